@@ -1,0 +1,3 @@
+import type { ManifestFormat } from "./format.js";
+
+export const SCRIPTING_FORMATS: readonly ManifestFormat[] = [];

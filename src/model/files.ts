@@ -1,0 +1,41 @@
+import type { LanguageId } from "./languages.js";
+
+/** A file's position in `RepositoryIndex.files`. It means nothing in another snapshot. */
+export type FileId = number;
+
+export type SkipReason =
+  | "secret"
+  | "ignored"
+  | "binary"
+  | "too-large"
+  | "symlink"
+  | "submodule"
+  | "lfs-pointer"
+  | "unreadable";
+
+export interface SkippedFile {
+  readonly path: string;
+  readonly reason: SkipReason;
+}
+
+/** Why a file has fewer facts than others of its language. */
+export type Degradation = "too-large" | "minified" | "parse-timeout" | "parse-failed";
+
+/** Who wrote a file. */
+export type Origin = "own" | "generated" | "vendored";
+
+export interface IndexedFile {
+  readonly path: string;
+  readonly language: LanguageId;
+  /** Git's id for the content. */
+  readonly blob: string;
+  readonly bytes: number;
+  readonly lines: number;
+  readonly utf8: boolean;
+  readonly redactions: number;
+  readonly degraded: Degradation | undefined;
+  /** What `.gitattributes`, or else the content, says. The path is not consulted. */
+  readonly declaredOrigin: Origin | undefined;
+  /** The id of the manifest format, when the file is a manifest. */
+  readonly manifestFormat: string | undefined;
+}
