@@ -1,0 +1,52 @@
+// The fields that all kinds of record share. Names are snake_case because one schema describes a
+// record in HTTP, in YAML and in the database.
+import { z } from "zod";
+import { MAX_ALTERNATIVES, alternativesOf } from "./patterns.js";
+
+const NO_NUL = /^[^\0]*$/;
+
+/** Trimmed, with one kind of line end, so that saving a file another way is never an edit. */
+export function prose(maximum: number): z.ZodString {
+  return z
+    .string()
+    .overwrite((text) => text.replace(/\r\n?/g, "\n").trim())
+    .max(maximum)
+    .regex(NO_NUL, "Must not hold a NUL character");
+}
+
+export function requiredProse(maximum: number): z.ZodString {
+  return prose(maximum).min(1, "Must not be empty");
+}
+
+export const titleSchema = requiredProse(200);
+
+/** A record's name in files, pins and `supersedes`. It never changes. */
+export const keySchema = z
+  .string()
+  .max(80)
+  .regex(/^[a-z0-9][a-z0-9._-]*$/, "Must be lower-case letters, digits, '.', '_' and '-'");
+
+export const patternSchema = requiredProse(500)
+  .refine((pattern) => !pattern.startsWith("!"), "A pattern cannot be negated with '!'")
+  .refine(
+    (pattern) => alternativesOf(pattern).length <= MAX_ALTERNATIVES,
+    `Braces may spell out at most ${MAX_ALTERNATIVES} alternatives`,
+  );
+
+export const patternsSchema = z.array(patternSchema).max(200);
+
+/** A check for a list whose items must differ in one field. */
+export function distinct<Field extends string>(
+  field: Field,
+): (items: Record<Field, string>[], context: z.RefinementCtx) => void {
+  return (items, context) => {
+    const seen = new Set<string>();
+    for (const [position, { [field]: value }] of items.entries()) {
+      if (seen.has(value)) {
+        const message = `${JSON.stringify(value)} appears twice`;
+        context.addIssue({ code: "custom", message, path: [position, field] });
+      }
+      seen.add(value);
+    }
+  };
+}

@@ -1,0 +1,39 @@
+import type { Constitution } from "./constitution.js";
+import type { Decision } from "./decision.js";
+import type { Policy } from "./policy.js";
+import type { Profile } from "./profile.js";
+import type { Skill, SkillRouter } from "./skill.js";
+
+/** One version of a record. */
+export interface Versioned<Content> {
+  /** Unique among records of all kinds. */
+  readonly id: number;
+  readonly key: string;
+  readonly version: number;
+  readonly approved: boolean;
+  readonly content: Content;
+}
+
+/** What is in force in one workspace. Lists are in key order. */
+export interface Governance {
+  /** Approved only: the organization's and the workspace's own. */
+  readonly policies: readonly Versioned<Policy>[];
+  /** The approved version or, while there is none, the draft, which is advisory only. */
+  readonly constitution: Versioned<Constitution> | undefined;
+  /** Approved only, each at its pinned version. */
+  readonly skills: readonly Versioned<Skill>[];
+  readonly router: SkillRouter;
+  /** Active only. */
+  readonly decisions: readonly Versioned<Decision>[];
+  readonly profile: Versioned<Profile> | undefined;
+}
+
+/** What a task is about, for matching decisions and routing skills. */
+export interface TaskScope {
+  readonly intent: string;
+  /** Named by the caller. */
+  readonly files: readonly string[];
+  readonly symbols: readonly string[];
+  /** Chosen by the ranking, best first. */
+  readonly selectedFiles: readonly string[];
+}

@@ -1,0 +1,74 @@
+// Patterns come from people and agents, and so do the paths, so matching never backtracks further
+// than the last wildcard. Brackets and parentheses are plain text: `app/[id]/(shop)` is a real path.
+
+export const MAX_ALTERNATIVES = 64;
+
+const BRACES = /\{([^{},]*,[^{}]*)\}/;
+
+/** `*.{ts,tsx}` gives `*.ts` and `*.tsx`. Stops once there are too many. */
+export function alternativesOf(pattern: string): string[] {
+  const pending = [pattern];
+  const alternatives: string[] = [];
+  while (pending.length > 0 && alternatives.length <= MAX_ALTERNATIVES) {
+    const next = pending.pop()!;
+    const braces = BRACES.exec(next);
+    if (braces === null) alternatives.push(next);
+    else pending.push(...braces[1]!.split(",").map((choice) => next.replace(BRACES, () => choice)));
+  }
+  return alternatives;
+}
+
+function matchesSequence(
+  pattern: ArrayLike<string>,
+  subject: ArrayLike<string>,
+  wildcard: string,
+  matchesOne: (expected: string, actual: string) => boolean,
+): boolean {
+  let expected = 0;
+  let actual = 0;
+  let retry: { expected: number; actual: number } | undefined;
+  while (actual < subject.length) {
+    if (pattern[expected] === wildcard) {
+      retry = { expected: ++expected, actual };
+    } else if (expected < pattern.length && matchesOne(pattern[expected]!, subject[actual]!)) {
+      expected++;
+      actual++;
+    } else if (retry !== undefined) {
+      expected = retry.expected;
+      actual = ++retry.actual;
+    } else {
+      return false;
+    }
+  }
+  while (pattern[expected] === wildcard) expected++;
+  return expected === pattern.length;
+}
+
+function matchesWildcards(pattern: string, text: string): boolean {
+  return matchesSequence(pattern, text, "*", (left, right) => left === right || left === "?");
+}
+
+function segmentsOf(path: string): string[] {
+  return path.split(/[/\\]/).filter((segment) => segment !== "" && segment !== ".");
+}
+
+/**
+ * As in CODEOWNERS: `*` stays within a name and `**` crosses folders, a folder covers all that is
+ * in it, and a pattern with no slash before its end matches at any depth.
+ */
+export function pathMatcher(patterns: readonly string[]): (path: string) => boolean {
+  const compiled = patterns.flatMap(alternativesOf).map((pattern) => {
+    const anchored = /[/\\]/.test(pattern.slice(0, -1));
+    return [...(anchored ? [] : ["**"]), ...segmentsOf(pattern), "**"];
+  });
+  return (path) => {
+    const segments = segmentsOf(path);
+    return compiled.some((pattern) => matchesSequence(pattern, segments, "**", matchesWildcards));
+  };
+}
+
+/** For names of packages, branches and symbols: whole, without case, and `*` matches anything. */
+export function nameMatcher(patterns: readonly string[]): (name: string) => boolean {
+  const compiled = patterns.flatMap(alternativesOf).map((pattern) => pattern.toLowerCase());
+  return (name) => compiled.some((pattern) => matchesWildcards(pattern, name.toLowerCase()));
+}
