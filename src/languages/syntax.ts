@@ -1,0 +1,127 @@
+import type Parser from "tree-sitter";
+
+interface Vocabulary {
+  readonly types: Map<number, { readonly type: string; readonly named: boolean }>;
+  readonly fields: Map<number, string | undefined>;
+}
+
+interface Reader {
+  readonly text: string;
+  readonly cursor: Parser.TreeCursor;
+  readonly vocabulary: Vocabulary;
+  /** Keeps alive the memory that the cursor points into. */
+  readonly tree: Parser.Tree;
+  lastFound?: Syntax;
+}
+
+const vocabularies = new WeakMap<object, Vocabulary>();
+
+/**
+ * A node of a syntax tree, as a plain value whose children are read on first use. The binding's own
+ * nodes cost about 5 µs each to make and to finalise; these cost under 1 µs, through one cursor.
+ */
+export class Syntax {
+  readonly type: string;
+  /** False for keywords and punctuation. */
+  readonly named: boolean;
+  /** The grammar's name for this node's place in its parent. */
+  readonly role: string | undefined;
+  readonly start: number;
+  readonly end: number;
+  private readonly position: number;
+  private knownChildren: readonly Syntax[] | undefined;
+
+  private constructor(
+    private readonly reader: Reader,
+    readonly parent: Syntax | undefined,
+  ) {
+    const { cursor, vocabulary } = reader;
+    const { nodeTypeId, currentFieldId } = cursor;
+    let kind = vocabulary.types.get(nodeTypeId);
+    if (kind === undefined) {
+      kind = { type: cursor.nodeType, named: cursor.nodeIsNamed };
+      vocabulary.types.set(nodeTypeId, kind);
+    }
+    if (!vocabulary.fields.has(currentFieldId)) {
+      vocabulary.fields.set(currentFieldId, cursor.currentFieldName);
+    }
+    this.type = kind.type;
+    this.named = kind.named;
+    this.role = vocabulary.fields.get(currentFieldId);
+    this.start = cursor.startIndex;
+    this.end = cursor.endIndex;
+    this.position = cursor.currentDescendantIndex;
+  }
+
+  static rootOf(tree: Parser.Tree, text: string): Syntax {
+    const { language } = tree as unknown as { language: object };
+    let vocabulary = vocabularies.get(language);
+    if (vocabulary === undefined) {
+      vocabulary = { types: new Map(), fields: new Map() };
+      vocabularies.set(language, vocabulary);
+    }
+    return new Syntax({ text, cursor: tree.walk(), vocabulary, tree }, undefined);
+  }
+
+  get text(): string {
+    return this.reader.text.slice(this.start, this.end);
+  }
+
+  /** Keywords, punctuation and comments included. */
+  get children(): readonly Syntax[] {
+    if (this.knownChildren !== undefined) return this.knownChildren;
+    const { cursor } = this.reader;
+    const children: Syntax[] = [];
+    cursor.gotoDescendant(this.position);
+    for (let more = cursor.gotoFirstChild(); more; more = cursor.gotoNextSibling()) {
+      children.push(new Syntax(this.reader, this));
+    }
+    return (this.knownChildren = children);
+  }
+
+  /** The named children, without comments. */
+  get parts(): Syntax[] {
+    return this.children.filter((child) => child.named && !child.type.endsWith("comment"));
+  }
+
+  field(role: string): Syntax | undefined {
+    return this.children.find((child) => child.role === role);
+  }
+
+  child(type: string): Syntax | undefined {
+    return this.children.find((child) => child.type === type);
+  }
+
+  /** The smallest node of the tree that holds the offset. Cheapest when offsets come in order. */
+  nodeAt(offset: number): Syntax {
+    let node = this.reader.lastFound ?? this;
+    while (node.parent && !(node.start <= offset && offset < node.end)) node = node.parent;
+    for (let inner = node.childAt(offset); inner; inner = inner.childAt(offset)) node = inner;
+    return (this.reader.lastFound = node);
+  }
+
+  private childAt(offset: number): Syntax | undefined {
+    const { children } = this;
+    const child = children[countWhile(children.length, (at) => children[at]!.end <= offset)];
+    return child && child.start <= offset ? child : undefined;
+  }
+}
+
+/** Gives the one-based line of an offset. */
+export function lineFinder(text: string): (offset: number) => number {
+  const breaks: number[] = [];
+  for (let at = text.indexOf("\n"); at !== -1; at = text.indexOf("\n", at + 1)) breaks.push(at);
+  return (offset) => 1 + countWhile(breaks.length, (at) => breaks[at]! < offset);
+}
+
+/** Binary search for the length of the run at the start for which `holds` is true. */
+function countWhile(length: number, holds: (position: number) => boolean): number {
+  let low = 0;
+  let high = length;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (holds(middle)) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
