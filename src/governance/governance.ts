@@ -36,4 +36,6 @@ export interface TaskScope {
   readonly symbols: readonly string[];
   /** Chosen by the ranking, best first. */
   readonly selectedFiles: readonly string[];
+  /** What the named files define, where an index tells. */
+  readonly definedSymbols?: readonly string[];
 }
