@@ -1,0 +1,55 @@
+import type { LanguageId } from "../model/languages.js";
+import { keywordScanner } from "./keywords.js";
+import { MASK } from "./rule.js";
+import { ASSIGNMENTS } from "./rules/assignments.js";
+import { KEY_BLOCKS } from "./rules/key-blocks.js";
+import { KUBERNETES_SECRETS } from "./rules/kubernetes.js";
+import { LOGINS } from "./rules/logins.js";
+import { PROVIDER_TOKENS } from "./rules/provider-tokens.js";
+
+const applyRules = keywordScanner([
+  ...PROVIDER_TOKENS,
+  ...LOGINS,
+  ...KEY_BLOCKS,
+  KUBERNETES_SECRETS,
+  ASSIGNMENTS,
+]);
+
+interface Span {
+  readonly start: number;
+  end: number;
+  readonly mask: string;
+}
+
+const LINE_CONTENT = /\S(?:.*\S)?/g;
+
+/** Replaces secret values. Every line keeps its number, and the text keeps its syntax. */
+export function redact(text: string, language: LanguageId): { text: string; redactions: number } {
+  const found: Span[] = [];
+  applyRules({
+    text,
+    language,
+    hide(start, end, mask = MASK) {
+      if (end > start) found.push({ start, end, mask });
+    },
+  });
+
+  const spans = withoutOverlaps(found);
+  let redacted = "";
+  let copied = 0;
+  for (const { start, end, mask } of spans) {
+    redacted += text.slice(copied, start) + text.slice(start, end).replace(LINE_CONTENT, mask);
+    copied = end;
+  }
+  return { text: redacted + text.slice(copied), redactions: spans.length };
+}
+
+function withoutOverlaps(spans: Span[]): Span[] {
+  const merged: Span[] = [];
+  for (const span of spans.sort((left, right) => left.start - right.start)) {
+    const last = merged.at(-1);
+    if (last && span.start <= last.end) last.end = Math.max(last.end, span.end);
+    else merged.push(span);
+  }
+  return merged;
+}

@@ -1,0 +1,78 @@
+import { lineBefore, matchAt, skip } from "./rule.js";
+
+/** A value's text, without its quotes. */
+export interface Literal {
+  readonly start: number;
+  readonly end: number;
+  readonly form: "quoted" | "bare" | "block";
+}
+
+const OPENING_QUOTE = /(?:[bru@]|u8)?("""|'''|\\?["']|`)/y;
+const STRING_BODIES = new Map([
+  ['"', /(?:[^"\\\n]|\\.){0,8192}(?=")/y],
+  ["'", /(?:[^'\\\n]|\\.|''){0,8192}(?=')/y],
+  ["`", /[^`\n]{0,8192}(?=`)/y],
+  ['\\"', /[^"\\\n]{0,8192}(?=\\")/y],
+  ["\\'", /[^'\\\n]{0,8192}(?=\\')/y],
+  ['"""', /[^]{0,8192}?(?=""")/y],
+  ["'''", /[^]{0,8192}?(?=''')/y],
+]);
+
+export function quotedAt(text: string, at: number): Literal | undefined {
+  const opening = matchAt(OPENING_QUOTE, text, at);
+  if (!opening) return undefined;
+  const start = at + opening[0].length;
+  return { start, end: skip(STRING_BODIES.get(opening[1]!)!, text, start), form: "quoted" };
+}
+
+export function bareAt(pattern: RegExp, text: string, at: number): Literal {
+  const value = matchAt(pattern, text, at)?.[0] ?? "";
+  return { start: at, end: at + value.trimEnd().length, form: "bare" };
+}
+
+const YAML_PROPERTIES = /(?:(?:&[\w-]+|!![a-z]+)[ \t]+){0,2}/y;
+const BLOCK_HEADER = /[|>][+\d-]{0,2}[ \t]*(?:#.*)?\r?\n/y;
+const NEXT_LINE_SCALAR = /\r?\n[ \t]+(?=["'][^\n:]*\n|[^\s:#"'{[-][^\s:]*[ \t]*(?:\r?\n|$))/y;
+const PLAIN_SCALAR = /(?![[{#]|[*&!][\w-]+(?:\s|$))(?:[^\s]|[ \t](?!#)){1,8192}/y;
+const FLOW_SCALAR = /(?![[{*])[^\r\n,\]}]{1,8192}/y;
+
+/** The scalar after the colon of the key that starts at `key`. */
+export function yamlScalarAt(text: string, key: number, at: number): Literal {
+  const before = lineBefore(text, key);
+  const start = skip(YAML_PROPERTIES, text, at);
+  const block = skip(BLOCK_HEADER, text, start);
+  if (block > start) {
+    const column = before.replace(/["']$/, "").length;
+    return { start: block, end: indentedEnd(text, block, column), form: "block" };
+  }
+  const value = skip(NEXT_LINE_SCALAR, text, start);
+  const inFlow = before.lastIndexOf("{") > before.lastIndexOf("}");
+  return quotedAt(text, value) ?? bareAt(inFlow ? FLOW_SCALAR : PLAIN_SCALAR, text, value);
+}
+
+const INDENTATION = /[ \t]*/y;
+const REST_OF_LINE = /[^\n]*\n?/y;
+
+/** The end of the lines from `from` on that are blank or indented beyond `column`. */
+export function indentedEnd(text: string, from: number, column: number): number {
+  let line = from;
+  while (line < text.length) {
+    const content = skip(INDENTATION, text, line);
+    const isBlank = text[content] === "\n" || text[content] === "\r";
+    if (!isBlank && content - line <= column) break;
+    line = skip(REST_OF_LINE, text, content);
+  }
+  return line;
+}
+
+/** The quote that is open at the end of a piece of a line. */
+export function openQuote(line: string): string | undefined {
+  let open: string | undefined;
+  for (let at = 0; at < line.length; at++) {
+    const character = line[at]!;
+    if (character === "\\") at++;
+    else if (character === open) open = undefined;
+    else if (open === undefined && "\"'`".includes(character)) open = character;
+  }
+  return open;
+}
