@@ -1,3 +1,5 @@
+import { COMPONENTS } from "./components/language.js";
+import { JAVASCRIPT } from "./javascript/language.js";
 import type { Language } from "./language.js";
 
-export const SCRIPTING_LANGUAGES: readonly Language[] = [];
+export const SCRIPTING_LANGUAGES: readonly Language[] = [JAVASCRIPT, COMPONENTS];

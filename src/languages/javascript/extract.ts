@@ -1,0 +1,24 @@
+import type { SourceFacts } from "../../model/facts.js";
+import { outlineOf } from "../outline.js";
+import type { Grammar, Parse } from "../parsing.js";
+import { Syntax } from "../syntax.js";
+import { definitionsIn } from "./definitions.js";
+import { surfaceOf } from "./linkage.js";
+
+export type Dialect = "javascript" | "typescript" | "tsx";
+
+const GRAMMARS: Record<Dialect, Grammar> = {
+  javascript: { package: "tree-sitter-javascript" },
+  typescript: { package: "tree-sitter-typescript", member: "typescript" },
+  tsx: { package: "tree-sitter-typescript", member: "tsx" },
+};
+
+const FLOW = /@(?:no)?flow\b|^(?:import|export) type(?:of)? /m;
+
+export function extractScript(text: string, dialect: Dialect, parse: Parse): SourceFacts {
+  // The TSX grammar reads most of Flow, and the JavaScript grammar none.
+  const grammar = GRAMMARS[dialect === "javascript" && FLOW.test(text) ? "tsx" : dialect];
+  const root = Syntax.rootOf(parse(grammar, text), text);
+  const { linkage, exportedLocals } = surfaceOf(root, text, dialect === "javascript");
+  return { definitions: outlineOf(text, definitionsIn(root, exportedLocals)), linkage };
+}
