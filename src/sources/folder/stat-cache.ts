@@ -1,0 +1,52 @@
+import { readFileSync, type Stats } from "node:fs";
+import { writeAtomically } from "../private-files.js";
+
+/**
+ * A file can change again within one tick of its file system's clock and keep its times, so a
+ * recent one is always read again. FAT has the longest tick.
+ */
+const LONGEST_TICK_MILLISECONDS = 2_000;
+
+/** Remembers each file's blob id for as long as its size, times and inode stay the same. */
+export class StatCache {
+  private readonly settledBefore = Date.now() - LONGEST_TICK_MILLISECONDS;
+  private readonly earlier: ReadonlyMap<string, string>;
+  private readonly current = new Map<string, string>();
+  private learned = false;
+
+  constructor(private readonly file: string) {
+    this.earlier = load(file);
+  }
+
+  recall(path: string, stats: Stats): string | undefined {
+    const entry = this.earlier.get(path);
+    const signature = signatureOf(stats);
+    if (typeof entry !== "string" || !entry.startsWith(signature)) return undefined;
+    this.current.set(path, entry);
+    return entry.slice(signature.length);
+  }
+
+  remember(path: string, stats: Stats, blob: string): void {
+    if (Math.max(stats.mtimeMs, stats.ctimeMs) >= this.settledBefore) return;
+    this.current.set(path, signatureOf(stats) + blob);
+    this.learned = true;
+  }
+
+  save(): void {
+    if (this.learned) writeAtomically(this.file, JSON.stringify([...this.current]));
+  }
+}
+
+/** Tools can set a file's mtime back, but not its ctime. */
+function signatureOf({ size, mtimeMs, ctimeMs, ino }: Stats): string {
+  return `${size} ${Math.trunc(mtimeMs)} ${Math.trunc(ctimeMs)} ${ino} `;
+}
+
+function load(file: string): Map<string, string> {
+  try {
+    return new Map(JSON.parse(readFileSync(file, "utf8")) as [string, string][]);
+  } catch {
+    // Missing or damaged, it costs only the time to hash again.
+    return new Map();
+  }
+}
