@@ -1,0 +1,207 @@
+import { lockfileKindOf } from "../../manifests/lockfiles.js";
+import { originOf } from "../../model/file-roles.js";
+import type { FileId } from "../../model/files.js";
+import { folderOf, foldersAbove, nameOf } from "../../model/paths.js";
+import type { RepositoryIndex } from "../../model/repository-index.js";
+import type { NamedRepository, SelectedFile, Selection } from "../../selection/selection.js";
+import { digestLines, type DigestDetail } from "./manifest-lines.js";
+import {
+  NO_PIECE,
+  cachedBy,
+  entryOf,
+  lengthOf,
+  textOf,
+  type PathLabel,
+  type Piece,
+} from "./piece.js";
+import { clipped, counted, someOf } from "./wording.js";
+
+const HEADING = "\n### Manifests\n";
+/** Beyond the root's, the manifests of this many packages are digested. The rest are counted. */
+const MOST_NEAR_FOLDERS = 6;
+const MOST_IN_A_FOLDER = 6;
+/** A repository with no more manifests than this has them all digested. */
+const FEW_MANIFESTS = 8;
+const MOST_PROBLEMS = 5;
+const MOST_PLACES = 5;
+
+interface Shown {
+  readonly repository: NamedRepository;
+  readonly file: FileId;
+  readonly reason: string;
+}
+
+/** The project's own manifests. */
+const catalogueOf = cachedBy((index: RepositoryIndex) => {
+  const all: FileId[] = [];
+  const byFolder = new Map<string, FileId[]>();
+  for (let id = 0; id < index.files.length; id++) {
+    const file = index.files[id]!;
+    if (file.manifestFormat === undefined || originOf(file) !== "own") continue;
+    const folder = folderOf(file.path);
+    if (!byFolder.has(folder)) byFolder.set(folder, []);
+    byFolder.get(folder)!.push(id);
+    all.push(id);
+  }
+  return { all, byFolder };
+});
+
+const brokenOf = cachedBy((index: RepositoryIndex): FileId[] =>
+  catalogueOf(index).all.filter((file) => index.manifest(file)?.problem !== undefined),
+);
+
+/** The root's manifests and those nearest to the selected files. Far ones are counted, not cut. */
+export function renderManifests(
+  repositories: readonly NamedRepository[],
+  selection: Selection,
+  allowance: number,
+  label: PathLabel,
+): Piece {
+  const wanted = wantedManifests(repositories, selection.files);
+  const rest = textOf(repositories.flatMap((each) => linesOnTheRest(each, wanted, label)));
+  if (wanted.length === 0 && rest === "") return NO_PIECE;
+  const room = allowance - HEADING.length;
+  const render = ({ repository, file }: Shown, detail: DigestDetail): string => {
+    const { index } = repository;
+    const { path } = index.files[file]!;
+    const lockfile = lockfileBeside(index, file);
+    const digest = index.manifest(file) ?? {};
+    return textOf(digestLines(label(repository, path), digest, lockfile, selection.terms, detail));
+  };
+
+  let texts = wanted.map((shown) => render(shown, "full"));
+  if (lengthOf(texts) + rest.length > room) texts = wanted.map((shown) => render(shown, "brief"));
+  if (lengthOf(texts) + rest.length > room) texts = wanted.map((shown) => render(shown, "name"));
+  const shortened = lengthOf(texts) + rest.length > room;
+  while (texts.length > 0 && lengthOf(texts) > room) texts.pop();
+  if (shortened && texts.length === 0) return { ...NO_PIECE, shortened };
+
+  const entries = texts.map((text, at) => {
+    const { repository, file, reason } = wanted[at]!;
+    const reference = repository.index.files[file]!.path;
+    return entryOf(repository, { kind: "manifest", reference, reason }, text);
+  });
+  return { text: HEADING + texts.join("") + (shortened ? "" : rest), entries, shortened };
+}
+
+function wantedManifests(
+  repositories: readonly NamedRepository[],
+  selected: readonly SelectedFile[],
+): Shown[] {
+  const wanted: Shown[] = [];
+  const seen = new Set<readonly FileId[]>();
+  const add = (repository: NamedRepository, folder: string, reason: string): void => {
+    const files = catalogueOf(repository.index).byFolder.get(folder);
+    if (!files || seen.has(files)) return;
+    seen.add(files);
+    for (const file of mainFirst(repository.index, files).slice(0, MOST_IN_A_FOLDER)) {
+      wanted.push({ repository, file, reason });
+    }
+  };
+
+  const bestFirst = new Set([...selected.map(({ repository }) => repository), ...repositories]);
+  for (const repository of bestFirst) add(repository, "", "at the repository's root");
+  const roots = seen.size;
+  for (const { repository, path } of selected) {
+    if (seen.size - roots >= MOST_NEAR_FOLDERS) break;
+    for (const folder of nearestFolders(repository.index, path)) {
+      add(repository, folder, `nearest to ${path}`);
+    }
+  }
+  for (const repository of bestFirst) {
+    const { all, byFolder } = catalogueOf(repository.index);
+    if (all.length > FEW_MANIFESTS) continue;
+    for (const folder of byFolder.keys()) add(repository, folder, "one of the repository's few");
+  }
+  return wanted;
+}
+
+/** The folders with manifests above a path, up to the first that holds a package. */
+function nearestFolders(index: RepositoryIndex, path: string): string[] {
+  const { byFolder } = catalogueOf(index);
+  const folders = foldersAbove(path).filter((folder) => byFolder.has(folder));
+  const nearest = folders.findIndex((folder) =>
+    byFolder.get(folder)!.some((file) => isPackage(index, file)),
+  );
+  return nearest <= 0 ? folders.slice(0, 1) : [folders[nearest]!, folders[0]!];
+}
+
+function isPackage(index: RepositoryIndex, file: FileId): boolean {
+  const digest = index.manifest(file);
+  return digest?.name !== undefined || (digest?.dependencies?.length ?? 0) > 0;
+}
+
+/** Packages first, then the plainest name: `tsconfig.json` before `tsconfig.node.json`. */
+function mainFirst(index: RepositoryIndex, files: readonly FileId[]): FileId[] {
+  const tier = (file: FileId): number =>
+    index.manifest(file)?.name !== undefined ? 0 : isPackage(index, file) ? 1 : 2;
+  const length = (file: FileId): number => index.files[file]!.path.length;
+  return files.toSorted((left, right) => tier(left) - tier(right) || length(left) - length(right));
+}
+
+function lockfileBeside(index: RepositoryIndex, file: FileId): string | undefined {
+  const lockfile = lockfilesOf(nameOf(index.files[file]!.path)).find((name) => {
+    const folder = folderOf(index.files[file]!.path);
+    const path = folder === "" ? name : `${folder}/${name}`;
+    return index.fileAt(path) !== undefined || binaryLockfiles(index).has(path);
+  });
+  return lockfile && `${lockfileKindOf(lockfile)} (${lockfile})`;
+}
+
+const LOCKFILES_BY_MANIFEST = new Map([
+  [
+    "package.json",
+    "pnpm-lock.yaml yarn.lock bun.lock bun.lockb package-lock.json npm-shrinkwrap.json deno.lock",
+  ],
+  ["deno.json", "deno.lock"],
+  ["pyproject.toml", "uv.lock poetry.lock pdm.lock pixi.lock pylock.toml"],
+  ["Pipfile", "Pipfile.lock"],
+  ["Gemfile", "Gemfile.lock"],
+  ["composer.json", "composer.lock"],
+  ["Cargo.toml", "Cargo.lock"],
+  ["go.mod", "go.sum"],
+  ["build.gradle", "gradle.lockfile"],
+  ["build.gradle.kts", "gradle.lockfile"],
+]);
+
+function lockfilesOf(manifest: string): string[] {
+  if (manifest.endsWith("proj")) return ["packages.lock.json"];
+  return LOCKFILES_BY_MANIFEST.get(manifest)?.split(" ") ?? [];
+}
+
+const binaryLockfiles = cachedBy(
+  ({ skipped }: RepositoryIndex) =>
+    new Set(skipped.map(({ path }) => path).filter((path) => lockfileKindOf(path) !== undefined)),
+);
+
+function linesOnTheRest(
+  repository: NamedRepository,
+  wanted: readonly Shown[],
+  label: PathLabel,
+): string[] {
+  const { index } = repository;
+  const shown = new Set(
+    wanted.filter((each) => each.repository === repository).map(({ file }) => file),
+  );
+  const far = catalogueOf(index).all.filter((file) => !shown.has(file));
+  if (far.length === 0) return [];
+
+  const countByPlace = new Map<string, number>();
+  for (const file of far) {
+    const { path } = index.files[file]!;
+    const place = path.slice(0, path.indexOf("/") + 1) || "./";
+    countByPlace.set(place, (countByPlace.get(place) ?? 0) + 1);
+  }
+  const places = [...countByPlace]
+    .sort((left, right) => right[1] - left[1])
+    .map(([place, count]) => `${count} in ${label(repository, place)}`);
+  const lines = [`+${counted(far.length, "other manifest")}: ${someOf(places, MOST_PLACES)}`];
+
+  const broken = brokenOf(index).filter((file) => !shown.has(file));
+  const problems = broken.map(
+    (file) =>
+      `${label(repository, index.files[file]!.path)} (${clipped(index.manifest(file)!.problem!, 80)})`,
+  );
+  if (problems.length > 0) lines.push(`  could not be read: ${someOf(problems, MOST_PROBLEMS)}`);
+  return lines;
+}

@@ -1,0 +1,66 @@
+import type { FileId } from "../../model/files.js";
+import type { RepositoryIndex } from "../../model/repository-index.js";
+import { chunkStarts } from "../../search/chunks.js";
+
+/** A range of lines, one-based and inclusive. */
+export interface Lines {
+  readonly line: number;
+  readonly endLine: number;
+}
+
+export interface Passage extends Lines {
+  readonly score: number;
+}
+
+/** Where the task's words are in one repository's selected files. */
+export interface TaskMatches {
+  /** The task's terms, each by its weight and its rarity. */
+  readonly weights: ReadonlyMap<string, number>;
+  /** In line order, covering the file. */
+  passagesOf(file: FileId): Passage[];
+}
+
+/** The weaker terms of a long task would cost time and change no outline. */
+const MOST_TERMS = 48;
+
+export function matchTask(
+  index: RepositoryIndex,
+  terms: ReadonlyMap<string, number>,
+  files: readonly FileId[],
+): TaskMatches {
+  const { firstChunk, fileOfChunk, chunkLengths } = index.words;
+  const isSelected = new Uint8Array(index.files.length);
+  for (const file of files) isSelected[file] = 1;
+
+  const weights = new Map<string, number>();
+  const scores = new Map<number, number>();
+  const strongest = [...terms].sort((left, right) => right[1] - left[1]).slice(0, MOST_TERMS);
+  for (const [term, termWeight] of strongest) {
+    const { units, counts } = index.words.inChunks(term);
+    const weight = termWeight * Math.log(1 + chunkLengths.length / (1 + units.length));
+    weights.set(term, weight);
+    for (let at = 0; at < units.length; at++) {
+      const chunk = units[at]!;
+      if (isSelected[fileOfChunk[chunk]!] === 0) continue;
+      scores.set(chunk, (scores.get(chunk) ?? 0) + (weight * counts[at]!) / (counts[at]! + 1));
+    }
+  }
+
+  return {
+    weights,
+    passagesOf(file) {
+      const { lines } = index.files[file]!;
+      const starts = chunkStarts(lines, index.definitions(file));
+      if (starts.length !== firstChunk[file + 1]! - firstChunk[file]!) return [];
+      return starts.map((line, at) => ({
+        line,
+        endLine: (starts[at + 1] ?? lines + 1) - 1,
+        score: scores.get(firstChunk[file]! + at) ?? 0,
+      }));
+    },
+  };
+}
+
+export function describeLines({ line, endLine }: Lines): string {
+  return endLine > line ? `L${line}-${endLine}` : `L${line}`;
+}
