@@ -1,0 +1,128 @@
+import { createHash, randomBytes } from "node:crypto";
+import type { Selectable, SelectQueryBuilder } from "kysely";
+import { fromNow, now, transaction, type Database, type Tables } from "../control/database.js";
+import { readPage, type Page, type PageRequest } from "../control/paging.js";
+import { notFound, Refusal } from "../control/refusal.js";
+import type { TokenTable } from "../control/tables/service.js";
+import { recordAudit } from "./audit.js";
+import type { Actor, Principal, Role } from "./principal.js";
+
+type StoredToken = Selectable<TokenTable>;
+
+export interface TokenRequest {
+  readonly organizationId: number;
+  readonly workspaceId: number | null;
+  readonly role: Role;
+  readonly name?: string | undefined;
+  readonly expiresAt?: string | null | undefined;
+}
+
+const HINT_CHARACTERS = 4;
+/** Noting every use would turn each read into a write. */
+const LAST_USE_PRECISION_MILLISECONDS = 60_000;
+
+/** A token has 192 random bits, so a fast hash protects it as well as a slow one would. */
+function hashOf(token: string): string {
+  return createHash("sha256").update(token).digest("hex");
+}
+
+/** The only time that the token itself is known. */
+export function createToken(
+  database: Database,
+  actor: Actor,
+  request: TokenRequest,
+): Promise<StoredToken & { token: string }> {
+  const token = `vos_${randomBytes(24).toString("hex")}`;
+  const hint = token.slice(-HINT_CHARACTERS);
+  return transaction(database, async (changes) => {
+    const stored = await changes
+      .insertInto("tokens")
+      .values({
+        organization_id: request.organizationId,
+        workspace_id: request.workspaceId,
+        role: request.role,
+        name: request.name ?? `${request.role} token ${hint}`,
+        hash: hashOf(token),
+        hint,
+        created_at: now(),
+        expires_at: request.expiresAt ?? null,
+      })
+      .returningAll()
+      .executeTakeFirstOrThrow();
+    await recordAudit(changes, actor, {
+      action: "token.create",
+      subject: `token ${stored.id}`,
+      workspaceId: stored.workspace_id,
+      details: { name: stored.name, role: stored.role, expires_at: stored.expires_at },
+    });
+    return { ...stored, token };
+  });
+}
+
+export async function authenticate(database: Database, token: string): Promise<Principal> {
+  const stored = await database
+    .selectFrom("tokens")
+    .selectAll()
+    .where("hash", "=", hashOf(token))
+    .executeTakeFirst();
+  if (!stored) throw unusable("is not known to this server");
+  if (stored.revoked_at !== null) throw unusable("was revoked");
+  if (stored.expires_at !== null && stored.expires_at <= now()) throw unusable("has expired");
+  if ((stored.last_used_at ?? "") < fromNow(-LAST_USE_PRECISION_MILLISECONDS)) {
+    await database
+      .updateTable("tokens")
+      .set({ last_used_at: now() })
+      .where("id", "=", stored.id)
+      .execute();
+  }
+  return {
+    tokenId: stored.id,
+    name: stored.name,
+    role: stored.role,
+    organizationId: stored.organization_id,
+    workspaceId: stored.workspace_id,
+  };
+}
+
+function unusable(cause: string): Refusal {
+  return new Refusal("unauthenticated", `The token ${cause}. Ask an admin for a new one.`);
+}
+
+function tokensInReach(
+  database: Database,
+  principal: Principal,
+): SelectQueryBuilder<Tables, "tokens", StoredToken> {
+  const own = database
+    .selectFrom("tokens")
+    .selectAll()
+    .where("organization_id", "=", principal.organizationId);
+  const { workspaceId } = principal;
+  return workspaceId === null ? own : own.where("workspace_id", "=", workspaceId);
+}
+
+export function listTokens(
+  database: Database,
+  principal: Principal,
+  request: PageRequest,
+): Promise<Page<StoredToken>> {
+  return readPage(tokensInReach(database, principal), request);
+}
+
+export function revokeToken(database: Database, principal: Principal, id: number): Promise<void> {
+  return transaction(database, async (changes) => {
+    const stored = await tokensInReach(changes, principal)
+      .where("id", "=", id)
+      .executeTakeFirstOrThrow(() => notFound("token", id));
+    await changes
+      .updateTable("tokens")
+      .set({ revoked_at: stored.revoked_at ?? now() })
+      .where("id", "=", id)
+      .execute();
+    await recordAudit(changes, principal, {
+      action: "token.revoke",
+      subject: `token ${id}`,
+      workspaceId: stored.workspace_id,
+      details: { name: stored.name },
+    });
+  });
+}

@@ -1,0 +1,3 @@
+import type { Database } from "../database.js";
+
+export async function createGovernanceTables(_database: Database): Promise<void> {}

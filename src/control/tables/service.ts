@@ -1,0 +1,108 @@
+import type { Generated } from "kysely";
+
+export interface ServiceTables {
+  migrations: { name: string; applied_at: string };
+  /** One row. Its id keeps this database's files apart from another's in a shared store. */
+  installation: { id: string };
+  organizations: OrganizationTable;
+  workspaces: WorkspaceTable;
+  tokens: TokenTable;
+  audit_log: AuditTable;
+  repositories: RepositoryTable;
+  branches: BranchTable;
+  deliveries: { repository_id: number; delivery_id: string; received_at: string };
+  jobs: JobTable;
+}
+
+export interface OrganizationTable {
+  id: Generated<number>;
+  name: string;
+  created_at: string;
+}
+
+export interface WorkspaceTable {
+  id: Generated<number>;
+  organization_id: number;
+  name: string;
+  created_at: string;
+}
+
+export interface TokenTable {
+  id: Generated<number>;
+  organization_id: number;
+  workspace_id: number | null;
+  name: string;
+  role: "admin" | "agent" | "ci";
+  hash: string;
+  /** The token's last characters, by which a person can tell it from others. */
+  hint: string;
+  created_at: string;
+  expires_at: string | null;
+  revoked_at: string | null;
+  last_used_at: string | null;
+}
+
+export interface AuditTable {
+  id: Generated<number>;
+  organization_id: number;
+  workspace_id: number | null;
+  token_id: number | null;
+  actor: string;
+  action: string;
+  subject: string;
+  details: string;
+  at: string;
+}
+
+export interface RepositoryTable {
+  id: Generated<number>;
+  workspace_id: number;
+  name: string;
+  /** Never holds a password or a token. */
+  url: string;
+  /** Null follows the remote's default branch. */
+  chosen_branch: string | null;
+  /** Null until the remote has said. */
+  default_branch: string | null;
+  forge: "github" | "gitlab" | "gitea" | "bitbucket" | null;
+  api_url: string | null;
+  credential_kind: "token" | "ssh_key" | "github_app" | null;
+  /** Encrypted. */
+  credential: string | null;
+  /** Encrypted. */
+  webhook_secret: string;
+  last_delivery_at: string | null;
+  created_at: string;
+}
+
+export interface BranchTable {
+  id: Generated<number>;
+  repository_id: number;
+  name: string;
+  /** Counts requests. An index is wanted while `handled` is below it. */
+  wanted: Generated<number>;
+  handled: Generated<number>;
+  /** Runs are numbered as they start, and none settles after a later one has. */
+  started_run: Generated<number>;
+  settled_run: Generated<number>;
+  /** The newest commit that the remote is known to have. */
+  tip: string | null;
+  commit: string | null;
+  snapshot: string | null;
+  counts: string | null;
+  /** Set while a run is under way. */
+  progress: string | null;
+  error: string | null;
+  indexed_at: string | null;
+}
+
+export interface JobTable {
+  kind: string;
+  subject: number;
+  /** Counts requests, so that one made during a run is noticed. */
+  wanted: Generated<number>;
+  failures: Generated<number>;
+  due_at: string;
+  holder: string | null;
+  held_until: string | null;
+}

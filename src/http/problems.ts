@@ -1,0 +1,72 @@
+import { STATUS_CODES } from "node:http";
+import type { FastifyReply } from "fastify";
+import { z } from "zod";
+import { Refusal, type RefusalKind } from "../control/refusal.js";
+import { MadebookError, messageOf, systemCodeOf, type ErrorCode } from "../model/errors.js";
+
+/** RFC 9457. With the type "about:blank", the title is the status's own phrase. */
+export const problemSchema = z.looseObject({
+  type: z.string(),
+  title: z.string(),
+  status: z.int(),
+  detail: z.string(),
+  code: z.string().describe("A stable word for the kind of problem."),
+});
+
+type Problem = z.infer<typeof problemSchema>;
+
+const STATUS: Readonly<Record<RefusalKind | ErrorCode, number>> = {
+  invalid: 400,
+  "invalid-input": 400,
+  unauthenticated: 401,
+  forbidden: 403,
+  "not-found": 404,
+  "unknown-ref": 404,
+  conflict: 409,
+  "too-large": 413,
+  "limit-exceeded": 413,
+  "rate-limited": 429,
+  "source-not-found": 502,
+  "host-unreachable": 502,
+  "access-refused": 502,
+  "git-failed": 502,
+  unavailable: 503,
+  "disk-full": 503,
+  "storage-failed": 503,
+  "snapshot-unreadable": 503,
+};
+
+/** Socket errors, a busy SQLite, and Postgres's classes for lost connections and shutdown. */
+const OUTAGE_CODE = /^(ECONN|EPIPE|ETIMEDOUT|ENOTFOUND|EAI_AGAIN|SQLITE_BUSY|08|53|57P)/;
+/** The Postgres driver gives these no code. */
+const OUTAGE_MESSAGE = /^(Connection terminated|timeout exceeded when|Client has encountered)/;
+const FOREIGN_KEY_CODES = ["23503", "SQLITE_CONSTRAINT_FOREIGNKEY"];
+
+function problem(status: number, code: string, detail: string): Problem {
+  return { type: "about:blank", title: STATUS_CODES[status] ?? "Error", status, detail, code };
+}
+
+function problemOf(error: unknown): Problem {
+  if (error instanceof Refusal) {
+    return { ...error.members, ...problem(STATUS[error.kind], error.kind, error.message) };
+  }
+  if (error instanceof MadebookError) return problem(STATUS[error.code], error.code, error.message);
+  const code = systemCodeOf(error) ?? "";
+  const status = error instanceof Error && "statusCode" in error ? Number(error.statusCode) : 500;
+  if (status >= 400 && status < 500) return problem(status, "invalid", messageOf(error));
+  if (FOREIGN_KEY_CODES.includes(code)) {
+    return problem(409, "conflict", "Something that this request refers to has been removed.");
+  }
+  if (OUTAGE_CODE.test(code) || OUTAGE_MESSAGE.test(messageOf(error))) {
+    return problem(503, "unavailable", "The database cannot be reached. Try again shortly.");
+  }
+  return problem(500, "internal", "The server failed. Its log has the cause.");
+}
+
+export function sendProblem(reply: FastifyReply, error: unknown): void {
+  const body = problemOf(error);
+  if (body.status >= 500) reply.log.error({ err: error }, messageOf(error));
+  if (body.status === 401) reply.header("www-authenticate", "Bearer");
+  if (typeof body.retry_after === "number") reply.header("retry-after", body.retry_after);
+  void reply.status(body.status).type("application/problem+json").send(JSON.stringify(body));
+}

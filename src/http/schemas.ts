@@ -1,0 +1,33 @@
+import { z } from "zod";
+import { LARGEST_ID } from "../access/guard.js";
+
+const DEFAULT_PAGE_SIZE = 100;
+const LARGEST_PAGE_SIZE = 1_000;
+
+/** An id in a body or a reply. */
+export const id = z.int().min(1).max(LARGEST_ID);
+
+/** An id in a path or a query, where it arrives as text. */
+export const idText = z.coerce.number().int().min(1).max(LARGEST_ID);
+
+export const name = z
+  .string()
+  .trim()
+  .min(1)
+  .max(200)
+  .regex(/^\P{Cc}*$/u, "Must be one line, without control characters");
+
+export const timestamp = z.string().meta({ format: "date-time" });
+
+export const pageQuery = z.object({
+  limit: z.coerce.number().int().min(1).max(LARGEST_PAGE_SIZE).default(DEFAULT_PAGE_SIZE),
+  cursor: z.coerce
+    .number()
+    .int()
+    .min(0)
+    .max(LARGEST_ID)
+    .optional()
+    .describe("The `next_cursor` of the page before."),
+});
+
+export const nextCursor = z.int().nullable().describe("Null on the last page.");

@@ -1,0 +1,45 @@
+import Fastify, { LogController, type FastifyBaseLogger, type FastifyInstance } from "fastify";
+import { Refusal } from "../control/refusal.js";
+import { systemCodeOf } from "../model/errors.js";
+import type { Service } from "../service/service.js";
+import { describeRequest, Gate } from "./gate.js";
+import { mountRoute } from "./mount.js";
+import { sendProblem } from "./problems.js";
+import { ROUTES } from "./routes/index.js";
+
+const RECEIVE_MILLISECONDS = 120_000;
+
+export async function createServer(service: Service): Promise<FastifyInstance> {
+  const loggerInstance: FastifyBaseLogger = service.log;
+  const app = Fastify({
+    loggerInstance,
+    logController: new LogController({ disableRequestLogging: true }),
+    requestTimeout: RECEIVE_MILLISECONDS,
+    return503OnClosing: false,
+    routerOptions: { ignoreTrailingSlash: true },
+    frameworkErrors: (error, _, reply) => sendProblem(reply, error),
+  });
+
+  // Bodies stay bytes until a route reads them: a webhook is verified over exactly what was sent.
+  app.removeAllContentTypeParsers();
+  app.addContentTypeParser("*", { parseAs: "buffer" }, (_, bytes, done) => done(null, bytes));
+
+  app.setErrorHandler((error, request, reply) => {
+    const isTooLarge = systemCodeOf(error) === "FST_ERR_CTP_BODY_TOO_LARGE";
+    sendProblem(reply, isTooLarge ? tooLarge(request.routeOptions.bodyLimit) : error);
+  });
+  app.setNotFoundHandler((request, reply) => {
+    const detail = `There is no route ${describeRequest(request)}. GET /openapi.json lists them.`;
+    sendProblem(reply, new Refusal("not-found", detail));
+  });
+
+  const gate = new Gate(service);
+  for (const route of ROUTES) mountRoute(app, service, gate, route);
+  await app.ready();
+  return app;
+}
+
+function tooLarge(limit: number): Refusal {
+  const bytes = limit.toLocaleString("en-US");
+  return new Refusal("too-large", `The request is over the limit of ${bytes} bytes.`);
+}

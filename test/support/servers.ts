@@ -1,0 +1,116 @@
+import { execFileSync, spawn, type ChildProcess, type SpawnOptions } from "node:child_process";
+import { randomBytes } from "node:crypto";
+import { once } from "node:events";
+import { chownSync, mkdtempSync, rmSync } from "node:fs";
+import { createServer, type AddressInfo } from "node:net";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { Client } from "pg";
+import { eventually } from "./wait.js";
+
+/** A real server on a free loopback port, with data of its own that survives `stop`. */
+export interface TestServer {
+  readonly url: string;
+  start(): Promise<void>;
+  stop(): Promise<void>;
+  /** Stops it and deletes its data. */
+  close(): Promise<void>;
+}
+
+export async function freePort(): Promise<number> {
+  const probe = createServer().listen(0, "127.0.0.1");
+  await once(probe, "listening");
+  const { port } = probe.address() as AddressInfo;
+  await new Promise((resolve) => probe.close(resolve));
+  return port;
+}
+
+function program(name: string): string {
+  return execFileSync("scripts/services.sh", ["path", name], { encoding: "utf8" }).trim();
+}
+
+interface Recipe {
+  readonly url: string;
+  readonly folder: string;
+  readonly command: readonly [string, ...string[]];
+  readonly options?: SpawnOptions;
+  readonly stopSignal: NodeJS.Signals;
+  /** Throws until the server answers. */
+  ping(): Promise<unknown>;
+}
+
+async function launch(recipe: Recipe): Promise<TestServer> {
+  const [file, ...args] = recipe.command;
+  let child: ChildProcess | undefined;
+  const end = () => child?.kill(recipe.stopSignal);
+  const server: TestServer = {
+    url: recipe.url,
+    async start() {
+      child = spawn(file, args, { stdio: "ignore", cwd: recipe.folder, ...recipe.options });
+      await eventually(recipe.ping);
+    },
+    async stop() {
+      if (child && end()) await once(child, "exit");
+      child = undefined;
+    },
+    async close() {
+      await server.stop();
+      process.off("exit", end);
+      rmSync(recipe.folder, { recursive: true, force: true });
+    },
+  };
+  process.on("exit", end);
+  await server.start();
+  return server;
+}
+
+/** Postgres refuses to run as root. */
+function unprivileged(): { uid?: number; gid?: number } {
+  if (process.getuid?.() !== 0) return {};
+  const idOf = (flag: string) => Number(execFileSync("id", [flag, "nobody"], { encoding: "utf8" }));
+  return { uid: idOf("-u"), gid: idOf("-g") };
+}
+
+async function query(url: string, text: string): Promise<void> {
+  const client = new Client(url);
+  await client.connect();
+  await client.query(text).finally(() => client.end());
+}
+
+export async function startPostgres(): Promise<TestServer & { newDatabase(): Promise<string> }> {
+  const folder = mkdtempSync(join(tmpdir(), "madebook-postgres-"));
+  const user = unprivileged();
+  if (user.uid !== undefined) chownSync(folder, user.uid, user.gid!);
+  const setup = ["-D", folder, "-U", "madebook", "-A", "trust", "-E", "UTF8", "--no-locale", "-N"];
+  execFileSync(program("initdb"), setup, { ...user, cwd: folder, stdio: "pipe" });
+  const port = await freePort();
+  const address = `postgres://madebook@127.0.0.1:${port}`;
+  const url = `${address}/postgres`;
+  const server = await launch({
+    url,
+    folder,
+    command: [
+      program("postgres"),
+      "-D",
+      folder,
+      "-h",
+      "127.0.0.1",
+      "-p",
+      `${port}`,
+      "-k",
+      "",
+      "-F",
+    ],
+    options: user,
+    stopSignal: "SIGINT",
+    ping: () => query(url, "select 1"),
+  });
+  return {
+    ...server,
+    async newDatabase() {
+      const name = `test_${randomBytes(6).toString("hex")}`;
+      await query(url, `create database ${name}`);
+      return `${address}/${name}`;
+    },
+  };
+}

@@ -1,0 +1,77 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { afterAll } from "vitest";
+import { DEFAULT_ORGANIZATION_ID } from "../../src/access/principal.js";
+import { createToken } from "../../src/access/tokens.js";
+import { createServer } from "../../src/http/server.js";
+import { openService, type Service } from "../../src/service/service.js";
+import { startWork } from "../../src/service/work.js";
+import { readServiceSettings } from "../../src/settings/service.js";
+import { Api } from "./api.js";
+import { startPostgres } from "./servers.js";
+
+export const DATABASES = ["sqlite", "postgres"] as const;
+
+export interface TestService {
+  readonly url: string;
+  /** Calls as the default organization's admin. */
+  readonly admin: Api;
+  readonly service: Service;
+  stop(): Promise<void>;
+}
+
+interface Options {
+  readonly database?: (typeof DATABASES)[number];
+  readonly env?: Record<string, string>;
+  readonly worker?: boolean;
+}
+
+const running = new Set<TestService>();
+let postgres: ReturnType<typeof startPostgres> | undefined;
+
+afterAll(async () => {
+  await Promise.all([...running].map((service) => service.stop()));
+  await (await postgres)?.close();
+});
+
+/** An empty database, on a Postgres that this test file shares. */
+export async function newPostgresUrl(): Promise<string> {
+  return (await (postgres ??= startPostgres())).newDatabase();
+}
+
+/** A real server in this process, with an empty home. It stops when the test file ends. */
+export async function startService(options: Options = {}): Promise<TestService> {
+  const home = mkdtempSync(join(tmpdir(), "madebook-service-"));
+  const env = {
+    DATABASE_URL: options.database === "postgres" ? await newPostgresUrl() : undefined,
+    MADEBOOK_ALLOW_SOURCES: `${tmpdir()},http://127.0.0.1`,
+    MADEBOOK_RETRY_SECONDS: "0.05",
+    MADEBOOK_LOG_LEVEL: process.env.MADEBOOK_LOG_LEVEL ?? "error",
+    ...options.env,
+  };
+  const service = await openService(readServiceSettings(home, env));
+  const server = await createServer(service);
+  const url = await server.listen({ host: "127.0.0.1", port: 0 });
+  const worker = options.worker === false ? undefined : startWork(service);
+  const actor = { organizationId: DEFAULT_ORGANIZATION_ID, tokenId: null, name: "test" };
+  const { token } = await createToken(service.database, actor, {
+    organizationId: DEFAULT_ORGANIZATION_ID,
+    workspaceId: null,
+    role: "admin",
+  });
+  const started: TestService = {
+    url,
+    admin: new Api(url, token),
+    service,
+    async stop() {
+      if (!running.delete(started)) return;
+      await server.close();
+      await worker?.stop();
+      await service.close();
+      rmSync(home, { recursive: true, force: true });
+    },
+  };
+  running.add(started);
+  return started;
+}
