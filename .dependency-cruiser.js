@@ -18,6 +18,7 @@ const PARTS = [
   "repositories",
   "governance",
   "brain",
+  "rulebook",
   "brief",
   "sessions",
   "local",

@@ -1,5 +1,6 @@
 import { createRequire } from "node:module";
 import type Parser from "tree-sitter";
+import { messageOf } from "../model/errors.js";
 
 export interface Grammar {
   readonly package: string;
@@ -11,19 +12,27 @@ export type Parse = (grammar: Grammar, text: string) => Parser.Tree;
 
 export class ParseTimeout extends Error {}
 
+export class GrammarUnavailable extends Error {}
+
 const require = createRequire(import.meta.url);
 const parsers = new Map<Grammar, Parser>();
 
-function parserFor(grammar: Grammar): Parser {
-  let parser = parsers.get(grammar);
-  if (parser === undefined) {
+function loadParser(grammar: Grammar): Parser {
+  try {
     const TreeSitter = require("tree-sitter") as typeof Parser;
     const exported = require(grammar.package) as Record<string, unknown>;
-    parser = new TreeSitter();
+    const parser = new TreeSitter();
     parser.setLanguage(grammar.member === undefined ? exported : exported[grammar.member]);
-    parsers.set(grammar, parser);
+    return parser;
+  } catch (error) {
+    const cause = messageOf(error).split("\n", 1)[0];
+    throw new GrammarUnavailable(`${grammar.package} did not load (${cause}). Reinstall Madebook.`);
   }
-  return parser;
+}
+
+function parserFor(grammar: Grammar): Parser {
+  if (!parsers.has(grammar)) parsers.set(grammar, loadParser(grammar));
+  return parsers.get(grammar)!;
 }
 
 /** A grammar is loaded on first use. Pass the same `Grammar` object each time. */

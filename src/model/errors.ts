@@ -6,6 +6,7 @@ export type ErrorCode =
   | "host-unreachable"
   | "access-refused"
   | "git-failed"
+  | "parser-failed"
   | "disk-full"
   | "storage-failed"
   | "snapshot-unreadable";

@@ -1,0 +1,102 @@
+import { changesBetween, packEntryChanges } from "../snapshot/entries.js";
+import { packResolvedFiles } from "../snapshot/link-table.js";
+import type { SnapshotLabel } from "../snapshot/segment.js";
+import { Snapshot } from "../snapshot/snapshot.js";
+import { saveSegment } from "../snapshot/storage.js";
+import type { SnapshotStore } from "../snapshot/store.js";
+import type { Source } from "../sources/source.js";
+import { affectedPaths } from "./affected-files.js";
+import type { ParserPool } from "./parser-pool.js";
+import { type ContentsPlan, inPathOrder, planContents, readContents } from "./read-contents.js";
+import { type ReadHistory, readHistory } from "./read-history.js";
+import { resolveFiles } from "./resolve-files.js";
+import { followsRules, type IndexSettings, listingRulesOf, rulesFingerprint } from "./rules.js";
+
+export interface IndexProgress {
+  readonly phase: "listing" | "parsing" | "resolving" | "writing";
+  /** Of the files that have to be read. */
+  readonly done: number;
+  readonly total: number;
+}
+
+export interface IndexJob {
+  readonly source: Source;
+  readonly store: SnapshotStore;
+  /** Any snapshot in the same store. The closer it is, the less is read again. */
+  readonly previous?: Snapshot | undefined;
+  readonly pool: ParserPool;
+  readonly settings: IndexSettings;
+  readonly signal?: AbortSignal | undefined;
+  readonly onProgress?: ((progress: IndexProgress) => void) | undefined;
+}
+
+export interface IndexRun {
+  /** `previous` itself when nothing changed. Otherwise it is stored, and a pointer can move to it. */
+  readonly snapshot: Snapshot;
+  /** Documents from this number on were read by this run. */
+  readonly firstNewDocument: number;
+}
+
+/** Builds the snapshot of a source as one segment on top of the previous snapshot's. */
+export async function indexSource(job: IndexJob): Promise<IndexRun> {
+  const { source, store, pool, settings, signal } = job;
+  const previous = job.previous && followsRules(job.previous, settings) ? job.previous : undefined;
+  const firstNewDocument = previous?.contents.documentCount ?? 0;
+  const sameCommit = previous !== undefined && previous.commit === source.commit;
+  if (sameCommit && source.immutable && previous.label.fromCommit) {
+    return { snapshot: previous, firstNewDocument };
+  }
+
+  const rules = listingRulesOf(settings);
+  if (!sameCommit) pool.warmUp(previous === undefined ? pool.size : 1);
+  const startHistory = (): Promise<ReadHistory> => {
+    const reading = readHistory(source, rules, previous);
+    // It runs beside the files; its failure is reported where it is awaited.
+    reading.catch(() => {});
+    return reading;
+  };
+  const earlyHistory = sameCommit ? undefined : startHistory();
+
+  job.onProgress?.({ phase: "listing", done: 0, total: 0 });
+  const listing = await source.list(rules);
+  const plan = planContents(listing, previous?.contents);
+  if (sameCommit && previous.uncommitted === listing.uncommitted && changesNothing(plan)) {
+    return { snapshot: previous, firstNewDocument };
+  }
+  const readingHistory = earlyHistory ?? startHistory();
+
+  const total = plan.unknown.size;
+  const onFilesDone = (done: number): void => job.onProgress?.({ phase: "parsing", done, total });
+  onFilesDone(0);
+  const contents = await readContents(plan, { source, pool, ...rules, signal, onFilesDone });
+
+  job.onProgress?.({ phase: "resolving", done: total, total });
+  const changes = changesBetween(plan.before.entries, contents.entries);
+  const affected = previous === undefined ? "all" : affectedPaths(previous, contents, changes);
+  const linkParts = packResolvedFiles(resolveFiles(contents, affected, rules));
+  const { history, commitCount, parts: commitParts } = await readingHistory;
+
+  signal?.throwIfAborted();
+  job.onProgress?.({ phase: "writing", done: total, total });
+  const label: SnapshotLabel = {
+    commit: source.commit,
+    uncommitted: listing.uncommitted,
+    fromCommit: source.immutable,
+    rules: rulesFingerprint(settings),
+  };
+  const documents = contents.layers.at(-1)!;
+  const segment = await saveSegment(
+    store,
+    { ...label, history, commitCount },
+    { ...documents.parts, ...linkParts, ...commitParts, entries: packEntryChanges(changes) },
+    documents.list,
+  );
+  const snapshot = new Snapshot([...(previous?.segments ?? []), segment], contents);
+  return { snapshot, firstNewDocument };
+}
+
+function changesNothing({ before, known, unknown }: ContentsPlan): boolean {
+  if (unknown.size > 0) return false;
+  const { set, removed } = changesBetween(before.entries, inPathOrder(known));
+  return set.length + removed.length === 0;
+}

@@ -1,0 +1,116 @@
+import { MadebookError } from "../model/errors.js";
+import type { Limits } from "../model/limits.js";
+import { type DocumentBatch, documentKey, DocumentsBuilder } from "../snapshot/documents.js";
+import { SegmentDocuments } from "../snapshot/segment.js";
+import type { Source, SourceFile } from "../sources/source.js";
+import { type Batch, type BatchFile, readingName, readingOf } from "./batch.js";
+import { ParserCrash, type ParserPool } from "./parser-pool.js";
+
+// Small enough that the processes finish together, and that few syntax trees are alive at once.
+const BATCH_BYTES = 256 * 1024;
+const BATCH_FILES = 64;
+
+export interface ReadingJob {
+  readonly source: Source;
+  readonly pool: ParserPool;
+  readonly limits: Limits;
+  /** The text that the snapshot already holds, which counts toward the limit. */
+  readonly reusedBytes: number;
+  readonly signal: AbortSignal | undefined;
+  onFilesDone(count: number): void;
+}
+
+export interface ReadDocuments {
+  readonly documents: SegmentDocuments;
+  /** By path, the key of what was read. A file that could not be read has none. */
+  readonly keys: ReadonlyMap<string, string>;
+}
+
+/** Reads, parses and files at once, with a bounded number of batches under way. */
+export async function readDocuments(
+  files: readonly SourceFile[],
+  job: ReadingJob,
+): Promise<ReadDocuments> {
+  const builder = new DocumentsBuilder();
+  const keys = new Map<string, string>();
+  const underWay = new Set<Promise<void>>();
+  let textBytes = job.reusedBytes;
+
+  const file = (batch: DocumentBatch): void => {
+    builder.add(batch);
+    for (const { notText, degraded, bytes } of batch.documents) {
+      if (notText === undefined && degraded !== "too-large") textBytes += bytes;
+    }
+    refuseTooMuchText(textBytes, job.limits);
+    job.onFilesDone(builder.documents.length);
+  };
+
+  const { parseMilliseconds } = job.limits;
+  for await (const batch of batchesOf(files, job, keys)) {
+    const extraction = extract(job.pool, { files: batch, parseMilliseconds, wordsOnly: false });
+    const work = extraction.then((results) => {
+      results.forEach(file);
+      underWay.delete(work);
+    });
+    // A failed batch stays in the set, and is reported by the next wait.
+    work.catch(() => {});
+    underWay.add(work);
+    if (underWay.size > job.pool.capacity) await Promise.race(underWay);
+  }
+  await Promise.all(underWay);
+  return { documents: new SegmentDocuments(builder.finish(), builder.documents), keys };
+}
+
+async function* batchesOf(
+  files: readonly SourceFile[],
+  { source, limits, signal }: ReadingJob,
+  keys: Map<string, string>,
+): AsyncGenerator<BatchFile[]> {
+  if (files.length === 0) return;
+  let batch: BatchFile[] = [];
+  let batchBytes = 0;
+  for await (const content of source.read(files, limits.fileBytes)) {
+    signal?.throwIfAborted();
+    if (content.kind === "unreadable") continue;
+    const { path, blob } = content.file;
+    const reading = readingOf(path);
+    const bytes = content.kind === "bytes" ? content.bytes : undefined;
+    const size = content.kind === "bytes" ? content.bytes.length : content.size;
+    keys.set(path, documentKey({ blob, reading: readingName(reading) }));
+    batch.push({ ...reading, blob, size, bytes });
+    batchBytes += bytes?.length ?? 0;
+    if (batch.length < BATCH_FILES && batchBytes < BATCH_BYTES) continue;
+    yield batch;
+    batch = [];
+    batchBytes = 0;
+  }
+  if (batch.length > 0) yield batch;
+}
+
+/** After a crash each file is tried alone, so that the one at fault loses its facts and no other. */
+async function extract(pool: ParserPool, batch: Batch, isRetry = false): Promise<DocumentBatch[]> {
+  try {
+    return [await pool.extract(batch)];
+  } catch (error) {
+    if (!(error instanceof ParserCrash)) throw error;
+    if (batch.wordsOnly) {
+      const advice = "Check that the machine has memory to spare, or reinstall Madebook.";
+      const message = `The parser process keeps ending (${error.message}). ${advice}`;
+      throw new MadebookError("parser-failed", message);
+    }
+    const results: DocumentBatch[] = [];
+    for (const file of batch.files) {
+      results.push(...(await extract(pool, { ...batch, files: [file], wordsOnly: isRetry }, true)));
+    }
+    return results;
+  }
+}
+
+function refuseTooMuchText(bytes: number, limits: Limits): void {
+  if (bytes <= limits.repositoryBytes) return;
+  throw new MadebookError(
+    "limit-exceeded",
+    `The repository has more than ${limits.repositoryBytes.toLocaleString("en-US")} bytes of text. ` +
+      "Leave some out with a .madebookignore, or raise MADEBOOK_MAX_REPOSITORY_BYTES.",
+  );
+}

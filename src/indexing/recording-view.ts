@@ -1,0 +1,145 @@
+import type { Declaration, RepositoryView } from "../languages/language.js";
+import type { ManifestFormat } from "../manifests/format.js";
+import { type Linkage, NO_LINKAGE } from "../model/facts.js";
+import { folderOf, nameOf } from "../model/paths.js";
+import type { Contents } from "../snapshot/contents.js";
+import { DECLARES_FIELD } from "../snapshot/documents.js";
+import { firstEntryFrom } from "../snapshot/entries.js";
+import {
+  ANY_QUESTION,
+  declarationQuestion,
+  fileNameQuestion,
+  folderFilesQuestion,
+  linkageQuestion,
+  pathQuestion,
+} from "./questions.js";
+
+const MAX_QUESTIONS = 400;
+
+export interface Recorded<Value> {
+  readonly value: Value;
+  readonly questions: readonly number[];
+}
+
+/** Secret files do not exist for a resolver. Other skipped files do: an import can name them. */
+export function isVisible(contents: Contents, path: string): boolean {
+  if (contents.fileAt(path) !== undefined) return true;
+  const skipped = contents.skipped[firstEntryFrom(contents.skipped, path)];
+  return skipped?.path === path && skipped.reason !== "secret";
+}
+
+export function hasVisibleFolder({ entries }: Contents, folder: string): boolean {
+  const prefix = folder === "" ? "" : `${folder}/`;
+  for (let at = firstEntryFrom(entries, prefix); entries[at]?.path.startsWith(prefix); at++) {
+    if (entries[at]!.content !== "secret") return true;
+  }
+  return false;
+}
+
+/** Answers resolvers, and notes their questions so that a later change finds whom it affects. */
+export class RecordingView implements RepositoryView {
+  private asked = new Set<number>();
+  private readonly memos = new Map<string, Recorded<unknown>>();
+  private readonly linkages = new Map<string, Linkage>();
+  private readonly declarations = new Map<string, readonly Declaration[]>();
+  private readonly configsByFormat = new Map<string, ReadonlyMap<string, unknown>>();
+  private pathsByFolder: Map<string, string[]> | undefined;
+  private pathsByName: Map<string, string[]> | undefined;
+
+  constructor(private readonly contents: Contents) {}
+
+  record<Value>(compute: () => Value): Recorded<Value> {
+    const outer = this.asked;
+    const asked = (this.asked = new Set());
+    try {
+      const value = compute();
+      const tooMany = asked.size > MAX_QUESTIONS || asked.has(ANY_QUESTION);
+      return { value, questions: tooMany ? [ANY_QUESTION] : [...asked] };
+    } finally {
+      this.asked = outer;
+    }
+  }
+
+  memo<Value>(key: string, compute: () => Value): Value {
+    let recorded = this.memos.get(key);
+    if (recorded === undefined) this.memos.set(key, (recorded = this.record(compute)));
+    for (const question of recorded.questions) this.asked.add(question);
+    return recorded.value as Value;
+  }
+
+  hasFile(path: string): boolean {
+    this.asked.add(pathQuestion(path));
+    return isVisible(this.contents, path);
+  }
+
+  hasFolder(folder: string): boolean {
+    this.asked.add(pathQuestion(folder));
+    return hasVisibleFolder(this.contents, folder);
+  }
+
+  filesIn(folder: string): readonly string[] {
+    this.asked.add(folderFilesQuestion(folder));
+    return (this.pathsByFolder ??= this.pathsBy(folderOf)).get(folder) ?? [];
+  }
+
+  filesNamed(name: string): readonly string[] {
+    this.asked.add(fileNameQuestion(name));
+    return (this.pathsByName ??= this.pathsBy(nameOf)).get(name) ?? [];
+  }
+
+  linkage(path: string): Linkage {
+    this.asked.add(linkageQuestion(path));
+    return this.unrecordedLinkage(path);
+  }
+
+  unrecordedLinkage(path: string): Linkage {
+    let linkage = this.linkages.get(path);
+    if (linkage === undefined) {
+      const file = this.contents.fileAt(path);
+      linkage = file === undefined ? NO_LINKAGE : this.contents.linkage(file);
+      this.linkages.set(path, linkage);
+    }
+    return linkage;
+  }
+
+  declaring(name: string): readonly Declaration[] {
+    this.asked.add(declarationQuestion(name));
+    let declarations = this.declarations.get(name);
+    if (declarations === undefined) {
+      const candidates = this.contents.words.inField(DECLARES_FIELD, name).units.toSorted();
+      declarations = Array.from(candidates).flatMap((file) => {
+        const { path, language } = this.contents.files[file]!;
+        const { declares, module } = this.unrecordedLinkage(path);
+        // Postings are keyed by hash, so a candidate can be a false one.
+        return declares.includes(name) ? [{ path, language, module }] : [];
+      });
+      this.declarations.set(name, declarations);
+    }
+    return declarations;
+  }
+
+  /** Not recorded: when any config changes, every file is resolved again. */
+  configs<Config>(format: ManifestFormat<Config>): ReadonlyMap<string, Config> {
+    if (!this.configsByFormat.has(format.id)) {
+      const configs = new Map<string, unknown>();
+      this.contents.files.forEach(({ path, manifestFormat }, file) => {
+        const config =
+          manifestFormat === format.id ? this.contents.manifest(file)?.config : undefined;
+        if (config !== undefined) configs.set(path, config);
+      });
+      this.configsByFormat.set(format.id, configs);
+    }
+    return this.configsByFormat.get(format.id) as ReadonlyMap<string, Config>;
+  }
+
+  private pathsBy(keyOf: (path: string) => string): Map<string, string[]> {
+    const groups = new Map<string, string[]>();
+    for (const { path, content } of this.contents.entries) {
+      if (content === "secret") continue;
+      const key = keyOf(path);
+      if (groups.has(key)) groups.get(key)!.push(path);
+      else groups.set(key, [path]);
+    }
+    return groups;
+  }
+}

@@ -1,0 +1,158 @@
+import { BODY_FIELD, termKey } from "./term-key.js";
+import { TermNumbers, withRoom } from "./term-numbers.js";
+import { termsOfWord } from "./terms.js";
+
+/** The terms of consecutive chunks. Chunk i has the terms from `ends[i - 1]` up to `ends[i]`. */
+export interface ChunkTerms {
+  readonly keys: Int32Array;
+  readonly counts: Uint8Array;
+  readonly ends: Int32Array;
+}
+
+const MAX_COUNT = 255;
+const MAX_REMEMBERED_WORDS = 250_000;
+const SLOT = 4;
+
+const WORD_CHARACTER = /[\p{L}\p{N}\p{M}_]/u;
+const IN_WORD = 1;
+const OUTSIDE_WORD = 2;
+/** By UTF-16 code unit; zero until one is first met. */
+const kinds = new Uint8Array(0x10000);
+
+function learnKind(code: number): number {
+  return (kinds[code] = WORD_CHARACTER.test(String.fromCharCode(code)) ? IN_WORD : OUTSIDE_WORD);
+}
+
+/**
+ * Counts terms chunk by chunk. Splitting and stemming a word is slow and code repeats its words, so
+ * a word is analysed once and afterwards known by a 64-bit hash, without ever becoming a string.
+ */
+export class TermScanner {
+  private terms = new TermNumbers();
+  /** Open addressing. A slot holds the two halves of a hash and a range of `wordTerms`. */
+  private words = new Int32Array(SLOT * 4096);
+  private wordCount = 0;
+  /** Position zero stays unused, so that a start of zero marks an empty slot. */
+  private wordTerms: Int32Array = new Int32Array(4096);
+  private wordTermsEnd = 1;
+
+  private countOfTerm: Int32Array = new Int32Array(4096);
+  /** Term numbers, of the closed chunks and then the open one. */
+  private seen: Int32Array = new Int32Array(4096);
+  private seenEnd = 0;
+  private counts: Int32Array = new Int32Array(4096);
+  private ends: number[] = [];
+
+  /** Adds the words of a stretch of text to the open chunk. Returns how many terms they gave. */
+  addText(text: string, start: number, end: number): number {
+    let length = 0;
+    let at = start;
+    while (at < end) {
+      const wordStart = at;
+      let low = 0x811c9dc5 | 0;
+      let high = 0;
+      for (; at < end; at++) {
+        const code = text.charCodeAt(at);
+        if ((kinds[code] || learnKind(code)) !== IN_WORD) break;
+        low = Math.imul(low ^ code, 0x01000193);
+        high = Math.imul(high + code, 0x5bd1e995) ^ (high >>> 13);
+      }
+      if (at > wordStart) length += this.addWord(low, high, text, wordStart, at);
+      at++;
+    }
+    return length;
+  }
+
+  addTerm(field: string, term: string): void {
+    this.count(this.numberOf(field, term));
+  }
+
+  closeChunk(): void {
+    this.counts = withRoom(this.counts, this.seenEnd);
+    const { counts, countOfTerm, seen, seenEnd } = this;
+    for (let at = this.ends.at(-1) ?? 0; at < seenEnd; at++) {
+      counts[at] = Math.min(countOfTerm[seen[at]!]!, MAX_COUNT);
+      countOfTerm[seen[at]!] = 0;
+    }
+    this.ends.push(seenEnd);
+  }
+
+  /** The chunks closed since the last call. */
+  take(): ChunkTerms {
+    const keys = this.seen.slice(0, this.seenEnd);
+    const keyOfTerm = this.terms.keys;
+    for (let at = 0; at < keys.length; at++) keys[at] = keyOfTerm[keys[at]!]!;
+    const counts = new Uint8Array(this.counts.subarray(0, this.seenEnd));
+    const ends = Int32Array.from(this.ends);
+    this.seenEnd = 0;
+    this.ends = [];
+    if (this.wordCount + this.terms.size > 2 * MAX_REMEMBERED_WORDS) this.forgetWords();
+    return { keys, counts, ends };
+  }
+
+  private addWord(low: number, high: number, text: string, start: number, end: number): number {
+    let slot = this.slotOf(low, high);
+    if (this.words[slot + 2] === 0) slot = this.learnWord(low, high, text.slice(start, end));
+    const first = this.words[slot + 2]!;
+    const last = this.words[slot + 3]!;
+    for (let at = first; at < last; at++) this.count(this.wordTerms[at]!);
+    return last - first;
+  }
+
+  private count(term: number): void {
+    if (this.countOfTerm[term]!++ !== 0) return;
+    if (this.seenEnd === this.seen.length) this.seen = withRoom(this.seen, this.seenEnd + 1);
+    this.seen[this.seenEnd++] = term;
+  }
+
+  private numberOf(field: string, term: string): number {
+    const number = this.terms.numberOf(termKey(field, term));
+    this.countOfTerm = withRoom(this.countOfTerm, number + 1);
+    return number;
+  }
+
+  private slotOf(low: number, high: number): number {
+    const { words } = this;
+    const mask = words.length - SLOT;
+    let slot = ((low ^ (low >>> 15)) * SLOT) & mask;
+    while (words[slot + 2] !== 0 && (words[slot] !== low || words[slot + 1] !== high)) {
+      slot = (slot + SLOT) & mask;
+    }
+    return slot;
+  }
+
+  private learnWord(low: number, high: number, word: string): number {
+    if (++this.wordCount * SLOT * 2 > this.words.length) this.spreadWords();
+    const terms = termsOfWord(word);
+    const first = this.wordTermsEnd;
+    this.wordTerms = withRoom(this.wordTerms, first + terms.length);
+    for (const term of terms) this.wordTerms[this.wordTermsEnd++] = this.numberOf(BODY_FIELD, term);
+    return this.placeWord(low, high, first, this.wordTermsEnd);
+  }
+
+  private placeWord(low: number, high: number, first: number, last: number): number {
+    const slot = this.slotOf(low, high);
+    this.words[slot] = low;
+    this.words[slot + 1] = high;
+    this.words[slot + 2] = first;
+    this.words[slot + 3] = last;
+    return slot;
+  }
+
+  private spreadWords(): void {
+    const old = this.words;
+    this.words = new Int32Array(old.length * 4);
+    for (let slot = 0; slot < old.length; slot += SLOT) {
+      if (old[slot + 2] === 0) continue;
+      this.placeWord(old[slot]!, old[slot + 1]!, old[slot + 2]!, old[slot + 3]!);
+    }
+  }
+
+  /** Keeps a long-lived parser process from growing with every repository that it sees. */
+  private forgetWords(): void {
+    this.terms = new TermNumbers();
+    this.words.fill(0);
+    this.wordCount = 0;
+    this.wordTermsEnd = 1;
+  }
+}

@@ -1,0 +1,61 @@
+// A segment file is: a mark, the format version, a checksum of all that follows, the length of the
+// directory, the directory as JSON, and the parts.
+import { crc32 } from "node:zlib";
+import { MadebookError } from "../model/errors.js";
+import { SEARCH_VERSION } from "../search/version.js";
+import type { SegmentHeader, SegmentParts } from "./segment.js";
+
+/** Raise it with any change to how a segment is stored. Snapshots of another are rebuilt. */
+const FORMAT_VERSION = 1;
+
+const MARK = "madebook";
+const VERSION_AT = MARK.length;
+const CHECKSUM_AT = VERSION_AT + 4;
+const DIRECTORY_LENGTH_AT = CHECKSUM_AT + 4;
+const DIRECTORY_AT = DIRECTORY_LENGTH_AT + 4;
+
+interface Directory {
+  readonly header: SegmentHeader;
+  readonly searchVersion: typeof SEARCH_VERSION;
+  readonly parts: readonly (readonly [name: string, length: number])[];
+}
+
+export function encodeSegment(header: SegmentHeader, parts: SegmentParts): Buffer {
+  const named = Object.entries(parts);
+  const directory = Buffer.from(
+    JSON.stringify({
+      header,
+      searchVersion: SEARCH_VERSION,
+      parts: named.map(([name, bytes]) => [name, bytes.length]),
+    } satisfies Directory),
+  );
+  const file = Buffer.concat([Buffer.alloc(DIRECTORY_AT), directory, ...Object.values(parts)]);
+  file.write(MARK);
+  file.writeUInt32LE(FORMAT_VERSION, VERSION_AT);
+  file.writeUInt32LE(directory.length, DIRECTORY_LENGTH_AT);
+  file.writeUInt32LE(crc32(file.subarray(DIRECTORY_LENGTH_AT)), CHECKSUM_AT);
+  return file;
+}
+
+export function unreadableSnapshot(cause: string): MadebookError {
+  return new MadebookError("snapshot-unreadable", `The stored snapshot ${cause}.`);
+}
+
+/** Checks the whole file, so that damage shows now and never in the middle of an answer. */
+export function decodeSegment(file: Buffer): { header: SegmentHeader; parts: SegmentParts } {
+  const intact =
+    file.length > DIRECTORY_AT &&
+    file.toString("latin1", 0, VERSION_AT) === MARK &&
+    file.readUInt32LE(CHECKSUM_AT) === crc32(file.subarray(DIRECTORY_LENGTH_AT));
+  if (!intact) throw unreadableSnapshot("is damaged");
+  const otherVersion = "was written by another version of Madebook";
+  if (file.readUInt32LE(VERSION_AT) !== FORMAT_VERSION) throw unreadableSnapshot(otherVersion);
+
+  let at = DIRECTORY_AT + file.readUInt32LE(DIRECTORY_LENGTH_AT);
+  const directory = JSON.parse(file.toString("utf8", DIRECTORY_AT, at)) as Directory;
+  if (directory.searchVersion !== SEARCH_VERSION) throw unreadableSnapshot(otherVersion);
+  // Plain views: Buffer's own subarray is several times slower.
+  const bytes = new Uint8Array(file.buffer, file.byteOffset, file.length);
+  const parts = directory.parts.map(([name, length]) => [name, bytes.subarray(at, (at += length))]);
+  return { header: directory.header, parts: Object.fromEntries(parts) as SegmentParts };
+}

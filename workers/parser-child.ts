@@ -1,0 +1,24 @@
+// One process of the parser pool. It answers batches in order, and ends when its parent does.
+import type { Batch } from "../src/indexing/batch.js";
+import { extractBatch } from "../src/indexing/extraction.js";
+import type { ParserReply } from "../src/indexing/parser-pool.js";
+import { messageOf } from "../src/model/errors.js";
+
+async function answer(batch: Batch): Promise<void> {
+  let reply: ParserReply;
+  try {
+    reply = { kind: "extracted", batch: await extractBatch(batch) };
+  } catch (error) {
+    reply = { kind: "failed", message: messageOf(error) };
+  }
+  // The turn of the event loop also lets finished syntax trees be freed.
+  await new Promise((sent) => process.send!(reply, () => setImmediate(sent)));
+}
+
+let answered = Promise.resolve();
+process.on("message", (batch: Batch) => {
+  answered = answered.then(() => answer(batch));
+});
+process.on("disconnect", () => process.exit());
+// Ctrl-C reaches the whole process group, and the parent may want to finish its job first.
+process.on("SIGINT", () => {});
