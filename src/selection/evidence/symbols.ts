@@ -1,0 +1,40 @@
+import type { FileId } from "../../model/files.js";
+import { NAMES_FIELD, SYMBOLS_FIELD } from "../../search/fields.js";
+import type { Corpus } from "../corpus.js";
+import { remembered } from "../remember.js";
+import type { Search } from "../search.js";
+import type { NameMention } from "../task/mentions.js";
+import { bm25, saturationsOf, wholeTask } from "./bm25.js";
+
+const saturations = remembered((corpus: Corpus) =>
+  saturationsOf(corpus.fieldLengths(SYMBOLS_FIELD), 1.2, 0.5),
+);
+
+export const symbolScores = remembered(({ corpus, task }: Search) => {
+  const scores = bm25(task.terms, saturations(corpus), (term) =>
+    corpus.inField(SYMBOLS_FIELD, term),
+  );
+  return { title: scores.title, task: wholeTask(scores) };
+});
+
+export interface DefinedName extends NameMention {
+  /** 1 when no other file defines the name. */
+  readonly share: number;
+}
+
+/** A name with more definitions than this points at no file. */
+const MOST_DEFINERS = 40;
+
+/** By file, the names in the task that it defines. */
+export const definedNames = remembered(({ corpus, task }: Search) => {
+  const byFile = new Map<FileId, DefinedName[]>();
+  for (const mention of task.names) {
+    const { units } = corpus.inField(NAMES_FIELD, mention.name);
+    if (units.length > MOST_DEFINERS) continue;
+    for (const file of units) {
+      if (!byFile.has(file)) byFile.set(file, []);
+      byFile.get(file)!.push({ ...mention, share: 1 / units.length });
+    }
+  }
+  return byFile;
+});

@@ -1,0 +1,55 @@
+import type { FileId } from "../model/files.js";
+import type { Corpus } from "./corpus.js";
+import type { Search } from "./search.js";
+import { isForeign, shortlist } from "./shortlist.js";
+import { MEASURES } from "./signals/registry.js";
+import type { Signal } from "./signals/signal.js";
+
+/** By the key of each measure. The two sets are fitted apart. */
+export interface Weights {
+  readonly withHistory: Readonly<Record<string, number>>;
+  readonly withoutHistory: Readonly<Record<string, number>>;
+}
+
+export interface Match {
+  readonly file: FileId;
+  /** The logarithm of the odds that the task changes the file, up to a constant. */
+  readonly score: number;
+  readonly foreign: boolean;
+  /** What each signal added to the score. */
+  readonly contributions: ReadonlyMap<Signal, number>;
+}
+
+/** With fewer commits than this, history counts for less. */
+const AMPLE_COMMITS = 300;
+
+/** Best first. Ties fall in path order, as file ids do. */
+export function rankMatches(search: Search, weights: Weights, atLeast: number): Match[] {
+  const files = shortlist(search, atLeast);
+  const trust = trustInHistory(search.corpus);
+  const columns = MEASURES.map(({ key, signal, measure }) => ({
+    signal,
+    values: measure(search, files),
+    weight:
+      trust * (weights.withHistory[key] ?? 0) + (1 - trust) * (weights.withoutHistory[key] ?? 0),
+  }));
+  const matches = files.map((file, row) => {
+    const contributions = new Map<Signal, number>();
+    let score = 0;
+    for (const { signal, values, weight } of columns) {
+      contributions.set(signal, (contributions.get(signal) ?? 0) + weight * values[row]!);
+      score += weight * values[row]!;
+    }
+    return { file, score, foreign: isForeign(search, file), contributions };
+  });
+  return matches.sort(
+    (left, right) =>
+      Number(left.foreign) - Number(right.foreign) ||
+      right.score - left.score ||
+      left.file - right.file,
+  );
+}
+
+function trustInHistory({ messageLengths }: Corpus): number {
+  return Math.min(1, Math.log1p(messageLengths.length) / Math.log1p(AMPLE_COMMITS));
+}

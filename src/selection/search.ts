@@ -1,0 +1,8 @@
+import type { Corpus } from "./corpus.js";
+import type { Task } from "./task/task.js";
+
+/** One task put to one corpus. Evidence is computed on first use and remembered by this object. */
+export interface Search {
+  readonly corpus: Corpus;
+  readonly task: Task;
+}

@@ -1,0 +1,47 @@
+import { termsOfWord, wordsOf } from "../../search/terms.js";
+import { occurrences } from "../evidence/text.js";
+import { remembered } from "../remember.js";
+import type { Search } from "../search.js";
+
+const MOST_WORDS = 3;
+const MOST_CHARACTERS_READ = 10_000;
+
+/** The task's terms, the most telling first, each with its weight. */
+export const weightedTerms = remembered((search: Search): Map<string, number> => {
+  const weighted = search.task.terms.map(({ term, title, prose, code }): [string, number] => [
+    term,
+    (2 * title + prose + code / 2) * occurrences(search).get(term)!.rarity,
+  ]);
+  return new Map(weighted.sort((left, right) => right[1] - left[1]));
+});
+
+/** A term is a stem, so a reason shows the word of the task that gave it. */
+const spellings = remembered(({ task }: Search): Map<string, string> => {
+  const text = task.lines.map((line) => line.text).join(" ");
+  const spelled = new Map<string, string>();
+  for (const word of new Set(wordsOf(text.slice(0, MOST_CHARACTERS_READ)))) {
+    const terms = termsOfWord(word);
+    const parts = word.split(/_|(?<=\p{Ll})(?=\p{Lu})/u);
+    for (const term of terms) {
+      const part = parts.find((each) => termsOfWord(each).includes(term));
+      if (!spelled.has(term)) spelled.set(term, part ?? word);
+    }
+  }
+  return spelled;
+});
+
+/** A phrase such as `its path has "refund", "order"`, or nothing when no term fits. */
+export function withMatchedWords(
+  lead: string,
+  search: Search,
+  has: (term: string) => boolean,
+): string | undefined {
+  const words: string[] = [];
+  for (const term of weightedTerms(search).keys()) {
+    const word = spellings(search).get(term) ?? term;
+    const isShown = words.some((shown) => shown.toLowerCase().includes(word.toLowerCase()));
+    if (!isShown && has(term)) words.push(word);
+    if (words.length === MOST_WORDS) break;
+  }
+  return words.length > 0 ? `${lead} ${words.map((word) => `"${word}"`).join(", ")}` : undefined;
+}

@@ -1,0 +1,29 @@
+import type { FileId } from "../../model/files.js";
+import { highest } from "../evidence/strongest.js";
+import type { Search } from "../search.js";
+
+/** One value for each of the shortlisted files, mostly between 0 and 1. */
+export type Measure = (search: Search, files: readonly FileId[]) => number[];
+
+export interface Signal {
+  readonly name: string;
+  /** Each has a weight of its own, under the key `name.measure`. */
+  readonly measures: Readonly<Record<string, Measure>>;
+  readonly needsHistory?: true;
+  /** Why the file was selected, in plain words. A signal that ignores the task gives none. */
+  reason?(search: Search, file: FileId): string | undefined;
+}
+
+export function eachFile(valueOf: (search: Search, file: FileId) => number | boolean): Measure {
+  return (search, files) => files.map((file) => Number(valueOf(search, file)));
+}
+
+/** A score as a share of the best on the shortlist, so that long and short tasks weigh alike. */
+export function relative(scoresOf: (search: Search) => Float32Array): Measure {
+  return (search, files) => {
+    const all = scoresOf(search);
+    const scores = files.map((file) => all[file]!);
+    const best = highest(scores) || 1;
+    return scores.map((score) => score / best);
+  };
+}
