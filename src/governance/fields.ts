@@ -4,6 +4,8 @@ import { z } from "zod";
 import { MAX_ALTERNATIVES, alternativesOf } from "./patterns.js";
 
 const NO_NUL = /^[^\0]*$/;
+const WORDS_IN_KEY = 8;
+const LONGEST_MADE_KEY = 70;
 
 /** Trimmed, with one kind of line end, so that saving a file another way is never an edit. */
 export function prose(maximum: number): z.ZodString {
@@ -25,6 +27,13 @@ export const keySchema = z
   .string()
   .max(80)
   .regex(/^[a-z0-9][a-z0-9._-]*$/, "Must be lower-case letters, digits, '.', '_' and '-'");
+
+/** Empty for a title without Latin letters or digits. */
+export function keyFrom(title: string): string {
+  const plain = title.normalize("NFKD").replace(/\p{M}|['’]/gu, "").toLowerCase();
+  const words = plain.match(/[a-z0-9]+/g) ?? [];
+  return words.slice(0, WORDS_IN_KEY).join("-").slice(0, LONGEST_MADE_KEY);
+}
 
 export const patternSchema = requiredProse(500)
   .refine((pattern) => !pattern.startsWith("!"), "A pattern cannot be negated with '!'")

@@ -1,0 +1,82 @@
+import type { Workspace } from "../access/workspaces.js";
+import type { Database } from "../control/database.js";
+import { compareText } from "../model/paths.js";
+import type { Governance, Versioned } from "./governance.js";
+import { CONSTITUTION, DECISION, MISSION, POLICY, PROFILE, SKILL, SKILL_ROUTER } from "./kinds.js";
+import type { TrackedMission } from "./mission.js";
+import {
+  findVersion,
+  organizationShelf,
+  readRecord,
+  recordsInForce,
+  shelfOf,
+  standingRecords,
+  standingVersion,
+  type StoredRecord,
+} from "./records.js";
+import { skillRouterSchema, type Skill, type SkillRouter } from "./skill.js";
+import { trackClauses } from "./verification.js";
+
+export async function loadGovernance(
+  database: Database,
+  workspace: Workspace,
+): Promise<Governance> {
+  const policies = [
+    ...(await recordsInForce(database, organizationShelf(POLICY, workspace.organization_id))),
+    ...(await recordsInForce(database, shelfOf(POLICY, workspace))),
+  ];
+  const constitution = (await standingRecords(database, shelfOf(CONSTITUTION, workspace))).find(
+    ({ status, approved_version }) => approved_version !== null || status === "draft",
+  );
+  const [storedRouter] = await recordsInForce(database, shelfOf(SKILL_ROUTER, workspace));
+  const router = storedRouter?.content ?? skillRouterSchema.parse({});
+  const [profile] = await recordsInForce(database, shelfOf(PROFILE, workspace));
+  return {
+    policies: inKeyOrder(policies),
+    constitution: constitution && versioned(constitution),
+    skills: inKeyOrder(await pinnedSkills(database, workspace, router)),
+    router,
+    decisions: inKeyOrder(await recordsInForce(database, shelfOf(DECISION, workspace))),
+    profile: profile && versioned(profile),
+  };
+}
+
+/** The approved contract or, while there is none, the newest version with `approved` false. */
+export async function loadMission(
+  database: Database,
+  workspace: Workspace,
+  id: number,
+): Promise<Versioned<TrackedMission>> {
+  const shelf = shelfOf(MISSION, workspace);
+  const mission = await standingVersion(database, shelf, await readRecord(database, shelf, id));
+  const clauses = await trackClauses(database, mission);
+  return { ...versioned(mission), content: { ...mission.content, clauses } };
+}
+
+async function pinnedSkills(
+  database: Database,
+  workspace: Workspace,
+  router: SkillRouter,
+): Promise<StoredRecord<Skill>[]> {
+  const pins = new Map(router.pins.map(({ skill, version }) => [skill, version]));
+  const skills = new Map<string, StoredRecord<Skill>>();
+  // The workspace comes second, so that its skill replaces the organization's with the same key.
+  const shelves = [organizationShelf(SKILL, workspace.organization_id), shelfOf(SKILL, workspace)];
+  for (const shelf of shelves) {
+    for (const skill of await recordsInForce(database, shelf)) {
+      const pin = pins.get(skill.key);
+      const pinned = pin ? await findVersion(database, shelf, skill.key, pin) : undefined;
+      skills.set(skill.key, pinned?.approved_at ? pinned : skill);
+    }
+  }
+  return [...skills.values()];
+}
+
+function versioned<Content>(record: StoredRecord<Content>): Versioned<Content> {
+  const { id, key, version, content } = record;
+  return { id, key, version, approved: record.approved_version !== null, content };
+}
+
+function inKeyOrder<Content>(records: readonly StoredRecord<Content>[]): Versioned<Content>[] {
+  return records.map(versioned).sort((left, right) => compareText(left.key, right.key));
+}

@@ -1,0 +1,187 @@
+// Every change to a record of any kind: draft, approve, reject, retire. A version's content never
+// changes once it is written, and nothing is deleted.
+import { recordAudit } from "../access/audit.js";
+import type { Actor } from "../access/principal.js";
+import { lock, now, transaction, type Database } from "../control/database.js";
+import { Refusal } from "../control/refusal.js";
+import type { RecordStatus } from "../control/tables/governance.js";
+import { keyFrom } from "./fields.js";
+import { findRecord, holds, readRecord, type Shelf, type StoredRecord } from "./records.js";
+import { checkReferences } from "./references.js";
+import { insertRecord, insertVersion, setInForce, updateVersion } from "./rows.js";
+
+/** A record's key, and the version that the caller last saw: 0 when it expects none yet. */
+export interface Seen {
+  readonly key: string;
+  readonly version: number;
+}
+
+/** One organization's changes run one after another, so that what `work` reads stays true. */
+export function changingRules<Result>(
+  database: Database,
+  organizationId: number,
+  work: (changes: Database) => Promise<Result>,
+): Promise<Result> {
+  return transaction(database, async (changes) => {
+    await lock(changes, `governance:${organizationId}`);
+    return work(changes);
+  });
+}
+
+/** Makes a key from the title when none is given. */
+export function createRecord<Content>(
+  database: Database,
+  actor: Actor,
+  shelf: Shelf<Content>,
+  content: Content,
+  chosenKey?: string,
+): Promise<StoredRecord<Content>> {
+  return changingRules(database, shelf.organizationId, async (changes) => {
+    const key = chosenKey ?? (await freeKey(changes, shelf, content));
+    return saveDraft(changes, actor, shelf, { key, version: 0 }, content);
+  });
+}
+
+/** The approved version, if there is one, stays in force. Saving the same content changes nothing. */
+export function saveDraft<Content>(
+  database: Database,
+  actor: Actor,
+  shelf: Shelf<Content>,
+  seen: Seen,
+  content: Content,
+): Promise<StoredRecord<Content>> {
+  return changingRules(database, shelf.organizationId, async (changes) => {
+    const isFirst = seen.version === 0;
+    const newest = await (isFirst ? findRecord : readRecord)(changes, shelf, seen.key);
+    if (newest !== undefined) {
+      refuseIfStale(shelf, newest, seen);
+      const isOpen = newest.status === "draft" || newest.status === "approved";
+      if (isOpen && holds(newest, content)) return newest;
+    }
+    await checkReferences(changes, shelf, seen.key, content);
+    const id = newest?.id ?? (await insertRecord(changes, shelf, seen.key));
+    await insertVersion(changes, actor, id, seen.version + 1, content);
+    return audited(changes, actor, shelf, id, isFirst ? "create" : "edit");
+  });
+}
+
+export function approveRecord<Content>(
+  database: Database,
+  actor: Actor,
+  shelf: Shelf<Content>,
+  seen: Seen,
+): Promise<StoredRecord<Content>> {
+  return moveTo("approved", database, shelf, seen, async (changes, record) => {
+    refuseUnlessDraft(shelf, record);
+    await setInForce(changes, record, record.version);
+    await updateVersion(changes, record, {
+      status: "approved",
+      approved_by: actor.name,
+      approved_at: now(),
+    });
+    const key = shelf.kind.supersedes?.(record.content);
+    if (key !== undefined) {
+      await retireRecord(changes, actor, shelf, await readRecord(changes, shelf, key));
+    }
+    return audited(changes, actor, shelf, record.id, "approve");
+  });
+}
+
+/** Turns down the draft alone: an approved version before it stays in force. */
+export function rejectRecord<Content>(
+  database: Database,
+  actor: Actor,
+  shelf: Shelf<Content>,
+  seen: Seen,
+): Promise<StoredRecord<Content>> {
+  return moveTo("rejected", database, shelf, seen, async (changes, record) => {
+    refuseUnlessDraft(shelf, record);
+    await updateVersion(changes, record, { status: "rejected" });
+    return audited(changes, actor, shelf, record.id, "reject");
+  });
+}
+
+/** Takes the record out of every later brief. Its versions are kept. */
+export function retireRecord<Content>(
+  database: Database,
+  actor: Actor,
+  shelf: Shelf<Content>,
+  seen: Seen,
+): Promise<StoredRecord<Content>> {
+  return moveTo("retired", database, shelf, seen, async (changes, record) => {
+    await setInForce(changes, record, null);
+    await updateVersion(changes, record, { status: "retired" });
+    return audited(changes, actor, shelf, record.id, "retire");
+  });
+}
+
+/** A request that is sent again after a lost reply finds its work done, and succeeds. */
+function moveTo<Content>(
+  status: RecordStatus,
+  database: Database,
+  shelf: Shelf<Content>,
+  seen: Seen,
+  move: (changes: Database, record: StoredRecord<Content>) => Promise<StoredRecord<Content>>,
+): Promise<StoredRecord<Content>> {
+  return changingRules(database, shelf.organizationId, async (changes) => {
+    const record = await readRecord(changes, shelf, seen.key);
+    refuseIfStale(shelf, record, seen);
+    return record.status === status ? record : move(changes, record);
+  });
+}
+
+/** "policy no-secrets", or just "constitution". */
+export function nameOfRecord({ kind }: Shelf, key: string): string {
+  const noun = kind.name.replace("_", " ");
+  return kind.title ? `${noun} ${key}` : noun;
+}
+
+function refuseIfStale(shelf: Shelf, newest: StoredRecord, seen: Seen): void {
+  if (newest.version === seen.version) return;
+  const name = nameOfRecord(shelf, newest.key);
+  const message =
+    seen.version === 0
+      ? `The ${name} exists already, at version ${newest.version}. To edit it, send that version.`
+      : `The ${name} is at version ${newest.version}, written by ${newest.author}, and this ` +
+        `request is based on version ${seen.version}. Read it again first.`;
+  throw new Refusal("conflict", message, { version: newest.version });
+}
+
+function refuseUnlessDraft(shelf: Shelf, { key, version, status }: StoredRecord): void {
+  if (status === "draft") return;
+  throw new Refusal(
+    "conflict",
+    `Version ${version} of the ${nameOfRecord(shelf, key)} is ${shelf.kind.statuses[status]}. ` +
+      (status === "approved" ? "Retire it instead." : "Save it again to make a new version."),
+    { version },
+  );
+}
+
+async function freeKey<Content>(
+  database: Database,
+  shelf: Shelf<Content>,
+  content: Content,
+): Promise<string> {
+  const base = keyFrom(shelf.kind.title?.(content) ?? "") || shelf.kind.name;
+  for (let attempt = 1; ; attempt++) {
+    const key = attempt === 1 ? base : `${base}-${attempt}`;
+    if ((await findRecord(database, shelf, key)) === undefined) return key;
+  }
+}
+
+async function audited<Content>(
+  changes: Database,
+  actor: Actor,
+  shelf: Shelf<Content>,
+  id: number,
+  verb: string,
+): Promise<StoredRecord<Content>> {
+  const record = await readRecord(changes, shelf, id);
+  await recordAudit(changes, actor, {
+    action: `${shelf.kind.name}.${verb}`,
+    subject: `${shelf.kind.name} ${id}`,
+    workspaceId: shelf.workspaceId,
+    details: { key: record.key, version: record.version },
+  });
+  return record;
+}

@@ -1,0 +1,22 @@
+import type { Actor } from "../access/principal.js";
+import type { Workspace } from "../access/workspaces.js";
+import type { Database } from "../control/database.js";
+import type { Decision } from "./decision.js";
+import { DECISION } from "./kinds.js";
+import { changingRules, createRecord } from "./lifecycle.js";
+import { holds, shelfOf, standingRecords, type StoredRecord } from "./records.js";
+
+/** A decision that is on record word for word, even as rejected, is not proposed again. */
+export function proposeDecision(
+  database: Database,
+  workspace: Workspace,
+  decision: Decision,
+  actor: Actor,
+): Promise<StoredRecord<Decision>> {
+  const shelf = shelfOf(DECISION, workspace);
+  return changingRules(database, shelf.organizationId, async (changes) => {
+    const known = await standingRecords(changes, shelf);
+    const same = known.find((record) => holds(record, decision));
+    return same ?? createRecord(changes, actor, shelf, decision);
+  });
+}
