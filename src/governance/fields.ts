@@ -30,7 +30,10 @@ export const keySchema = z
 
 /** Empty for a title without Latin letters or digits. */
 export function keyFrom(title: string): string {
-  const plain = title.normalize("NFKD").replace(/\p{M}|['’]/gu, "").toLowerCase();
+  const plain = title
+    .normalize("NFKD")
+    .replace(/\p{M}|['’]/gu, "")
+    .toLowerCase();
   const words = plain.match(/[a-z0-9]+/g) ?? [];
   return words.slice(0, WORDS_IN_KEY).join("-").slice(0, LONGEST_MADE_KEY);
 }

@@ -68,4 +68,3 @@ export async function setInForce(
     .where("id", "=", record.id)
     .execute();
 }
-

@@ -47,7 +47,10 @@ export function setClauseVerification(
     const newest = await readRecord(changes, shelf, missionId);
     const mission = await standingVersion(changes, shelf, newest);
     if (mission.approved_version === null) {
-      throw new Refusal("conflict", `The mission ${mission.key} has no approved contract to verify.`);
+      throw new Refusal(
+        "conflict",
+        `The mission ${mission.key} has no approved contract to verify.`,
+      );
     }
     const clause = (await trackClauses(changes, mission))[number - 1];
     if (clause === undefined) {

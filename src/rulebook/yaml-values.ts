@@ -81,7 +81,11 @@ function expandAlias(node: ParsedNode, name: string, reading: Reading): unknown 
   const anchor = reading.anchors.get(name);
   if (anchor === undefined) {
     const advice = "If it is a pattern, put it in quotes";
-    return refuse(node, reading, `*${name} is an alias, and no anchor above has that name. ${advice}`);
+    return refuse(
+      node,
+      reading,
+      `*${name} is an alias, and no anchor above has that name. ${advice}`,
+    );
   }
   reading.size += anchor.size;
   if (reading.size <= MAX_CHARACTERS) return anchor.value;

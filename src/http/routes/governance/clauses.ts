@@ -44,11 +44,21 @@ export const CLAUSE_ROUTES: readonly Route[] = [
     summary: "Set a clause's verification state",
     access: { roles: ["admin", "ci"], scope: "workspace" },
     params: z.object({ key: keySchema, number: idText }),
-    body: z.strictObject({ version: id.describe("Of the contract that was checked."), verification }),
+    body: z.strictObject({
+      version: id.describe("Of the contract that was checked."),
+      verification,
+    }),
     reply: contractReply,
     async handle({ service: { database }, principal, workspace, params, body }) {
       const seen = { key: params.key, version: body.version };
-      await verifySeenClause(database, workspace, seen, params.number, body.verification, principal);
+      await verifySeenClause(
+        database,
+        workspace,
+        seen,
+        params.number,
+        body.verification,
+        principal,
+      );
       return contractOf(database, workspace, params.key);
     },
   }),

@@ -1,3 +1,25 @@
+import {
+  CONSTITUTION,
+  DECISION,
+  MISSION,
+  POLICY,
+  PROFILE,
+  SKILL,
+  SKILL_ROUTER,
+} from "../../../governance/kinds.js";
 import type { Route } from "../../route.js";
+import { CLAUSE_ROUTES } from "./clauses.js";
+import { collectionRoutes, ORGANIZATION, recordRoutes, WORKSPACE } from "./records.js";
 
-export const GOVERNANCE_ROUTES: readonly Route[] = [];
+export const GOVERNANCE_ROUTES: readonly Route[] = [
+  ...collectionRoutes(ORGANIZATION, POLICY, "policies"),
+  ...collectionRoutes(ORGANIZATION, SKILL, "skills"),
+  ...collectionRoutes(WORKSPACE, POLICY, "policies"),
+  ...collectionRoutes(WORKSPACE, SKILL, "skills"),
+  ...collectionRoutes(WORKSPACE, DECISION, "decisions"),
+  ...collectionRoutes(WORKSPACE, MISSION, "missions"),
+  ...recordRoutes(WORKSPACE, CONSTITUTION, "/workspaces/:id/constitution"),
+  ...recordRoutes(WORKSPACE, SKILL_ROUTER, "/workspaces/:id/skill-router"),
+  ...recordRoutes(WORKSPACE, PROFILE, "/workspaces/:id/profile"),
+  ...CLAUSE_ROUTES,
+];
