@@ -9,6 +9,7 @@ const PERCENTAGES = { skills: 18, decisions: 5, context: 17, mission: 5, reposit
 
 /** The part of its share that the repository keeps, however long the uncut sections are. */
 const REPOSITORY_FLOOR = 1 / 4;
+const SMALLEST_REPOSITORY_BUDGET = 4_000;
 
 export type Shares = Record<keyof typeof PERCENTAGES, number>;
 
@@ -35,7 +36,8 @@ export function sharesOf(total: number): Shares {
  * those need more, the repository gives way: it has the lowest priority, and the agent has the code.
  */
 export function repositoryBudget(share: number, roomLeft: number): number {
-  return Math.min(share, Math.max(roomLeft, Math.floor(share * REPOSITORY_FLOOR)));
+  const floor = Math.max(Math.floor(share * REPOSITORY_FLOOR), SMALLEST_REPOSITORY_BUDGET);
+  return Math.min(share, Math.max(roomLeft, floor));
 }
 
 export function overBudgetWarning(characters: number, total: number): string {

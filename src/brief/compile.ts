@@ -1,0 +1,81 @@
+import type { BrainEntry } from "../brain/entry.js";
+import { matchDecisions } from "../governance/decision-scope.js";
+import type { Governance, TaskScope, Versioned } from "../governance/governance.js";
+import type { TrackedMission } from "../governance/mission.js";
+import { routeSkills } from "../governance/skill-router.js";
+import type { Selection } from "../selection/selection.js";
+import type { Brief, BriefRequest } from "./brief.js";
+import { overBudgetWarning, repositoryBudget, sharesOf, TOTAL_BUDGET } from "./budget.js";
+import type { Section } from "./section.js";
+import { constitutionSection } from "./sections/constitution.js";
+import { contextSection, type WorkspaceContext } from "./sections/context.js";
+import { decisionsSection } from "./sections/decisions.js";
+import { missionSection } from "./sections/mission.js";
+import { policiesSection } from "./sections/policies.js";
+import { repositorySection, type Code } from "./sections/repository.js";
+import { skillsSection } from "./sections/skills.js";
+import { taskSection } from "./sections/task.js";
+import { recordStamps, repositoryStamp } from "./stamps.js";
+
+export interface BriefSources {
+  readonly workspace: WorkspaceContext["workspace"];
+  readonly governance: Governance;
+  readonly brain: readonly BrainEntry[];
+  readonly mission: Versioned<TrackedMission> | undefined;
+  readonly code: Code;
+}
+
+export function compileBrief(sources: BriefSources, request: BriefRequest): Brief {
+  const { workspace, governance, brain, mission, code } = sources;
+  const total = request.budget ?? TOTAL_BUDGET;
+  const shares = sharesOf(total);
+  const scope = scopeOf(request, code.selection);
+
+  const guidance = [
+    policiesSection(governance.policies),
+    constitutionSection(governance.constitution),
+    skillsSection(routeSkills(governance.skills, governance.router, scope), shares.skills),
+    decisionsSection(matchDecisions(governance.decisions, scope), shares.decisions),
+    contextSection({ workspace, profile: governance.profile, brain }, shares.context),
+    missionSection(mission, shares.mission),
+  ];
+  const task = taskSection(request.intent);
+  const roomLeft = total - textOf([...guidance, task]).length;
+  const repository = repositorySection(code, repositoryBudget(shares.repository, roomLeft));
+
+  const sections = [...guidance, repository, task];
+  const text = textOf(sections);
+  const manifest = sections.flatMap((section) => section.manifest);
+  return {
+    text,
+    sections: sections.map(({ name, text, budget }) => ({ name, characters: text.length, budget })),
+    warnings: [
+      ...sections.flatMap((section) => section.warnings),
+      ...(text.length > total ? [overBudgetWarning(text.length, total)] : []),
+    ],
+    manifest,
+    files: repository.files.map(({ repository, path, score, via, reason }) => ({
+      repository: repository.name,
+      path,
+      score,
+      via,
+      reason,
+    })),
+    stamps: {
+      ...recordStamps(governance, mission, manifest),
+      repositories: code.repositories.map((each) => repositoryStamp(each, repository.files)),
+    },
+  };
+}
+
+function textOf(sections: readonly Section[]): string {
+  return sections.map(({ text }) => text).join("");
+}
+
+function scopeOf({ intent, files, symbols }: BriefRequest, selection: Selection): TaskScope {
+  const definedSymbols = selection.files
+    .filter(({ via }) => via === "named")
+    .flatMap(({ repository, file }) => repository.index.definitions(file).map(({ name }) => name));
+  const selectedFiles = selection.files.map(({ path }) => path);
+  return { intent, files, symbols, selectedFiles, definedSymbols };
+}
