@@ -1,6 +1,9 @@
 import type { ManifestFormat } from "./format.js";
 import { LERNA, PNPM_WORKSPACE, RUSH } from "./npm-workspaces.js";
 import { PACKAGE_JSON } from "./package-json.js";
+import { PIPFILE, PYPROJECT } from "./pyproject.js";
+import { REQUIREMENTS } from "./python-requirements.js";
+import { SETUP_CFG, SETUP_PY } from "./setuptools.js";
 import { TSCONFIG, TSCONFIG_BASE } from "./tsconfig.js";
 
 export const SCRIPTING_FORMATS: readonly ManifestFormat[] = [
@@ -9,6 +12,11 @@ export const SCRIPTING_FORMATS: readonly ManifestFormat[] = [
   LERNA,
   RUSH,
   TSCONFIG,
+  PYPROJECT,
+  PIPFILE,
+  SETUP_CFG,
+  SETUP_PY,
+  REQUIREMENTS,
   // Last, because it matches every JSON file.
   TSCONFIG_BASE,
 ];
