@@ -30,6 +30,7 @@ const STATUS: Readonly<Record<RefusalKind | ErrorCode, number>> = {
   "host-unreachable": 502,
   "access-refused": 502,
   "git-failed": 502,
+  "parser-failed": 500,
   unavailable: 503,
   "disk-full": 503,
   "storage-failed": 503,
