@@ -1,0 +1,107 @@
+import { chainAt, isCapitalised, isWord, setOf } from "../tokens.js";
+
+const MAX_TYPE_TOKENS = 64;
+const MAX_CHAIN = 12;
+const IN_TYPE_ARGUMENTS = setOf(". ? [ ] * ::");
+const BEFORE_TYPE = setOf("new is as");
+/** After any other word, a name is the one being declared. */
+const BEFORE_USE = setOf(`new is as in out ref return await throw case when not and or else using
+  public private protected internal static readonly const override virtual abstract sealed async
+  event params this partial extern unsafe volatile required operator delegate from select where by
+  on equals orderby let stackalloc scoped`);
+const OPERATOR_WORDS = setOf(
+  "is as in and or when switch with by on equals select where into orderby descending",
+);
+/** Methods of the standard library. Without types, a call of one says nothing of an extension. */
+const STANDARD_METHODS =
+  setOf(`AddRange AppendLine AsEnumerable AsMemory AsReadOnly AsSpan ConfigureAwait
+  ContainsKey CopyTo CompareTo DisposeAsync EndsWith FirstOrDefault ForEach GetEnumerator GetHashCode
+  GetType GetValue GetValueOrDefault GroupBy IndexOf IsNullOrEmpty IsNullOrWhiteSpace LastIndexOf
+  LastOrDefault OrderBy ReadAsync RemoveAll SelectMany SequenceEqual SetValue SingleOrDefault
+  StartsWith ToArray ToDictionary ToHashSet ToList ToString TrimEnd TrimStart TryAdd TryGetValue
+  TryParse WriteAsync WriteLine`);
+
+/** "`2" when a list of two type arguments opens at the token, else "". */
+export function aritySuffixAt(words: readonly string[], opener: number): string {
+  if (words[opener] !== "<") return "";
+  let depth = 0;
+  let arity = 1;
+  for (let at = opener; at < opener + MAX_TYPE_TOKENS; at++) {
+    const word = words[at] ?? "";
+    if (word === "<" || word === "(" || word === "[") depth++;
+    else if (word === ">" || word === ")" || word === "]") depth--;
+    else if (word === ",") arity += depth === 1 ? 1 : 0;
+    else if (!isWord(word) && !IN_TYPE_ARGUMENTS.has(word)) return "";
+    if (depth === 0) return word === ">" ? `\`${arity}` : "";
+  }
+  return "";
+}
+
+/**
+ * The dotted names that can be types, and ".Method" for each call that can be of an extension.
+ * Members are capitalised as types are, so the tokens around a name have to tell them apart.
+ */
+export function referencesIn(words: readonly string[], members: ReadonlySet<string>): string[] {
+  const references = new Set<string>();
+  const brackets: ("attribute" | "enum" | "other")[] = [];
+  let opensEnum = false;
+
+  for (let at = 0; at < words.length; at++) {
+    const word = words[at]!;
+    const previous = words[at - 1] ?? ";";
+    if (word === "enum") opensEnum = true;
+    else if (word === "{" || word === "(" || word === "[") {
+      const isAttribute = word === "[" && /^(?:[{};\](,]|global)$/.test(previous);
+      brackets.push(isAttribute ? "attribute" : opensEnum ? "enum" : "other");
+      opensEnum = false;
+    } else if (word === "}" || word === ")" || word === "]") brackets.pop();
+    if (!isCapitalised(word)) continue;
+
+    if (previous === ".") {
+      const isCall = words[at + 1] === "(" || aritySuffixAt(words, at + 1) !== "";
+      if (isCall && /[a-z][A-Z]/.test(word) && !STANDARD_METHODS.has(word))
+        references.add(`.${word}`);
+      continue;
+    }
+    const chain = chainAt(words, at, ".");
+    const after = at + 2 * chain.length - 1;
+    if (word === "System" || word.length === 1 || chain.length > MAX_CHAIN) continue;
+    const suffix = aritySuffixAt(words, after);
+    const context = brackets.at(-1);
+    if (context === "attribute" && /^[[,:]$/.test(previous)) {
+      references.add(`${chain.join(".").replace(/Attribute$/, "")}Attribute${suffix}`);
+    } else if (context !== "enum" && canBeType(words, at, after, members.has(word))) {
+      const isCall = chain.length > 1 && words[after] === "(" && previous !== "new";
+      references.add(isCall ? chain.slice(0, -1).join(".") : chain.join(".") + suffix);
+    }
+  }
+  return [...references];
+}
+
+function canBeType(
+  words: readonly string[],
+  first: number,
+  after: number,
+  isMember: boolean,
+): boolean {
+  const previous = words[first - 1] ?? ";";
+  const next = words[after] ?? ";";
+  if (BEFORE_TYPE.has(previous) || words[first - 2] === "typeof") return true;
+  if (isWord(previous) && !BEFORE_USE.has(previous) && previous !== "global" && after === first + 1)
+    return false;
+  if ((isWord(next) && !OPERATOR_WORDS.has(next)) || previous === "<") return true;
+  const isArray = next === "[" && (words[after + 1] === "]" || words[after + 1] === ",");
+  if (isArray || (next === "?" && isWord(words[after + 1]) && !isMember)) return true;
+  if (isMember) return false;
+  if (after > first + 1 || next === "<") return true;
+  // Alone, a type stands in a list of bases or type arguments, a cast, `catch`, `default` or a pattern.
+  if (next === ">" || previous === ":" || (previous === "," && (next === "{" || next === ","))) {
+    return !/^[;)=]$/.test(next);
+  }
+  if (previous === "(" && next === ")")
+    return (
+      !isWord(words[first - 2]) ||
+      /^(?:catch|default|nameof|sizeof|return)$/.test(words[first - 2]!)
+    );
+  return /^(?:case|not|or|operator)$/.test(previous) || (next === "=>" && /^[{,]$/.test(previous));
+}
