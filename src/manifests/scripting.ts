@@ -1,4 +1,6 @@
+import { COMPOSER } from "./composer.js";
 import type { ManifestFormat } from "./format.js";
+import { GEMFILE, GEMSPEC } from "./gems.js";
 import { LERNA, PNPM_WORKSPACE, RUSH } from "./npm-workspaces.js";
 import { PACKAGE_JSON } from "./package-json.js";
 import { PIPFILE, PYPROJECT } from "./pyproject.js";
@@ -17,6 +19,9 @@ export const SCRIPTING_FORMATS: readonly ManifestFormat[] = [
   SETUP_CFG,
   SETUP_PY,
   REQUIREMENTS,
+  GEMFILE,
+  GEMSPEC,
+  COMPOSER,
   // Last, because it matches every JSON file.
   TSCONFIG_BASE,
 ];

@@ -1,0 +1,27 @@
+import type { Language } from "../language.js";
+import { outlineOf } from "../outline.js";
+import type { Grammar } from "../parsing.js";
+import { Syntax } from "../syntax.js";
+import { constantsUsed } from "./constants.js";
+import { structureOf } from "./definitions.js";
+import { requiresIn } from "./requires.js";
+import { resolveRuby } from "./resolve.js";
+
+const GRAMMAR: Grammar = { package: "tree-sitter-ruby" };
+
+export const RUBY: Language = {
+  ids: ["ruby"],
+  extract(text, _id, parse) {
+    const root = Syntax.rootOf(parse(GRAMMAR, text), text);
+    const { found, namespaces, declares } = structureOf(root);
+    return {
+      definitions: outlineOf(text, found),
+      linkage: {
+        imports: requiresIn(root, text),
+        declares: [...declares],
+        references: constantsUsed(root, text, namespaces),
+      },
+    };
+  },
+  resolve: resolveRuby,
+};

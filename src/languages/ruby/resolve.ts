@@ -1,0 +1,74 @@
+import type { Linkage } from "../../model/facts.js";
+import { roleOf } from "../../model/file-roles.js";
+import type { Link, Resolution, UnresolvedImport } from "../../model/links.js";
+import type { RepositoryView } from "../language.js";
+import { nearestTo, preferring } from "../nearest.js";
+import { findRequired, isOutsideLibrary } from "./load-path.js";
+import { isCoreConstant, plainName } from "./outside.js";
+
+export function resolveRuby(path: string, linkage: Linkage, repository: RepositoryView): Resolution {
+  const links: Link[] = [];
+  const unresolved: UnresolvedImport[] = [];
+  for (const found of linkage.imports) {
+    const target = findRequired(found, path, repository);
+    if (target.kind === "file") links.push({ to: target.path, kind: found.kind, reach: "direct" });
+    if (target.kind === "unresolved") unresolved.push({ specifier: found.specifier, reason: target.reason });
+  }
+  const required = new Set(links.map(({ to }) => to));
+  const isAuxiliary = !isShipped(path);
+  for (const reference of linkage.references ?? []) {
+    const [written, ...nesting] = reference.split(" ") as [string, ...string[]];
+    const visible = (name: string): readonly string[] =>
+      definersOf(name, repository).filter((file) => isAuxiliary || isShipped(file));
+    const candidates = lookUp(written, nesting, visible);
+    if (candidates.includes(path)) continue;
+    const [file, rival] = nearestTo(path, preferring(candidates, (file) => required.has(file)));
+    if (rival !== undefined) unresolved.push({ specifier: written, reason: "ambiguous" });
+    else if (file !== undefined && !required.has(file)) links.push({ to: file, kind: "same-package", reach: "direct" });
+  }
+  return { links, unresolved };
+}
+
+const AUXILIARY_FOLDER = /(?:^|\/)(?:tests?|spec|features|examples?|benchmarks?|migrate)\//;
+
+/** Shipped code never loads the classes that tests, examples and migrations define for themselves. */
+function isShipped(path: string): boolean {
+  const folder = AUXILIARY_FOLDER.exec(path);
+  if (folder === null) return roleOf(path) !== "fixture";
+  return /(?:^|\/)(?:lib|app)\//.test(path.slice(0, folder.index + 1));
+}
+
+/** Ruby tries each enclosing namespace, innermost first. `A::B` falls back on the file of `A`. */
+function lookUp(
+  written: string,
+  nesting: readonly string[],
+  definers: (name: string) => readonly string[],
+): readonly string[] {
+  const segments = written.split("::");
+  for (let length = segments.length; length > 0; length--) {
+    const name = segments.slice(0, length).join("::");
+    for (const fullName of [...nesting.map((namespace) => `${namespace}::${name}`), name]) {
+      const files = definers(fullName);
+      if (files.length > 0) return files;
+    }
+  }
+  return [];
+}
+
+/** Many files can open one class. The file named after it, as autoloaders require, defines it. */
+function definersOf(name: string, repository: RepositoryView): readonly string[] {
+  const declarations = repository.declaring(name);
+  if (declarations.length === 0) return [];
+  return repository.memo(`ruby:constant:${name}`, () => {
+    if (isCoreConstant(name)) return [];
+    const files = declarations.filter(({ language }) => language === "ruby").map(({ path }) => path);
+    const segments = name.split("::");
+    const endingIn = (parts: readonly string[]) => (file: string) =>
+      plainName(`/${file}`).endsWith(plainName(`/${parts.join("/")}.rb`));
+    const conventional = files.filter(endingIn(segments));
+    if (conventional.length > 0) return conventional;
+    // Otherwise a class of a gem is being patched here.
+    const isForeign = isOutsideLibrary(segments[0]!, repository) && segments.length <= 2;
+    return isForeign ? [] : preferring(files, endingIn(segments.slice(-1)));
+  });
+}
