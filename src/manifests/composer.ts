@@ -45,7 +45,10 @@ export const COMPOSER: ManifestFormat<ComposerConfig> = {
         members: textsOf(localRepositories.map((repository) => repository.get("url"))),
         settings: namedValues([
           ["php", tableOf(manifest, "require").get("php")],
-          ["autoload", textOf(autoload.map((rule) => `${rule.prefix} in ${rule.folder}`).join(", "))],
+          [
+            "autoload",
+            textOf(autoload.map((rule) => `${rule.prefix} in ${rule.folder}`).join(", ")),
+          ],
         ]),
       }),
       config: compact({

@@ -29,7 +29,8 @@ export const GEMFILE: ManifestFormat<RubyConfig> = {
       if (/^gem[\s(]/.test(line)) {
         const [requirement = ""] = line.split(GEM_OPTIONS);
         const options = line.slice(requirement.length);
-        const development = block.development || (/\bgroups?\b/.test(options) && DEVELOPMENT.test(options));
+        const development =
+          block.development || (/\bgroups?\b/.test(options) && DEVELOPMENT.test(options));
         const local = block.local || /\bpath:|:path\b/.test(options);
         dependencies.push(...dependencyIn(requirement, development, local));
       } else if (/^ruby[\s(]+["']/.test(line)) {
@@ -59,7 +60,8 @@ export const GEMSPEC: ManifestFormat<RubyConfig> = {
     for (const line of statementsOf(text)) {
       const dependency = DEPENDENCY.exec(line);
       const [, name, value = ""] = ATTRIBUTE.exec(line) ?? [];
-      if (dependency) dependencies.push(...dependencyIn(line, dependency[1] === "development_", false));
+      if (dependency)
+        dependencies.push(...dependencyIn(line, dependency[1] === "development_", false));
       else if (name !== undefined && /^["'[%]/.test(value)) attributes.set(name, stringsIn(value));
       else if (line.startsWith("Gem::Specification.new")) attributes.set("name", stringsIn(line));
     }

@@ -36,7 +36,10 @@ export function autoloadPaths(name: string, repository: RepositoryView): string[
   const segments = name.split("\\", MAX_SEGMENTS);
   const paths = new Set<string>();
   for (let length = segments.length; length >= 0; length--) {
-    const prefix = segments.slice(0, length).map((segment) => `${segment}\\`).join("");
+    const prefix = segments
+      .slice(0, length)
+      .map((segment) => `${segment}\\`)
+      .join("");
     const rest = segments.slice(length).join("/");
     for (const folder of foldersByPrefix.get(prefix) ?? []) {
       paths.add(rest === "" ? folder : pathIn(folder, rest));
@@ -49,7 +52,9 @@ export function autoloadPaths(name: string, repository: RepositoryView): string[
 export function isOwnNamespace(name: string, repository: RepositoryView): boolean {
   const { foldersByPrefix } = autoloaderOf(repository);
   let prefix = "";
-  return name.split("\\", MAX_SEGMENTS).some((segment) => foldersByPrefix.has((prefix += `${segment}\\`)));
+  return name
+    .split("\\", MAX_SEGMENTS)
+    .some((segment) => foldersByPrefix.has((prefix += `${segment}\\`)));
 }
 
 /** A package's name does not tell its namespaces, so any dependency may supply any of them. */

@@ -17,7 +17,9 @@ const CLASS_CONTEXTS = new Set([
 ]);
 
 const NOT_NAMES = new Set(
-  "array catch elseif empty fn for foreach function if isset list match parent self static switch unset while".split(" "),
+  "array catch elseif empty fn for foreach function if isset list match parent self static switch unset while".split(
+    " ",
+  ),
 );
 
 /**
@@ -38,7 +40,8 @@ export function referencesIn(root: Syntax, text: string, sections: readonly Sect
     const use = useAt(root.nodeAt(index + written.length - 1));
     if (use === undefined) continue;
     settled.add(written);
-    const reference = use === "class" ? fullName(written, section) : functionsNamed(written, section);
+    const reference =
+      use === "class" ? fullName(written, section) : functionsNamed(written, section);
     if (reference !== undefined) references.add(reference);
   }
   return [...references].sort();
@@ -46,7 +49,9 @@ export function referencesIn(root: Syntax, text: string, sections: readonly Sect
 
 function useAt(token: Syntax): "class" | "function" | undefined {
   if (token.type !== "name") return undefined;
-  const name = /^(?:qualified|relative)_name$/.test(token.parent?.type ?? "") ? token.parent! : token;
+  const name = /^(?:qualified|relative)_name$/.test(token.parent?.type ?? "")
+    ? token.parent!
+    : token;
   const context = name.parent;
   if (context?.type === "function_call_expression") return "function";
   const tested = name.role === "right" && context?.child("instanceof") !== undefined;
@@ -56,7 +61,8 @@ function useAt(token: Syntax): "class" | "function" | undefined {
 function fullName(written: string, { namespace, aliases }: Section): string {
   const [first, ...rest] = written.split("\\") as [string, ...string[]];
   if (first === "") return rest.join("\\");
-  const start = first === "namespace" ? namespace : (aliases.get(first) ?? inNamespace(namespace, first));
+  const start =
+    first === "namespace" ? namespace : (aliases.get(first) ?? inNamespace(namespace, first));
   return rest.reduce(inNamespace, start);
 }
 

@@ -38,7 +38,11 @@ export function resolvePhp(path: string, linkage: Linkage, repository: Repositor
   return { links, unresolved };
 }
 
-function findIncluded({ specifier, form }: Import, path: string, repository: RepositoryView): Target {
+function findIncluded(
+  { specifier, form }: Import,
+  path: string,
+  repository: RepositoryView,
+): Target {
   // A bare path starts at the working folder, which is the file's or one above it.
   const folders = form === RELATIVE ? [folderOf(path)] : foldersAbove(path);
   const file = firstFound(folders, (folder) => {
@@ -57,7 +61,8 @@ function findUsed({ specifier, form }: Import, path: string, repository: Reposit
   if (target !== undefined) return target;
   if (!specifier.includes("\\") || BUILTIN_NAMESPACE.test(specifier)) return OUTSIDE;
   // `use` can name a namespace. The classes reached through it are references.
-  if (autoloadPaths(specifier, repository).some((folder) => repository.hasFolder(folder))) return OUTSIDE;
+  if (autoloadPaths(specifier, repository).some((folder) => repository.hasFolder(folder)))
+    return OUTSIDE;
   if (isOwnNamespace(specifier, repository)) return NO_SUCH_FILE;
   return hasDependencies(repository) ? OUTSIDE : UNKNOWN_PACKAGE;
 }
@@ -66,7 +71,10 @@ function findSymbol(symbol: string, path: string, repository: RepositoryView): T
   const { shipped, all } = definersOf(symbol, repository);
   if (all.length === 0) return undefined;
   if (all.includes(path)) return fileTarget(path);
-  const [file, rival] = nearestTo(path, shipped.length < all.length && isShipped(path) ? shipped : all);
+  const [file, rival] = nearestTo(
+    path,
+    shipped.length < all.length && isShipped(path) ? shipped : all,
+  );
   return rival !== undefined ? AMBIGUOUS : file === undefined ? undefined : fileTarget(file);
 }
 

@@ -122,7 +122,15 @@ function constantsOf(declaration: Syntax, parent: string | undefined): Found[] {
     const { end } = element;
     const short = end - element.start <= SHORT_CONSTANT && !element.text.includes("\n");
     const start = position === 0 ? declaration.start : element.start;
-    return { name: name.text, kind: "constant", start, signatureEnd: short ? end : name.end, end, exported, parent };
+    return {
+      name: name.text,
+      kind: "constant",
+      start,
+      signatureEnd: short ? end : name.end,
+      end,
+      exported,
+      parent,
+    };
   });
 }
 
@@ -133,8 +141,12 @@ export const FUNCTION_USE = "function";
 function readUse(statement: Syntax, { sections, uses }: Structure): void {
   const group = statement.child("namespace_use_group");
   const prefix = group ? (statement.child("namespace_name")?.text ?? "") : "";
-  const clauses = (group ?? statement).children.filter(({ type }) => type === "namespace_use_clause");
-  const allFunctions = (statement.child("function") ?? (group ? undefined : clauses[0]?.child("function"))) !== undefined;
+  const clauses = (group ?? statement).children.filter(
+    ({ type }) => type === "namespace_use_clause",
+  );
+  const allFunctions =
+    (statement.child("function") ?? (group ? undefined : clauses[0]?.child("function"))) !==
+    undefined;
   for (const clause of clauses) {
     const specifier = inNamespace(prefix, clause.parts[0]?.text ?? "").replace(/^\\/, "");
     const alias = clause.field("alias")?.text ?? specifier.split("\\").at(-1)!;

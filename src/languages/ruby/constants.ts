@@ -7,7 +7,11 @@ const CONSTANT_PATH = /(?<![\w:.@$])(?:::)?[A-Z]\w*(?:::[A-Z]\w*){0,12}/g;
  * The constants that the code names. Each is written as its path followed by the namespaces around
  * it, innermost first: "Tax::RATE Shop::Cart Shop".
  */
-export function constantsUsed(root: Syntax, text: string, namespaces: readonly Namespace[]): string[] {
+export function constantsUsed(
+  root: Syntax,
+  text: string,
+  namespaces: readonly Namespace[],
+): string[] {
   const used = new Set<string>();
   const open: { end: number; nesting: string }[] = [];
   let next = 0;
@@ -26,6 +30,7 @@ export function constantsUsed(root: Syntax, text: string, namespaces: readonly N
 function isUse(token: Syntax): boolean {
   if (token.type !== "constant") return false;
   const whole = token.parent?.type === "scope_resolution" ? token.parent : token;
-  const defined = whole.role === "name" || (whole.role === "left" && whole.parent?.type === "assignment");
+  const defined =
+    whole.role === "name" || (whole.role === "left" && whole.parent?.type === "assignment");
   return !defined && whole.role !== "method";
 }

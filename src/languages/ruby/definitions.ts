@@ -23,7 +23,9 @@ interface Scope {
 }
 
 const STATEMENT_HOLDERS = new Set(
-  "ERROR body_statement block_body do_block block singleton_class if unless then else elsif begin rescue if_modifier unless_modifier".split(" "),
+  "ERROR body_statement block_body do_block block singleton_class if unless then else elsif begin rescue if_modifier unless_modifier".split(
+    " ",
+  ),
 );
 const NAMED_BY_SYMBOL = new Set(["scope", "define_method", "define_singleton_method"]);
 const VISIBILITIES = new Set(["public", "protected", "private"]);
@@ -43,11 +45,13 @@ function readBody(body: Syntax | undefined, scope: Scope, startsVisible = true):
   for (const statement of body.parts) {
     const { type } = statement;
     if (type === "class" || type === "module") readNamespace(statement, deeper);
-    else if (type === "method" || type === "singleton_method") readMethod(statement, visible, scope);
+    else if (type === "method" || type === "singleton_method")
+      readMethod(statement, visible, scope);
     else if (type === "assignment") readAssignment(statement, deeper);
     else if (type === "call") readCall(statement, visible, deeper);
     else if (STATEMENT_HOLDERS.has(type)) readBody(statement, deeper, visible);
-    else if (type === "identifier" && VISIBILITIES.has(statement.text)) visible = statement.text !== "private";
+    else if (type === "identifier" && VISIBILITIES.has(statement.text))
+      visible = statement.text !== "private";
   }
 }
 
@@ -104,7 +108,15 @@ function readAssignment(node: Syntax, scope: Scope): void {
   const short = end - start <= SHORT_STATEMENT && !node.text.includes("\n");
   const { structure, parent } = scope;
   const signatureEnd = short ? end : left.end;
-  structure.found.push({ name, kind: "constant", start, signatureEnd, end, exported: true, parent });
+  structure.found.push({
+    name,
+    kind: "constant",
+    start,
+    signatureEnd,
+    end,
+    exported: true,
+    parent,
+  });
   structure.declares.add(fullName(left.text, scope));
   // Point = Struct.new(:x) do … end
   const value = node.field("right");
@@ -121,9 +133,21 @@ function readCall(call: Syntax, visible: boolean, scope: Scope): void {
     const { start, end } = call;
     const { structure, parent } = scope;
     const name = symbol.text.slice(1);
-    structure.found.push({ name, kind: "method", start, signatureEnd: symbol.end, end, exported: visible, parent });
+    structure.found.push({
+      name,
+      kind: "method",
+      start,
+      signatureEnd: symbol.end,
+      end,
+      exported: visible,
+      parent,
+    });
   } else if (holdsDefinition) {
-    readBody(call.field("arguments"), scope, VISIBILITIES.has(method) ? method !== "private" : visible);
+    readBody(
+      call.field("arguments"),
+      scope,
+      VISIBILITIES.has(method) ? method !== "private" : visible,
+    );
     readBody(call.field("block"), scope);
   }
 }

@@ -51,7 +51,9 @@ export function findRequired(found: Import, path: string, repository: Repository
   if (form === RELATIVE) return fileTarget(featureIn(folderOf(path), specifier, repository));
   // Such a path starts at the working folder, which is the file's or one above it.
   if (specifier.startsWith(".")) {
-    return fileTarget(firstFound(foldersAbove(path), (folder) => featureIn(folder, specifier, repository)));
+    return fileTarget(
+      firstFound(foldersAbove(path), (folder) => featureIn(folder, specifier, repository)),
+    );
   }
   const loadPath = loadPathOf(path, repository);
   return repository.memo(`ruby:feature:${JSON.stringify([specifier, loadPath])}`, () =>
@@ -63,26 +65,38 @@ function loadPathOf(path: string, repository: RepositoryView): string[] {
   return repository.memo(`ruby:load-path:${folderOf(path)}`, () =>
     foldersAbove(path)
       // lib/acme/test/ is part of a library, and no project of its own.
-      .filter((folder) => !/(?:^|\/)lib(?:\/|$)/.test(folder) || repository.hasFile(`${folder}/Gemfile`))
+      .filter(
+        (folder) => !/(?:^|\/)lib(?:\/|$)/.test(folder) || repository.hasFile(`${folder}/Gemfile`),
+      )
       .flatMap((folder) => USUAL_FOLDERS.map((usual) => pathIn(folder, usual)))
       .filter((folder) => repository.hasFolder(folder)),
   );
 }
 
-function findOnLoadPath(feature: string, loadPath: readonly string[], repository: RepositoryView): Target {
+function findOnLoadPath(
+  feature: string,
+  loadPath: readonly string[],
+  repository: RepositoryView,
+): Target {
   const near = firstFound(loadPath, (folder) => featureIn(folder, feature, repository));
   if (near !== undefined) return fileTarget(near);
   const { requirePaths } = gemsOf(repository);
   const inGems = requirePaths.flatMap((folder) => featureIn(folder, feature, repository) ?? []);
   if (inGems.length > 0) return inGems.length === 1 ? fileTarget(inGems[0]) : AMBIGUOUS;
   const library = feature.split("/")[0]!;
-  const outside = [library, library.split("-")[0]!].some((name) => isOutsideLibrary(name, repository));
+  const outside = [library, library.split("-")[0]!].some((name) =>
+    isOutsideLibrary(name, repository),
+  );
   if (outside || isStandardLibrary(feature)) return OUTSIDE;
   const ownLibrary = loadPath.some((folder) => repository.hasFolder(pathIn(folder, library)));
   return ownLibrary ? NO_SUCH_FILE : UNKNOWN_PACKAGE;
 }
 
-function featureIn(folder: string, feature: string, repository: RepositoryView): string | undefined {
+function featureIn(
+  folder: string,
+  feature: string,
+  repository: RepositoryView,
+): string | undefined {
   const path = joinPath(folder, feature);
   if (path === undefined) return undefined;
   const file = /\.(?:rb|rake)$/.test(path) ? path : `${path}.rb`;

@@ -6,13 +6,18 @@ import { nearestTo, preferring } from "../nearest.js";
 import { findRequired, isOutsideLibrary } from "./load-path.js";
 import { isCoreConstant, plainName } from "./outside.js";
 
-export function resolveRuby(path: string, linkage: Linkage, repository: RepositoryView): Resolution {
+export function resolveRuby(
+  path: string,
+  linkage: Linkage,
+  repository: RepositoryView,
+): Resolution {
   const links: Link[] = [];
   const unresolved: UnresolvedImport[] = [];
   for (const found of linkage.imports) {
     const target = findRequired(found, path, repository);
     if (target.kind === "file") links.push({ to: target.path, kind: found.kind, reach: "direct" });
-    if (target.kind === "unresolved") unresolved.push({ specifier: found.specifier, reason: target.reason });
+    if (target.kind === "unresolved")
+      unresolved.push({ specifier: found.specifier, reason: target.reason });
   }
   const required = new Set(links.map(({ to }) => to));
   const isAuxiliary = !isShipped(path);
@@ -22,9 +27,13 @@ export function resolveRuby(path: string, linkage: Linkage, repository: Reposito
       definersOf(name, repository).filter((file) => isAuxiliary || isShipped(file));
     const candidates = lookUp(written, nesting, visible);
     if (candidates.includes(path)) continue;
-    const [file, rival] = nearestTo(path, preferring(candidates, (file) => required.has(file)));
+    const [file, rival] = nearestTo(
+      path,
+      preferring(candidates, (file) => required.has(file)),
+    );
     if (rival !== undefined) unresolved.push({ specifier: written, reason: "ambiguous" });
-    else if (file !== undefined && !required.has(file)) links.push({ to: file, kind: "same-package", reach: "direct" });
+    else if (file !== undefined && !required.has(file))
+      links.push({ to: file, kind: "same-package", reach: "direct" });
   }
   return { links, unresolved };
 }
@@ -61,7 +70,9 @@ function definersOf(name: string, repository: RepositoryView): readonly string[]
   if (declarations.length === 0) return [];
   return repository.memo(`ruby:constant:${name}`, () => {
     if (isCoreConstant(name)) return [];
-    const files = declarations.filter(({ language }) => language === "ruby").map(({ path }) => path);
+    const files = declarations
+      .filter(({ language }) => language === "ruby")
+      .map(({ path }) => path);
     const segments = name.split("::");
     const endingIn = (parts: readonly string[]) => (file: string) =>
       plainName(`/${file}`).endsWith(plainName(`/${parts.join("/")}.rb`));

@@ -1,0 +1,3 @@
+import type { Oracle } from "./oracle.js";
+
+export const COMPILED_ORACLES: readonly Oracle[] = [];

@@ -1,0 +1,56 @@
+// Compares the module graph with an independent tool's. docs/graph.md says how to prepare a checkout.
+import { basename } from "node:path";
+import { parseArgs } from "node:util";
+import { COMPILED_ORACLES } from "./compiled-oracles.js";
+import type { Oracle, Subject } from "./oracle.js";
+import { PYTHON_ORACLE } from "./python.js";
+import { printSample } from "./sample.js";
+import { withSubject } from "./subject.js";
+import { TYPESCRIPT_ORACLE } from "./typescript.js";
+
+const ORACLES = [TYPESCRIPT_ORACLE, PYTHON_ORACLE, ...COMPILED_ORACLES];
+
+const USAGE = `Usage: npm run bench:graph -- <language> <checkout>… [--show N]
+       npm run bench:graph -- <language>[,<language>…] <checkout>… --sample N
+
+  --show N     print up to N disagreements of each kind (10 unless told)
+  --sample N   print N edges and N unresolved imports to check, and ask no oracle
+
+Languages with an oracle: ${ORACLES.map(({ language }) => language).join(", ")}`;
+
+/** Prints the figures and says whether they reach the oracle's target. */
+async function judge(oracle: Oracle, subject: Subject, shown: number): Promise<boolean> {
+  const { expected, actual, notes = [] } = await oracle.compare(subject);
+  const extra = [...actual].filter((item) => !expected.has(item));
+  const missing = [...expected].filter((item) => !actual.has(item));
+  const agreed = actual.size - extra.length;
+  const precision = (100 * agreed) / actual.size;
+  const recall = (100 * agreed) / expected.size;
+  const reached = precision >= (oracle.target.precision ?? 0) && recall >= (oracle.target.recall ?? 0);
+
+  console.log(`${basename(subject.folder)} at ${subject.index.commit?.slice(0, 7)}, against ${oracle.tool}`);
+  console.log(`  precision ${precision.toFixed(2)}% of ${actual.size}, recall ${recall.toFixed(2)}% of ${expected.size}`);
+  console.log(`  ${reached ? "reaches" : "MISSES"} the target`);
+  for (const note of notes) console.log(`  ${note}`);
+  for (const item of extra.slice(0, shown)) console.log(`  extra    ${item}`);
+  for (const item of missing.slice(0, shown)) console.log(`  missing  ${item}`);
+  return reached;
+}
+
+const { values, positionals } = parseArgs({
+  options: { show: { type: "string", default: "10" }, sample: { type: "string" } },
+  allowPositionals: true,
+});
+const [language = "", ...checkouts] = positionals;
+const oracle = ORACLES.find((candidate) => candidate.language === language);
+
+if (checkouts.length === 0 || (oracle === undefined && values.sample === undefined)) {
+  console.error(USAGE);
+  process.exit(2);
+}
+for (const checkout of checkouts) {
+  await withSubject(checkout, async (subject) => {
+    if (values.sample !== undefined) printSample(subject, language.split(","), Number(values.sample));
+    else if (!(await judge(oracle!, subject, Number(values.show)))) process.exitCode = 1;
+  });
+}
