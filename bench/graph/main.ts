@@ -26,10 +26,15 @@ async function judge(oracle: Oracle, subject: Subject, shown: number): Promise<b
   const agreed = actual.size - extra.length;
   const precision = (100 * agreed) / actual.size;
   const recall = (100 * agreed) / expected.size;
-  const reached = precision >= (oracle.target.precision ?? 0) && recall >= (oracle.target.recall ?? 0);
+  const reached =
+    precision >= (oracle.target.precision ?? 0) && recall >= (oracle.target.recall ?? 0);
 
-  console.log(`${basename(subject.folder)} at ${subject.index.commit?.slice(0, 7)}, against ${oracle.tool}`);
-  console.log(`  precision ${precision.toFixed(2)}% of ${actual.size}, recall ${recall.toFixed(2)}% of ${expected.size}`);
+  console.log(
+    `${basename(subject.folder)} at ${subject.index.commit?.slice(0, 7)}, against ${oracle.tool}`,
+  );
+  console.log(
+    `  precision ${precision.toFixed(2)}% of ${actual.size}, recall ${recall.toFixed(2)}% of ${expected.size}`,
+  );
   console.log(`  ${reached ? "reaches" : "MISSES"} the target`);
   for (const note of notes) console.log(`  ${note}`);
   for (const item of extra.slice(0, shown)) console.log(`  extra    ${item}`);
@@ -50,7 +55,8 @@ if (checkouts.length === 0 || (oracle === undefined && values.sample === undefin
 }
 for (const checkout of checkouts) {
   await withSubject(checkout, async (subject) => {
-    if (values.sample !== undefined) printSample(subject, language.split(","), Number(values.sample));
+    if (values.sample !== undefined)
+      printSample(subject, language.split(","), Number(values.sample));
     else if (!(await judge(oracle!, subject, Number(values.show)))) process.exitCode = 1;
   });
 }

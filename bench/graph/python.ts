@@ -22,7 +22,9 @@ export const PYTHON_ORACLE: Oracle = {
     // grimp reads import statements alone.
     const written = judged.filter(({ kind }) => kind !== "dynamic");
     return {
-      expected: new Set(graph.edges.filter(([from, to]) => from !== to).map(([from, to]) => pair(from, to))),
+      expected: new Set(
+        graph.edges.filter(([from, to]) => from !== to).map(([from, to]) => pair(from, to)),
+      ),
       actual: new Set(written.map(({ from, to }) => pair(from, to))),
       notes: [`${seen.size} modules; ${judged.length - written.length} dynamic edges not judged`],
     };

@@ -37,7 +37,9 @@ function projectAt(path: string): Project {
 /** As an editor chooses: the nearest config, or one that it references when that lists the file. */
 function optionsFor(file: string, checkout: string): ts.CompilerOptions {
   for (let folder = dirname(file); folder.startsWith(checkout); folder = dirname(folder)) {
-    const path = ["tsconfig.json", "jsconfig.json"].map((name) => join(folder, name)).find(existsSync);
+    const path = ["tsconfig.json", "jsconfig.json"]
+      .map((name) => join(folder, name))
+      .find(existsSync);
     if (path === undefined) continue;
     const nearest = projectAt(path);
     const candidates = [nearest, ...nearest.references.map(projectAt)];
@@ -51,10 +53,13 @@ function specifierIn(node: ts.Node): ts.Node | undefined {
     return node.moduleSpecifier;
   }
   if (ts.isExternalModuleReference(node)) return node.expression;
-  if (ts.isImportTypeNode(node) && ts.isLiteralTypeNode(node.argument)) return node.argument.literal;
+  if (ts.isImportTypeNode(node) && ts.isLiteralTypeNode(node.argument))
+    return node.argument.literal;
   if (!ts.isCallExpression(node)) return undefined;
   const callee = node.expression;
-  const loads = callee.kind === ts.SyntaxKind.ImportKeyword || (ts.isIdentifier(callee) && callee.text === "require");
+  const loads =
+    callee.kind === ts.SyntaxKind.ImportKeyword ||
+    (ts.isIdentifier(callee) && callee.text === "require");
   return loads ? node.arguments[0] : undefined;
 }
 
@@ -92,13 +97,15 @@ export function askCompiler(file: string, checkout: string): CompilerAnswer[] {
     const specifier = literal.text.replace(/\?.*/, "");
     const mode = ts.getModeForUsageLocation(source, literal, options);
     const resolve = (chosen: ts.CompilerOptions): string | undefined =>
-      ts.resolveModuleName(specifier, file, chosen, ts.sys, undefined, undefined, mode).resolvedModule?.resolvedFileName;
+      ts.resolveModuleName(specifier, file, chosen, ts.sys, undefined, undefined, mode)
+        .resolvedModule?.resolvedFileName;
     // Tests and scripts that a bundler runs often leave out the extensions that `nodenext` wants.
     const found = resolve(options) ?? resolve({ ...options, ...DEFAULT_OPTIONS });
     return found ? { file: found } : { searchedPackage: installedPackage(specifier, file) };
   });
   const types = source.typeReferenceDirectives.map(({ fileName }) => ({
-    file: ts.resolveTypeReferenceDirective(fileName, file, options, ts.sys).resolvedTypeReferenceDirective?.resolvedFileName,
+    file: ts.resolveTypeReferenceDirective(fileName, file, options, ts.sys)
+      .resolvedTypeReferenceDirective?.resolvedFileName,
   }));
   const paths = source.referencedFiles.map(({ fileName }) => ({
     file: ts.resolveTripleslashReference(fileName, file),

@@ -17,8 +17,10 @@ export const TYPESCRIPT_ORACLE: Oracle = {
     for (const { path: from } of index.files.filter(({ path }) => SCRIPT.test(path))) {
       for (const { file, searchedPackage } of askCompiler(join(folder, from), folder)) {
         const to = relative(folder, file ?? searchedPackage ?? folder);
-        if (file !== undefined && to !== from && index.fileAt(to) !== undefined) expected.add(pair(from, to));
-        if (searchedPackage && index.fileAt(join(to, "package.json")) !== undefined) unbuilt.add(pair(from, `${to}/`));
+        if (file !== undefined && to !== from && index.fileAt(to) !== undefined)
+          expected.add(pair(from, to));
+        if (searchedPackage && index.fileAt(join(to, "package.json")) !== undefined)
+          unbuilt.add(pair(from, `${to}/`));
       }
     }
 
@@ -26,7 +28,9 @@ export const TYPESCRIPT_ORACLE: Oracle = {
     let assets = 0;
     for (const { from, to } of edges.filter((edge) => SCRIPT.test(edge.from))) {
       // Where a package's entry is not built, the compiler knows the package and not the file.
-      const byPackage = foldersAbove(to).map((above) => pair(from, `${above}/`)).find((item) => unbuilt.has(item));
+      const byPackage = foldersAbove(to)
+        .map((above) => pair(from, `${above}/`))
+        .find((item) => unbuilt.has(item));
       if (expected.has(pair(from, to))) actual.add(pair(from, to));
       else if (byPackage !== undefined) actual.add(byPackage);
       else if (KNOWN_TO_COMPILER.test(to)) actual.add(pair(from, to));
