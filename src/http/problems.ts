@@ -64,10 +64,10 @@ function problemOf(error: unknown): Problem {
   return problem(500, "internal", "The server failed. Its log has the cause.");
 }
 
-export function sendProblem(reply: FastifyReply, error: unknown): void {
+export function sendProblem(reply: FastifyReply, error: unknown, challenge = "Bearer"): void {
   const body = problemOf(error);
   if (body.status >= 500) reply.log.error({ err: error }, messageOf(error));
-  if (body.status === 401) reply.header("www-authenticate", "Bearer");
+  if (body.status === 401) reply.header("www-authenticate", challenge);
   if (typeof body.retry_after === "number") reply.header("retry-after", body.retry_after);
   void reply.status(body.status).type("application/problem+json").send(JSON.stringify(body));
 }

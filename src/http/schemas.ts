@@ -31,3 +31,22 @@ export const pageQuery = z.object({
 });
 
 export const nextCursor = z.int().nullable().describe("Null on the last page.");
+
+export const repositoryPath = z.string().max(4_096);
+
+export const askedBranch = z
+  .string()
+  .max(500)
+  .nullish()
+  .describe("One that has no index is answered from the default branch, with a warning.");
+
+export const manifestReply = z.array(
+  z.object({
+    kind: z.string(),
+    reference: z.string(),
+    entity: z.string(),
+    version: z.string().nullable(),
+    tokens: z.int(),
+    reason: z.string(),
+  }),
+);

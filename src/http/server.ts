@@ -1,7 +1,9 @@
 import Fastify, { LogController, type FastifyBaseLogger, type FastifyInstance } from "fastify";
 import { Refusal } from "../control/refusal.js";
 import { systemCodeOf } from "../model/errors.js";
+import type { Metrics } from "../service/metrics.js";
 import type { Service } from "../service/service.js";
+import { mountBoard } from "./board.js";
 import { describeRequest, Gate } from "./gate.js";
 import { mountRoute } from "./mount.js";
 import { sendProblem } from "./problems.js";
@@ -9,7 +11,7 @@ import { ROUTES } from "./routes/index.js";
 
 const RECEIVE_MILLISECONDS = 120_000;
 
-export async function createServer(service: Service): Promise<FastifyInstance> {
+export async function createServer(service: Service, routes = ROUTES): Promise<FastifyInstance> {
   const loggerInstance: FastifyBaseLogger = service.log;
   const app = Fastify({
     loggerInstance,
@@ -34,9 +36,21 @@ export async function createServer(service: Service): Promise<FastifyInstance> {
   });
 
   const gate = new Gate(service);
-  for (const route of ROUTES) mountRoute(app, service, gate, route);
+  measureRequests(app, service.metrics);
+  for (const route of routes) mountRoute(app, service, gate, route);
+  await mountBoard(app, service, gate);
   await app.ready();
   return app;
+}
+
+function measureRequests(app: FastifyInstance, metrics: Metrics): void {
+  app.addHook("onResponse", (request, reply, done) => {
+    const { method, routeOptions } = request;
+    const labels = { method, route: routeOptions.url ?? "unknown", status: reply.statusCode };
+    metrics.requestSeconds.observe(labels, reply.elapsedTime / 1000);
+    request.log.debug({ status: reply.statusCode }, describeRequest(request));
+    done();
+  });
 }
 
 function tooLarge(limit: number): Refusal {

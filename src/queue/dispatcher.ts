@@ -8,5 +8,6 @@ export interface Dispatcher {
   consume(slots: number, run: (job: Job) => Promise<void>): void;
   isReachable(): Promise<boolean>;
   /** Takes no more jobs, and waits for those that are running. */
+  drain(): Promise<void>;
   close(): Promise<void>;
 }

@@ -30,9 +30,13 @@ export class InProcessDispatcher implements Dispatcher {
     return Promise.resolve(true);
   }
 
-  async close(): Promise<void> {
+  async drain(): Promise<void> {
     this.#consumer = undefined;
     await Promise.all([...this.#lanes.values()].flatMap((lane) => [...lane.running.values()]));
+  }
+
+  close(): Promise<void> {
+    return this.drain();
   }
 
   #fill(kind: JobKind, lane: Lane): void {

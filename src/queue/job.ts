@@ -1,4 +1,4 @@
-export const JOB_KINDS = ["brain", "status", "maintenance"] as const;
+export const JOB_KINDS = ["index", "sweep", "removal", "brain", "status", "maintenance"] as const;
 
 export type JobKind = (typeof JOB_KINDS)[number];
 
@@ -12,12 +12,17 @@ export interface Job {
   readonly subject: number;
 }
 
+/** The subject of a job that is about no one row. */
+export const WHOLE_SERVICE = 0;
+
 export interface Run {
   readonly subject: number;
   /** Counts from 1. */
   readonly attempt: number;
   /** No retry follows if this attempt throws. */
   readonly isLastAttempt: boolean;
+  /** Aborts when the worker can wait no longer to stop. The job then goes to another. */
+  readonly signal: AbortSignal;
 }
 
 /** To retry with backoff, throw. */

@@ -1,6 +1,6 @@
-import type { ExpressionBuilder, ExpressionWrapper, SqlBool } from "kysely";
+import { sql, type ExpressionBuilder, type ExpressionWrapper, type SqlBool } from "kysely";
 import { fromNow, now, type Database, type Tables } from "../control/database.js";
-import { JOB_KINDS, type Job, type JobKind } from "./job.js";
+import { JOB_KINDS, WHOLE_SERVICE, type Job, type JobKind } from "./job.js";
 
 /** One worker's hold on a job. It lapses unless it is renewed. */
 export interface Claim extends Job {
@@ -37,6 +37,33 @@ export async function wantJob(database: Database, job: Job, dueAt: string): Prom
           .end(),
       })),
     )
+    .execute();
+}
+
+/** Keeps one sweep waiting for each repository, and one maintenance. Any worker may call it. */
+export async function scheduleRecurring(
+  database: Database,
+  dueAt: Readonly<Record<"sweep" | "maintenance", string>>,
+): Promise<void> {
+  const unscheduled = database
+    .selectFrom("repositories")
+    .select([sql.lit("sweep").as("kind"), "id", sql.val(dueAt.sweep).as("due_at")])
+    .where(
+      "id",
+      "not in",
+      database.selectFrom("jobs").select("subject").where("kind", "=", "sweep"),
+    )
+    .orderBy("id");
+  await database
+    .insertInto("jobs")
+    .columns(["kind", "subject", "due_at"])
+    .expression(unscheduled)
+    .onConflict((conflict) => conflict.doNothing())
+    .execute();
+  await database
+    .insertInto("jobs")
+    .values({ kind: "maintenance", subject: WHOLE_SERVICE, due_at: dueAt.maintenance })
+    .onConflict((conflict) => conflict.doNothing())
     .execute();
 }
 

@@ -20,22 +20,28 @@ export interface WorkerOptions {
   readonly claimMilliseconds: number;
   /** The wait before the first retry. It doubles each time. */
   readonly retryMilliseconds: number;
+  /** Called in place of the handler when every attempt ended with its worker. */
+  readonly onAbandoned?: (job: Job) => Promise<void>;
   readonly onOutcome?: (job: Job, outcome: Outcome, seconds: number) => void;
 }
 
 export interface Worker {
-  /** Waits for the jobs that are running. */
+  /** Gives running jobs a few seconds to end, and hands the rest back. */
   stop(): Promise<void>;
 }
 
 const ATTEMPTS = 8;
 const LONGEST_RECOVERY_MILLISECONDS = 1_000;
 const RECOVERY_BATCH = 500;
+const GRACE_MILLISECONDS = 5_000;
 const RENEWALS_PER_CLAIM = 4;
+
+const HAND_BACK = new RetryLater("The worker is stopping.", 0);
 
 export function startWorker(options: WorkerOptions): Worker {
   const { queue, log } = options;
-  queue.dispatcher.consume(options.slots, (job) => runJob(options, job));
+  const stopping = new AbortController();
+  queue.dispatcher.consume(options.slots, (job) => runJob(options, job, stopping.signal));
   const stopRecovery = repeat(
     Math.min(options.retryMilliseconds, LONGEST_RECOVERY_MILLISECONDS),
     () => recover(options),
@@ -44,7 +50,9 @@ export function startWorker(options: WorkerOptions): Worker {
   return {
     async stop() {
       await stopRecovery();
-      await queue.dispatcher.close();
+      const grace = setTimeout(() => stopping.abort(), GRACE_MILLISECONDS);
+      await queue.dispatcher.drain();
+      clearTimeout(grace);
     },
   };
 }
@@ -55,7 +63,7 @@ async function recover({ database, queue }: WorkerOptions): Promise<void> {
   for (const job of await dueJobs(database, RECOVERY_BATCH)) queue.announce(job);
 }
 
-async function runJob(options: WorkerOptions, job: Job): Promise<void> {
+async function runJob(options: WorkerOptions, job: Job, signal: AbortSignal): Promise<void> {
   const { database, log, claimMilliseconds } = options;
   const claim = await claimJob(database, job, newHolder(), claimMilliseconds);
   if (!claim) return;
@@ -69,12 +77,12 @@ async function runJob(options: WorkerOptions, job: Job): Promise<void> {
     options.onOutcome?.(job, outcome, (performance.now() - started) / 1000);
   const attempt = claim.failures + 1;
   try {
-    const run = { subject: job.subject, attempt, isLastAttempt: attempt >= ATTEMPTS };
-    await options.handlers[job.kind](run);
+    const run = { subject: job.subject, attempt, isLastAttempt: attempt >= ATTEMPTS, signal };
+    await (attempt > ATTEMPTS ? options.onAbandoned?.(job) : options.handlers[job.kind](run));
     await settle(options, claim);
     report("done");
   } catch (error) {
-    const retry = retryAfter(error, claim, options.retryMilliseconds);
+    const retry = retryAfter(signal.aborted ? HAND_BACK : error, claim, options.retryMilliseconds);
     log.warn({ job, attempt, retry_at: retry?.dueAt ?? null }, messageOf(error));
     await settle(options, claim, retry);
     report(retry ? "retried" : "failed");

@@ -1,38 +1,92 @@
 import { join } from "node:path";
-import { pino, destination, type Logger } from "pino";
+import { destination, pino, type Logger } from "pino";
+import { AddressGuard } from "../access/addresses.js";
 import { Cipher, readOrMakeSecret } from "../access/cipher.js";
-import type { Database } from "../control/database.js";
 import { openDatabase } from "../control/open.js";
+import { messageOf } from "../model/errors.js";
+import type { Dispatcher } from "../queue/dispatcher.js";
 import { InProcessDispatcher } from "../queue/in-process.js";
 import { Queue } from "../queue/queue.js";
+import { repeat } from "../queue/repeat.js";
+import type { RepositoryContext } from "../repositories/context.js";
+import { Indexes } from "../repositories/indexes.js";
+import { Storage } from "../repositories/storage.js";
+import { tidyMachine } from "../repositories/upkeep.js";
 import type { ServiceSettings } from "../settings/service.js";
+import type { Bucket } from "../snapshot/s3-bucket.js";
+import { Metrics } from "./metrics.js";
 
 /** What one process of the service holds open. */
-export interface Service {
-  readonly settings: ServiceSettings;
-  readonly database: Database;
-  readonly queue: Queue;
-  readonly cipher: Cipher;
-  readonly log: Logger;
+export interface Service extends RepositoryContext {
+  readonly indexes: Indexes;
+  readonly metrics: Metrics;
   close(): Promise<void>;
 }
 
+const LONGEST_TIDY_MILLISECONDS = 60_000;
+
 export async function openService(settings: ServiceSettings): Promise<Service> {
   const log = pino({ level: settings.logLevel }, destination({ fd: 2, sync: true }));
-  const [key, ...olderKeys] = settings.secretKeys;
-  const keyFile = join(settings.home, "service", "secret.key");
-  const cipher = new Cipher(key ?? (await readOrMakeSecret(keyFile)), olderKeys);
+  const addresses = new AddressGuard(settings.allowedSources, settings.folder);
+  const cipher = await openCipher(settings, log);
+  const bucket = await openBucket(settings);
   const database = await openDatabase(settings.database);
-  const queue = new Queue(new InProcessDispatcher(), log);
+  const installation = await database
+    .selectFrom("installation")
+    .select("id")
+    .executeTakeFirstOrThrow();
+  const storage = new Storage(settings, installation.id, bucket);
+  const queue = new Queue(await openDispatcher(settings, installation.id, log), log);
+  const context = { settings, database, queue, cipher, addresses, storage, log };
+
+  const stopTidying = repeat(
+    Math.min(settings.maintenanceMilliseconds, LONGEST_TIDY_MILLISECONDS),
+    () => tidyMachine(context),
+    (error) => log.warn(`Cannot tidy this machine's caches: ${messageOf(error)}`),
+  );
   return {
-    settings,
-    database,
-    queue,
-    cipher,
-    log,
+    ...context,
+    indexes: new Indexes(context),
+    metrics: new Metrics(),
     async close() {
+      await stopTidying();
       await queue.dispatcher.close();
+      storage.close();
       await database.destroy();
     },
   };
+}
+
+async function openCipher(settings: ServiceSettings, log: Logger): Promise<Cipher> {
+  const [key, ...olderKeys] = settings.secretKeys;
+  if (key !== undefined) return new Cipher(key, olderKeys);
+  const file = join(settings.folder, "secret.key");
+  if (settings.database.kind === "postgres") {
+    log.warn(`MADEBOOK_SECRET_KEY is not set, so the key is ${file}. All machines need the same.`);
+  }
+  return new Cipher(await readOrMakeSecret(file));
+}
+
+async function openBucket({ s3Url }: ServiceSettings): Promise<Bucket | undefined> {
+  return s3Url === undefined
+    ? undefined
+    : new (await import("../snapshot/s3-bucket.js")).Bucket(s3Url);
+}
+
+async function openDispatcher(
+  { redisUrl, claimMilliseconds }: ServiceSettings,
+  installation: string,
+  log: Logger,
+): Promise<Dispatcher> {
+  if (redisUrl === undefined) return new InProcessDispatcher();
+  const { BullDispatcher } = await import("../queue/bullmq.js");
+  const prefix = `madebook-${installation}`;
+  const dispatcher = new BullDispatcher({
+    url: redisUrl,
+    prefix,
+    stallMilliseconds: claimMilliseconds,
+    log,
+  });
+  await dispatcher.firstContact();
+  return dispatcher;
 }

@@ -2,13 +2,15 @@ import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { z } from "zod";
 import { MadebookError } from "../model/errors.js";
+import { readSettings, type Settings, type Variables } from "./settings.js";
 
 export type DatabaseSettings =
   | { readonly kind: "sqlite"; readonly path: string }
   | { readonly kind: "postgres"; readonly url: string };
 
-export interface ServiceSettings {
-  readonly home: string;
+export interface ServiceSettings extends Settings {
+  /** The part of the home that the service keeps its files in. */
+  readonly folder: string;
   readonly database: DatabaseSettings;
   readonly redisUrl: string | undefined;
   readonly s3Url: string | undefined;
@@ -17,6 +19,8 @@ export interface ServiceSettings {
   readonly allowedSources: readonly string[];
   /** The address at which people and forges reach the server, without a final slash. */
   readonly publicUrl: string | undefined;
+  /** Pins SSH hosts' keys. Without it, a host's first key is trusted. */
+  readonly knownHostsFile: string | undefined;
   readonly requestsPerMinute: number;
   readonly requestBytes: number;
   readonly webhookBytes: number;
@@ -27,9 +31,8 @@ export interface ServiceSettings {
   readonly retryMilliseconds: number;
   readonly sweepMilliseconds: number;
   readonly maintenanceMilliseconds: number;
-  /** How long a replaced snapshot stays, for readers that still have it open. */
+  /** A segment younger than this is never collected: its run may have yet to move the pointer. */
   readonly retentionMilliseconds: number;
-  readonly logLevel: string;
 }
 
 const MEGABYTE = 1024 * 1024;
@@ -63,6 +66,7 @@ const variables = z.object({
     `at least ${SHORTEST_KEY} characters long; \`openssl rand -hex 32\` makes one`,
   ),
   MADEBOOK_ALLOW_SOURCES: list,
+  MADEBOOK_KNOWN_HOSTS: z.string().optional(),
   MADEBOOK_RATE_LIMIT: count.default(120_000),
   MADEBOOK_MAX_REQUEST_MB: megabytes(2),
   MADEBOOK_MAX_WEBHOOK_MB: megabytes(25),
@@ -73,14 +77,13 @@ const variables = z.object({
   MADEBOOK_RETRY_SECONDS: seconds(1),
   MADEBOOK_SWEEP_SECONDS: seconds(60),
   MADEBOOK_MAINTENANCE_SECONDS: seconds(600),
-  MADEBOOK_RETENTION_SECONDS: seconds(60),
-  MADEBOOK_LOG_LEVEL: z
-    .enum(["debug", "info", "warn", "error", "silent"], "debug, info, warn, error or silent")
-    .default("info"),
+  MADEBOOK_RETENTION_SECONDS: seconds(10),
 });
 
 /** A blank variable counts as unset. A message never quotes a value, which may hold a password. */
-export function readServiceSettings(home: string, env: NodeJS.ProcessEnv): ServiceSettings {
+export function readServiceSettings(env: Variables = process.env): ServiceSettings {
+  const general = readSettings(env);
+  const folder = join(general.home, "service");
   const given = Object.keys(variables.shape).map((name) => [name, env[name]?.trim() || undefined]);
   const { data: read, error } = variables.safeParse(Object.fromEntries(given));
   if (error) {
@@ -90,15 +93,17 @@ export function readServiceSettings(home: string, env: NodeJS.ProcessEnv): Servi
     throw new MadebookError("invalid-input", mistakes.join(" "));
   }
   return {
-    home,
+    ...general,
+    folder,
     database: read.DATABASE_URL
       ? { kind: "postgres", url: read.DATABASE_URL }
-      : { kind: "sqlite", path: join(home, "service", "control.sqlite") },
+      : { kind: "sqlite", path: join(folder, "control.sqlite") },
     redisUrl: read.REDIS_URL,
     s3Url: read.MADEBOOK_S3_URL,
     secretKeys: read.MADEBOOK_SECRET_KEY,
     allowedSources: read.MADEBOOK_ALLOW_SOURCES,
     publicUrl: read.MADEBOOK_PUBLIC_URL?.replace(/\/$/, ""),
+    knownHostsFile: read.MADEBOOK_KNOWN_HOSTS,
     requestsPerMinute: read.MADEBOOK_RATE_LIMIT,
     requestBytes: read.MADEBOOK_MAX_REQUEST_MB,
     webhookBytes: read.MADEBOOK_MAX_WEBHOOK_MB,
@@ -110,6 +115,5 @@ export function readServiceSettings(home: string, env: NodeJS.ProcessEnv): Servi
     sweepMilliseconds: read.MADEBOOK_SWEEP_SECONDS,
     maintenanceMilliseconds: read.MADEBOOK_MAINTENANCE_SECONDS,
     retentionMilliseconds: read.MADEBOOK_RETENTION_SECONDS,
-    logLevel: read.MADEBOOK_LOG_LEVEL,
   };
 }

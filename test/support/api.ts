@@ -1,3 +1,5 @@
+import { eventually } from "./wait.js";
+
 export interface Reply {
   readonly status: number;
   readonly headers: Headers;
@@ -53,6 +55,33 @@ export class Api {
 
   async createWorkspace(name = "Shop"): Promise<number> {
     return (await this.ok("POST", "/workspaces", { name })).id;
+  }
+
+  /** Connects a repository and waits until it is indexed. */
+  async connect(workspaceId: number, url: string, fields = {}): Promise<Reply["body"]> {
+    const path = `/workspaces/${workspaceId}/repositories`;
+    const repository = await this.ok("POST", path, { url, ...fields });
+    const { status, error } = await this.settled(repository.id);
+    if (status !== "ready") throw new Error(error);
+    return repository;
+  }
+
+  /** Asks for a new index, of the default branch unless told, and waits for the outcome. */
+  async reindex(repositoryId: number, branch?: string): Promise<Reply["body"]> {
+    await this.ok("POST", `/repositories/${repositoryId}/index`, { branch });
+    return this.settled(repositoryId, branch);
+  }
+
+  /** Waits until a branch is ready or has failed. */
+  settled(repositoryId: number, branch?: string): Promise<Reply["body"]> {
+    return eventually(async () => {
+      const path = `/repositories/${repositoryId}`;
+      const state = branch
+        ? (await this.ok("GET", `${path}/branches`)).branches.find(({ name }) => name === branch)
+        : await this.ok("GET", path);
+      if (!["ready", "failed"].includes(state?.status)) throw new Error(JSON.stringify(state));
+      return state;
+    });
   }
 
   async withNewToken(role: "admin" | "agent" | "ci", workspaceId?: number): Promise<Api> {

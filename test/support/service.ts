@@ -4,9 +4,8 @@ import { join } from "node:path";
 import { afterAll } from "vitest";
 import { DEFAULT_ORGANIZATION_ID } from "../../src/access/principal.js";
 import { createToken } from "../../src/access/tokens.js";
-import { createServer } from "../../src/http/server.js";
-import { openService, type Service } from "../../src/service/service.js";
-import { startWork } from "../../src/service/work.js";
+import { start } from "../../src/http/run.js";
+import type { Service } from "../../src/service/service.js";
 import { readServiceSettings } from "../../src/settings/service.js";
 import { Api } from "./api.js";
 import { startPostgres } from "./servers.js";
@@ -44,16 +43,21 @@ export async function newPostgresUrl(): Promise<string> {
 export async function startService(options: Options = {}): Promise<TestService> {
   const home = mkdtempSync(join(tmpdir(), "madebook-service-"));
   const env = {
+    MADEBOOK_HOME: home,
     DATABASE_URL: options.database === "postgres" ? await newPostgresUrl() : undefined,
     MADEBOOK_ALLOW_SOURCES: `${tmpdir()},http://127.0.0.1`,
     MADEBOOK_RETRY_SECONDS: "0.05",
     MADEBOOK_LOG_LEVEL: process.env.MADEBOOK_LOG_LEVEL ?? "error",
     ...options.env,
   };
-  const service = await openService(readServiceSettings(home, env));
-  const server = await createServer(service);
-  const url = await server.listen({ host: "127.0.0.1", port: 0 });
-  const worker = options.worker === false ? undefined : startWork(service);
+  const {
+    service,
+    url = "",
+    stop,
+  } = await start(readServiceSettings(env), {
+    listen: { host: "127.0.0.1", port: 0 },
+    work: options.worker ?? true,
+  });
   const actor = { organizationId: DEFAULT_ORGANIZATION_ID, tokenId: null, name: "test" };
   const { token } = await createToken(service.database, actor, {
     organizationId: DEFAULT_ORGANIZATION_ID,
@@ -66,9 +70,7 @@ export async function startService(options: Options = {}): Promise<TestService> 
     service,
     async stop() {
       if (!running.delete(started)) return;
-      await server.close();
-      await worker?.stop();
-      await service.close();
+      await stop();
       rmSync(home, { recursive: true, force: true });
     },
   };

@@ -72,27 +72,32 @@ export interface RepositoryTable {
   /** Encrypted. */
   webhook_secret: string;
   last_delivery_at: string | null;
+  /** Branches that were already there at that time are indexed only once pushed or asked for. */
+  first_listed_at: string | null;
   created_at: string;
 }
 
 export interface BranchTable {
   id: Generated<number>;
   repository_id: number;
+  /** Empty for the default branch, whose row outlasts a change of name. */
   name: string;
   /** Counts requests. An index is wanted while `handled` is below it. */
   wanted: Generated<number>;
   handled: Generated<number>;
-  /** Runs are numbered as they start, and none settles after a later one has. */
-  started_run: Generated<number>;
-  settled_run: Generated<number>;
+  /** Rises whenever the pointer moves. A run that began under an earlier one may not move it. */
+  generation: Generated<number>;
   /** The newest commit that the remote is known to have. */
   tip: string | null;
   commit: string | null;
   snapshot: string | null;
+  /** The release and the rules that the snapshot was last checked against. */
+  built_by: string | null;
   counts: string | null;
   /** Set while a run is under way. */
   progress: string | null;
   error: string | null;
+  error_code: string | null;
   indexed_at: string | null;
 }
 

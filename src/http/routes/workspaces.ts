@@ -6,6 +6,7 @@ import {
   removeWorkspace,
   renameWorkspace,
 } from "../../access/workspaces.js";
+import { REMOVAL } from "../../repositories/upkeep.js";
 import { route, type Route } from "../route.js";
 import { id, name, nextCursor, pageQuery, timestamp } from "../schemas.js";
 
@@ -63,7 +64,9 @@ export const WORKSPACE_ROUTES: readonly Route[] = [
     path: "/workspaces/:id",
     summary: "Remove a workspace and everything in it",
     access: { roles: ["admin"], scope: "workspace" },
-    handle: ({ service, principal, workspace }) =>
-      removeWorkspace(service.database, principal, workspace),
+    async handle({ service, principal, workspace }) {
+      await removeWorkspace(service.database, principal, workspace);
+      await service.queue.add(service.database, REMOVAL);
+    },
   }),
 ];

@@ -1,5 +1,68 @@
-import type { Command } from "commander";
+import { InvalidArgumentError, Option, type Command } from "commander";
+import { ROLES } from "../../../access/principal.js";
+import { parseWholeNumber } from "../../../settings/settings.js";
+import { examples } from "../../arguments.js";
+import type { TokenOptions } from "./first-token.js";
+
+const LOOPBACK = "127.0.0.1";
+const DEFAULT_PORT = 8080;
+
+function between(least: number, most: number): (text: string) => number {
+  return (text) => {
+    const number = parseWholeNumber(text);
+    if (number !== undefined && number >= least && number <= most) return number;
+    throw new InvalidArgumentError(`It must be a whole number from ${least} to ${most}.`);
+  };
+}
+
+const port = between(0, 65_535);
+const id = between(1, 2 ** 31 - 1);
 
 export function addServiceCommands(program: Command): void {
-  void program;
+  addProcessCommands(program);
+  addTokenCommands(program.command("token").description("create, list and revoke API tokens"));
+}
+
+function addProcessCommands(program: Command): void {
+  program
+    .command("serve")
+    .description("run the API and the console, and index every push")
+    .option("--host <host>", "the address to listen on", LOOPBACK)
+    .option("--port <number>", "the port to listen on; 0 takes a free one", port, DEFAULT_PORT)
+    .option("--no-worker", "leave the jobs to `madebook worker`")
+    .action(async (options: { host: string; port: number; worker: boolean }) =>
+      (await import("./processes.js")).serve(options),
+    );
+
+  program
+    .command("worker")
+    .description("run jobs for a server, through BullMQ when REDIS_URL is set")
+    .option("--host <host>", "the address to listen on, with --port", LOOPBACK)
+    .option("--port <number>", "serve /health, /ready and /metrics on this port", port)
+    .action(async (options: { host: string; port?: number }) =>
+      (await import("./processes.js")).work(options),
+    );
+}
+
+function addTokenCommands(token: Command): void {
+  token
+    .command("create")
+    .description("create a token in the database, with no server; it is shown this once")
+    .addOption(new Option("--role <role>", "what it may do").choices(ROLES).makeOptionMandatory())
+    .option("--workspace <id>", "limit it to one workspace", id)
+    .addOption(
+      new Option("--organization <id>", "another organization than the default one")
+        .argParser(id)
+        .conflicts("workspace"),
+    )
+    .option("--name <name>", "how the audit log names it")
+    .option("--days <number>", "let it expire after so many days", between(1, 36_500))
+    .option("--json", "print JSON")
+    .addHelpText(
+      "after",
+      examples("token create --role admin", "token create --role agent --workspace 1 --days 90"),
+    )
+    .action(async (options: TokenOptions) =>
+      (await import("./first-token.js")).createTokenDirectly(options),
+    );
 }
