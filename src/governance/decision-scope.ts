@@ -86,7 +86,7 @@ function groundsOf(scope: TaskScope): Ground[] {
 function pathsMentionedIn(intent: string): string[] {
   const paths = intent
     .split(/[\s`'",;:]+/)
-    .map((token) => token.replace(/^\(|[.)?!]{1,3}$/g, ""))
+    .map((token) => token.replace(/^\(|[.()?!]{1,4}$/g, ""))
     .filter((token) => /\w[./]\w/.test(token));
   return [...new Set(paths)].slice(0, MENTIONED_PATHS_CONSIDERED);
 }

@@ -1,0 +1,56 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { patternSchema } from "../../src/governance/fields.js";
+import { nameMatcher, pathMatcher } from "../../src/governance/patterns.js";
+
+test.each([
+  ["src/billing", "src/billing/refund.ts", true],
+  ["src/billing/", "src/billing/deep/refund.ts", true],
+  ["src/billing", "src/billing-old/refund.ts", false],
+  ["src/billing", "apps/src/billing/refund.ts", false],
+  ["migrations/", "db/migrations/1.sql", true],
+  ["/README.md", "docs/README.md", false],
+  ["*.sql", "db/migrations/1.sql", true],
+  ["src/*.ts", "src/a/b.ts", false],
+  ["src/**/*.ts", "src/b.ts", true],
+  ["src/**/*.{ts,tsx}", "src/a/b/c.tsx", true],
+  ["**/v?/api.ts", "v2/api.ts", true],
+  [".github/**", "./.github/workflows/ci.yml", true],
+  ["src/billing", "src\\billing\\refund.ts", true],
+  ["app/[id]/(shop)/*.tsx", "app/[id]/(shop)/page.tsx", true],
+  ["app/[id]/*.tsx", "app/i/page.tsx", false],
+  ["A.ts", "a.ts", false],
+])("the path pattern %s against %s is %s", (pattern, path, expected) => {
+  expect(pathMatcher([pattern])(path)).toBe(expected);
+});
+
+test.each([
+  ["moment", "Moment", true],
+  ["moment", "moment-timezone", false],
+  ["@aws-sdk/*", "@aws-sdk/client-s3", true],
+  ["github.com/*/errors", "github.com/pkg/errors", true],
+  ["release/{1,2}.*", "release/3.0", false],
+])("the name pattern %s against %s is %s", (pattern, name, expected) => {
+  expect(nameMatcher([pattern])(name)).toBe(expected);
+});
+
+test("wildcards agree with a regular expression", () => {
+  const over = (...units: string[]) => fc.string({ unit: fc.constantFrom(...units), maxLength: 8 });
+  fc.assert(
+    fc.property(over("a", "b", "*", "?"), over("a", "b"), (pattern, name) => {
+      const expression = new RegExp(`^${pattern.replaceAll("?", ".").replaceAll("*", ".*")}$`);
+      expect(nameMatcher([pattern])(name)).toBe(expression.test(name));
+    }),
+    { seed: 1, numRuns: 2_000 },
+  );
+});
+
+test("a pattern that would stall a backtracking matcher is answered", () => {
+  expect(pathMatcher([`${"*a".repeat(100)}b`])("a".repeat(4_000))).toBe(false);
+  expect(pathMatcher([`${"**/a/".repeat(90)}b`])("a/".repeat(2_000))).toBe(false);
+});
+
+test("negation and runaway braces are refused", () => {
+  expect(patternSchema.safeParse("!src").error?.message).toContain("negated");
+  expect(patternSchema.safeParse("{a,b}".repeat(90)).error?.message).toContain("at most 64");
+});
