@@ -8,10 +8,12 @@ import {
   SKILL_ROUTER,
 } from "../../../governance/kinds.js";
 import type { Route } from "../../route.js";
+import { briefRoute } from "./brief.js";
 import { CLAUSE_ROUTES } from "./clauses.js";
 import { collectionRoutes, ORGANIZATION, recordRoutes, WORKSPACE } from "./records.js";
 
 export const GOVERNANCE_ROUTES: readonly Route[] = [
+  briefRoute,
   ...collectionRoutes(ORGANIZATION, POLICY, "policies"),
   ...collectionRoutes(ORGANIZATION, SKILL, "skills"),
   ...collectionRoutes(WORKSPACE, POLICY, "policies"),
