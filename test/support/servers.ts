@@ -5,7 +5,8 @@ import { chownSync, mkdtempSync, rmSync } from "node:fs";
 import { createServer, type AddressInfo } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { Client } from "pg";
+import { Redis } from "ioredis";
+import { Client, type QueryResult } from "pg";
 import { eventually } from "./wait.js";
 
 /** A real server on a free loopback port, with data of its own that survives `stop`. */
@@ -71,13 +72,13 @@ function unprivileged(): { uid?: number; gid?: number } {
   return { uid: idOf("-u"), gid: idOf("-g") };
 }
 
-async function query(url: string, text: string): Promise<void> {
+async function query(url: string, text: string): Promise<QueryResult> {
   const client = new Client(url);
   await client.connect();
-  await client.query(text).finally(() => client.end());
+  return client.query(text).finally(() => client.end());
 }
 
-export async function startPostgres(): Promise<TestServer & { newDatabase(): Promise<string> }> {
+export async function startPostgres() {
   const folder = mkdtempSync(join(tmpdir(), "madebook-postgres-"));
   const user = unprivileged();
   if (user.uid !== undefined) chownSync(folder, user.uid, user.gid!);
@@ -107,10 +108,55 @@ export async function startPostgres(): Promise<TestServer & { newDatabase(): Pro
   });
   return {
     ...server,
+    query: (text: string) => query(url, text),
     async newDatabase() {
       const name = `test_${randomBytes(6).toString("hex")}`;
       await query(url, `create database ${name}`);
       return `${address}/${name}`;
     },
   };
+}
+
+export async function startRedis(): Promise<TestServer & { flush(): Promise<void> }> {
+  const port = await freePort();
+  const url = `redis://127.0.0.1:${port}`;
+  const send = async (command: string) => {
+    const client = new Redis(url, { lazyConnect: true, retryStrategy: () => null });
+    await client.on("error", () => undefined).connect();
+    await client.call(command).finally(() => client.disconnect());
+  };
+  const server = await launch({
+    url,
+    folder: mkdtempSync(join(tmpdir(), "madebook-redis-")),
+    command: [program("redis-server"), "--bind", "127.0.0.1", "--port", `${port}`, "--save", ""],
+    stopSignal: "SIGKILL",
+    ping: () => send("ping"),
+  });
+  return { ...server, flush: () => send("flushall") };
+}
+
+/** Its `url` carries the keys and names a bucket that does not exist yet. */
+export async function startS3(): Promise<TestServer> {
+  const folder = mkdtempSync(join(tmpdir(), "madebook-s3-"));
+  const address = `127.0.0.1:${await freePort()}`;
+  const password = randomBytes(12).toString("hex");
+  const env = {
+    HOME: folder,
+    PATH: process.env.PATH,
+    MINIO_ROOT_USER: "madebook",
+    MINIO_ROOT_PASSWORD: password,
+    MINIO_BROWSER: "off",
+    MINIO_UPDATE: "off",
+  };
+  return launch({
+    url: `http://madebook:${password}@${address}/snapshots`,
+    folder,
+    command: [program("minio"), "server", "--quiet", "--address", address, join(folder, "data")],
+    options: { env },
+    stopSignal: "SIGKILL",
+    async ping() {
+      const { ok } = await fetch(`http://${address}/minio/health/cluster`);
+      if (!ok) throw new Error("The S3 server is still starting.");
+    },
+  });
 }
