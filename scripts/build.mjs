@@ -6,6 +6,7 @@ const PROGRAMS = {
   index: "src/index.ts",
   cli: "src/cli/main.ts",
   "parser-child": "workers/parser-child.ts",
+  "queue-worker": "workers/queue-worker.ts",
   "mcp-server": "src/mcp/main.ts",
 };
 
