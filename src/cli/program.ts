@@ -3,6 +3,7 @@ import manifest from "../../package.json" with { type: "json" };
 import { examples } from "./arguments.js";
 import { addBrainCommands } from "./commands/brain.js";
 import { addGovernanceCommands } from "./commands/governance/index.js";
+import { addLocalCommands } from "./commands/local/index.js";
 import { addServiceCommands } from "./commands/service/index.js";
 import { addSessionCommands } from "./commands/sessions/index.js";
 import { printNotice } from "./output.js";
@@ -15,6 +16,7 @@ export function createProgram(): Command {
     .exitOverride()
     .configureOutput({ outputError: printUsageError })
     .addHelpText("after", examples('select . "refunds ignore the tax rate"', "select --help"));
+  addLocalCommands(program.commandsGroup("Index and ask, with no service:"));
   addServiceCommands(program.commandsGroup("Run and use the service:"));
   addBrainCommands(program.commandsGroup("Describe and govern a workspace:"));
   addGovernanceCommands(program);

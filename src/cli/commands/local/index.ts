@@ -1,0 +1,130 @@
+import { InvalidArgumentError, Option, type Command } from "commander";
+import { parseWholeNumber } from "../../../settings/settings.js";
+import { examples } from "../../arguments.js";
+import { addSelectionOptions } from "../selection-options.js";
+import type { PruneFlags } from "./cache.js";
+import type { GraphFlags } from "./graph.js";
+import type { SourceFlags } from "./open.js";
+import type { SelectFlags } from "./select.js";
+
+export function addLocalCommands(program: Command): void {
+  addSelect(program);
+  addIndex(program);
+  addGraph(program);
+  addImpact(program);
+  addFiles(program);
+  addCache(program);
+}
+
+function sourceCommand(program: Command, name: string, summary: string): Command {
+  return program
+    .command(name)
+    .description(summary)
+    .argument("<source>", "a git URL, a bare repository, or a folder as it is on disk")
+    .option("--ref <ref>", "read this branch, tag or commit")
+    .option("-v, --verbose", "log each step on stderr");
+}
+
+function addSelect(program: Command): void {
+  const summary = "Print the repository section for a task: the right files first";
+  addSelectionOptions(sourceCommand(program, "select", summary))
+    .option("--explain", "show each signal's share of a file's score")
+    .addHelpText(
+      "after",
+      examples(
+        'select . "refunds ignore the tax rate"',
+        'select . "add a retry" --file src/client.ts --symbol sendRequest',
+        "select https://github.com/vitejs/vite --task-file issue.md --budget 20000",
+        "select . --limit 10 --json",
+      ),
+    )
+    .action(async (source: string, task: string | undefined, flags: SelectFlags) => {
+      const { runSelect } = await import("./select.js");
+      await runSelect(source, task, flags);
+    });
+}
+
+function addIndex(program: Command): void {
+  sourceCommand(program, "index", "Index a source; a second run reads only what changed")
+    .option("--json", "print the commit and the counts as JSON")
+    .addHelpText("after", examples("index .", "index git@github.com:vitejs/vite.git --ref v6.0.0"))
+    .action(async (source: string, flags: SourceFlags) => {
+      const { runIndex } = await import("./summary.js");
+      await runIndex(source, flags);
+    });
+}
+
+function addGraph(program: Command): void {
+  const mermaid = new Option(
+    "--mermaid [path]",
+    "draw a folder, or a file's neighbours (default: the whole repository)",
+  );
+  sourceCommand(program, "graph", "Print which file imports which")
+    .addOption(mermaid.conflicts("json"))
+    .option("--json", "print edges and unresolved imports as JSON")
+    .addHelpText(
+      "after",
+      examples("graph . --json", "graph . --mermaid src/billing", "graph . --mermaid src/app.ts"),
+    )
+    .action(async (source: string, flags: GraphFlags) => {
+      const { runGraph } = await import("./graph.js");
+      await runGraph(source, flags);
+    });
+}
+
+function addImpact(program: Command): void {
+  sourceCommand(program, "impact", "List the files and tests that depend on a path")
+    .argument("<paths...>", "files or folders, from the repository's root")
+    .option("--json", "print dependents and tests as JSON")
+    .addHelpText("after", examples("impact . src/billing/tax.ts", "impact . packages/db --json"))
+    .action(async (source: string, paths: string[], flags: SourceFlags) => {
+      const { runImpact } = await import("./impact.js");
+      await runImpact(source, paths, flags);
+    });
+}
+
+function addFiles(program: Command): void {
+  sourceCommand(program, "files", "List what is indexed, and what is left out and why")
+    .option("--json", "print files and skipped files as JSON")
+    .addHelpText("after", examples("files .", "files . | grep skipped"))
+    .action(async (source: string, flags: SourceFlags) => {
+      const { runFiles } = await import("./files.js");
+      await runFiles(source, flags);
+    });
+}
+
+function addCache(program: Command): void {
+  const cache = program
+    .command("cache")
+    .description("List or prune the indexes in MADEBOOK_HOME")
+    .addHelpText("after", examples("cache list", "cache prune"));
+  cache
+    .command("list", { isDefault: true })
+    .description("List the indexed sources, the most recently used first")
+    .option("--json", "print them as JSON")
+    .action(async (flags: { json?: boolean }) => {
+      const { runCacheList } = await import("./cache.js");
+      runCacheList(flags);
+    });
+  cache
+    .command("prune")
+    .description("Delete the indexes of folders that are gone and of sources long unused")
+    .argument("[source]", "delete this source's index and no other")
+    .option("--older-than <days>", "unused for this many days (default: 30)", days)
+    .addOption(new Option("--all", "delete every index").conflicts("olderThan"))
+    .option("--json", "print what was deleted as JSON")
+    .addHelpText(
+      "after",
+      examples("cache prune --older-than 7", "cache prune .", "cache prune --all"),
+    )
+    .action(async (source: string | undefined, flags: PruneFlags) => {
+      const { runCachePrune } = await import("./cache.js");
+      await runCachePrune(source, flags);
+    });
+}
+
+function days(text: string): number {
+  const number = parseWholeNumber(text.replace(/d$/, ""));
+  if (number === undefined) throw new InvalidArgumentError("It must be a whole number of days.");
+  return number;
+}

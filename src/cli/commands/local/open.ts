@@ -1,0 +1,58 @@
+import type { Progress, Repository } from "../../../local/api.js";
+import { openLocalRepository } from "../../../local/open.js";
+import { repositoryOf } from "../../../local/repository.js";
+import { readSettings } from "../../../settings/settings.js";
+import { debugLogger } from "../../log.js";
+import { printNotice } from "../../output.js";
+import { ProgressBar } from "../../progress.js";
+
+export interface SourceFlags {
+  readonly ref?: string;
+  readonly verbose?: boolean;
+  readonly json?: boolean;
+}
+
+const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+
+/** Indexes where it must, with a progress bar or logs. */
+export async function openRepository(location: string, flags: SourceFlags): Promise<Repository> {
+  const settings = readSettings();
+  const log = await debugLogger(flags.verbose ? "debug" : settings.logLevel);
+  const bar = log ? undefined : new ProgressBar(process.stderr);
+  let phase: Progress["phase"] | undefined;
+  const onProgress = (progress: Progress): void => {
+    if (progress.phase !== phase) log?.debug({ files: progress.total }, progress.phase);
+    phase = progress.phase;
+    bar?.update(progress);
+  };
+
+  // A fetch runs outside the terminal's process group, so Ctrl-C has to be passed on to it.
+  const stopping = new AbortController();
+  const stop = (signal: NodeJS.Signals): void => {
+    stopping.abort();
+    bar?.stop();
+    process.kill(process.pid, signal);
+  };
+  for (const signal of STOP_SIGNALS) process.once(signal, stop);
+
+  try {
+    const local = await openLocalRepository({
+      location,
+      ref: flags.ref,
+      settings,
+      signal: stopping.signal,
+      onProgress,
+      onNotice: printNotice,
+    });
+    const repository = repositoryOf(local, settings.limits);
+    log?.debug({ repository: repository.name, ...repository.summary() }, "indexed");
+    const { commit, files, skipped } = local.index;
+    if (commit === null && files.length + skipped.length === 0) {
+      printNotice(`${local.name} has no commits and no files yet, so its index is empty.`);
+    }
+    return repository;
+  } finally {
+    bar?.stop();
+    for (const signal of STOP_SIGNALS) process.off(signal, stop);
+  }
+}

@@ -1,0 +1,22 @@
+import type { Repository } from "../../../local/api.js";
+import { counted, printJson, printTable } from "../../output.js";
+import { openRepository, type SourceFlags } from "./open.js";
+
+export async function runIndex(source: string, flags: SourceFlags): Promise<void> {
+  const repository = await openRepository(source, flags);
+  const summary = repository.summary();
+  if (flags.json) return printJson({ ...summary, uncommitted: repository.uncommitted });
+
+  const [parsed, reused, skipped] = [summary.parsed, summary.reused, summary.skipped].map((count) =>
+    count.toLocaleString("en"),
+  );
+  const files = `${counted(summary.files, "file")} (${parsed} parsed, ${reused} reused)`;
+  const counts = `${files}, ${skipped} skipped, ${counted(summary.edges, "edge")}`;
+  printTable([[`Indexed ${describe(repository)}: ${counts}.`]]);
+}
+
+function describe({ name, branch, commit, uncommitted }: Repository): string {
+  if (commit === null) return name;
+  const state = `${branch === null ? "" : `, ${branch}`} at ${commit.slice(0, 7)}`;
+  return name + state + (uncommitted ? " with uncommitted edits" : "");
+}

@@ -1,0 +1,165 @@
+// The types of the library, and of what the commands print with `--json`. They are a promise to
+// users, so they name no type of the index itself: fields may be added here, and never removed.
+
+export interface HomeOptions {
+  /** Where indexes are kept. `MADEBOOK_HOME`, or the user's data folder, unless told. */
+  readonly home?: string | undefined;
+}
+
+export interface IndexOptions extends HomeOptions {
+  /** A branch, tag or commit. Without it a folder means its files on disk, and a URL its default branch. */
+  readonly ref?: string | undefined;
+  readonly signal?: AbortSignal | undefined;
+  readonly onProgress?: ((progress: Progress) => void) | undefined;
+  /** Told when something was put right, such as a damaged index that was built again. */
+  readonly onNotice?: ((message: string) => void) | undefined;
+}
+
+export interface Progress {
+  readonly phase: "opening" | "listing" | "parsing" | "resolving" | "writing";
+  /** Of the files that have to be read. */
+  readonly done: number;
+  readonly total: number;
+}
+
+/** One state of a repository, held in memory. It needs no closing, and later edits do not change it. */
+export interface Repository {
+  readonly name: string;
+  /** Null for a folder without git and a repository without commits. */
+  readonly commit: string | null;
+  readonly branch: string | null;
+  /** The files on disk differ from the commit's. */
+  readonly uncommitted: boolean;
+  summary(): IndexSummary;
+  /** With no task, gives the repository's central files. */
+  select(task?: string, options?: SelectOptions): Promise<Selection>;
+  graph(): Graph;
+  /** A flowchart of a file's neighbours, or of a folder: the root unless told. */
+  mermaid(path?: string): string;
+  /** The only answer that names the files excluded as secret. */
+  files(): FileList;
+  /** What depends on these files or folders, however far away. */
+  impact(paths: readonly string[]): Impact;
+}
+
+export interface IndexSummary {
+  readonly commit: string | null;
+  readonly files: number;
+  /** Files that this run read. With `reused` they make up `files`. */
+  readonly parsed: number;
+  readonly reused: number;
+  readonly skipped: number;
+  readonly edges: number;
+}
+
+export interface SelectOptions {
+  /** These come first. */
+  readonly files?: readonly string[] | undefined;
+  /** The files that define these come first. */
+  readonly symbols?: readonly string[] | undefined;
+  /** At most this many files: 40 unless told. */
+  readonly limit?: number | undefined;
+  /** At most this many characters of text: 80,000 unless told. */
+  readonly budget?: number | undefined;
+  /** Include the files' content, redacted. */
+  readonly bodies?: boolean | undefined;
+  /** Give each file its `signals`. */
+  readonly explain?: boolean | undefined;
+}
+
+export interface Selection {
+  readonly commit: string | null;
+  /** In rank order. */
+  readonly files: readonly SelectedFile[];
+  /** The repository section, in Markdown. */
+  readonly text: string;
+  readonly warnings: readonly string[];
+  readonly manifest: readonly ManifestEntry[];
+}
+
+export interface SelectedFile {
+  readonly path: string;
+  readonly score: number;
+  readonly via: "named" | "match" | "hop";
+  readonly reason: string;
+  /** Each signal's share of the score. */
+  readonly signals?: readonly { readonly name: string; readonly share: number }[];
+}
+
+/** One item that the text holds, and why. */
+export interface ManifestEntry {
+  readonly kind: string;
+  readonly reference: string;
+  readonly entity: string;
+  readonly version: string | null;
+  readonly tokens: number;
+  readonly reason: string;
+}
+
+export interface Graph {
+  readonly commit: string | null;
+  readonly edges: readonly { readonly from: string; readonly to: string; readonly kind: string }[];
+  readonly unresolved: readonly {
+    readonly from: string;
+    readonly specifier: string;
+    readonly reason: string;
+  }[];
+}
+
+export interface FileList {
+  readonly commit: string | null;
+  readonly files: readonly ListedFile[];
+  readonly skipped: readonly { readonly path: string; readonly reason: string }[];
+}
+
+export interface ListedFile {
+  readonly path: string;
+  readonly language: string;
+  readonly bytes: number;
+  readonly lines: number;
+  readonly utf8: boolean;
+  /** How many secret values were taken out. */
+  readonly redactions: number;
+  /** Why the file has no symbols or imports, though its language has them. */
+  readonly degraded?: string;
+  /** Why a manifest could not be read. */
+  readonly problem?: string;
+}
+
+export interface Impact {
+  readonly commit: string | null;
+  readonly files: readonly string[];
+  /** Nearest first, tests included. */
+  readonly dependents: readonly Dependent[];
+  readonly tests: readonly Dependent[];
+}
+
+export interface Dependent {
+  readonly path: string;
+  /** 1 for a file that uses one of `files` itself. */
+  readonly distance: number;
+  /** The file that it uses, one step nearer. */
+  readonly through: string;
+}
+
+export interface CachedSource {
+  /** The URL, without credentials, or the path. Null when a first run was cut short. */
+  readonly source: string | null;
+  readonly folder: string;
+  readonly bytes: number;
+  readonly snapshots: number;
+  /** In ISO 8601. */
+  readonly lastUsed: string;
+}
+
+/** With none of these, prunes what was unused for 30 days and what came from a folder that is gone. */
+export interface PruneOptions extends HomeOptions {
+  readonly source?: string | undefined;
+  readonly olderThanDays?: number | undefined;
+  readonly all?: boolean | undefined;
+}
+
+export interface PruneResult {
+  readonly removed: readonly CachedSource[];
+  readonly freedBytes: number;
+}

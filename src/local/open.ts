@@ -1,0 +1,53 @@
+import { indexSource, type IndexRun } from "../indexing/index-source.js";
+import { ParserPool } from "../indexing/parser-pool.js";
+import type { NamedRepository } from "../selection/selection.js";
+import type { Settings } from "../settings/settings.js";
+import { nameOfLocation, parseLocation, type Location } from "../sources/location.js";
+import { openSource } from "../sources/open.js";
+import type { Source } from "../sources/source.js";
+import type { IndexOptions } from "./api.js";
+import { explainHomeFailure, prepareHome } from "./home.js";
+import { movePointer, openParent } from "./pointers.js";
+import { addressOf, SourceFolder } from "./source-folder.js";
+
+export interface LocalRequest extends Omit<IndexOptions, "home"> {
+  readonly location: string;
+  readonly settings: Settings;
+}
+
+export interface LocalRepository extends NamedRepository {
+  readonly location: Location;
+  readonly source: Source;
+  readonly run: IndexRun;
+}
+
+/** Brings the source's index in MADEBOOK_HOME up to date, and opens it. */
+export async function openLocalRepository(request: LocalRequest): Promise<LocalRepository> {
+  const { settings, ref, signal, onProgress } = request;
+  const location = parseLocation(request.location);
+  const folder = SourceFolder.of(settings.home, location);
+  const pool = new ParserPool();
+  try {
+    prepareHome(settings.home);
+    onProgress?.({ phase: "opening", done: 0, total: 0 });
+    const source = await openSource({
+      location: request.location,
+      ref,
+      cacheFolder: folder.cacheFolder,
+      userSettings: true,
+      signal,
+    });
+    const { snapshot: previous, damage } = await openParent(folder, source);
+    if (damage !== undefined) request.onNotice?.(`${damage} Indexing again from the source.`);
+
+    const { store } = folder;
+    const run = await indexSource({ source, store, previous, pool, settings, signal, onProgress });
+    await movePointer(folder, addressOf(location), source, run.snapshot);
+    const name = nameOfLocation(location);
+    return { name, branch: source.branch, index: run.snapshot, location, source, run };
+  } catch (error) {
+    throw explainHomeFailure(settings.home, error);
+  } finally {
+    pool.close();
+  }
+}

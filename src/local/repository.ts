@@ -1,0 +1,55 @@
+import { isAbsolute, relative, sep } from "node:path";
+import { moduleGraph } from "../graph/edges.js";
+import { impactOf } from "../graph/impact.js";
+import { mermaidOf } from "../graph/mermaid.js";
+import { listFiles, summarize } from "../indexing/summary.js";
+import type { Limits } from "../model/limits.js";
+import type { RepositoryIndex } from "../model/repository-index.js";
+import type { Location } from "../sources/location.js";
+import type { FileList, Repository } from "./api.js";
+import type { LocalRepository } from "./open.js";
+
+/** The public face of an open repository. The command and the library both answer through it. */
+export function repositoryOf(local: LocalRepository, limits: Limits): Repository {
+  const { name, branch, index, run, location } = local;
+  const { commit, uncommitted } = index;
+  const inside = (path: string): string => pathInSource(location, path);
+  return {
+    name,
+    commit,
+    branch,
+    uncommitted,
+    summary: () => summarize(run),
+    async select(task = "", options = {}) {
+      const { selectFrom } = await import("./select.js");
+      return selectFrom(local, task, { ...options, files: options.files?.map(inside) }, limits);
+    },
+    graph: () => ({ commit, ...moduleGraph(index) }),
+    mermaid: (path = "") => mermaidOf(index, inside(path)),
+    files: () => fileListOf(index),
+    impact: (paths) => impactOf(index, paths.map(inside)),
+  };
+}
+
+/** Editors and agents give absolute paths. */
+function pathInSource(location: Location, path: string): string {
+  if (location.protocol !== "file" || !isAbsolute(path)) return path;
+  const inside = relative(location.path, path).replaceAll(sep, "/");
+  return inside.split("/")[0] === ".." ? path : inside || ".";
+}
+
+function fileListOf(index: RepositoryIndex): FileList {
+  const { files, skipped } = listFiles(index);
+  return {
+    commit: index.commit,
+    files: files.map(({ path, language, bytes, lines, utf8, redactions, ...file }) => {
+      const problem = file.manifestFormat && index.manifest(index.fileAt(path)!)?.problem;
+      return {
+        ...{ path, language, bytes, lines, utf8, redactions },
+        ...(file.degraded && { degraded: file.degraded }),
+        ...(problem && { problem }),
+      };
+    }),
+    skipped: skipped.map(({ path, reason }) => ({ path, reason })),
+  };
+}
