@@ -1,5 +1,6 @@
+import { summarize } from "../../../indexing/summary.js";
 import type { Progress, Repository } from "../../../local/api.js";
-import { openLocalRepository } from "../../../local/open.js";
+import { openLocalRepository, type LocalRepository } from "../../../local/open.js";
 import { repositoryOf } from "../../../local/repository.js";
 import { readSettings } from "../../../settings/settings.js";
 import { debugLogger } from "../../log.js";
@@ -14,8 +15,12 @@ export interface SourceFlags {
 
 const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
-/** Indexes where it must, with a progress bar or logs. */
 export async function openRepository(location: string, flags: SourceFlags): Promise<Repository> {
+  return repositoryOf(await openLocal(location, flags), readSettings().limits);
+}
+
+/** Indexes where it must, with a progress bar or logs. */
+export async function openLocal(location: string, flags: SourceFlags): Promise<LocalRepository> {
   const settings = readSettings();
   const log = await debugLogger(flags.verbose ? "debug" : settings.logLevel);
   const bar = log ? undefined : new ProgressBar(process.stderr);
@@ -44,13 +49,12 @@ export async function openRepository(location: string, flags: SourceFlags): Prom
       onProgress,
       onNotice: printNotice,
     });
-    const repository = repositoryOf(local, settings.limits);
-    log?.debug({ repository: repository.name, ...repository.summary() }, "indexed");
+    log?.debug({ repository: local.name, ...summarize(local.run) }, "indexed");
     const { commit, files, skipped } = local.index;
     if (commit === null && files.length + skipped.length === 0) {
       printNotice(`${local.name} has no commits and no files yet, so its index is empty.`);
     }
-    return repository;
+    return local;
   } finally {
     bar?.stop();
     for (const signal of STOP_SIGNALS) process.off(signal, stop);
