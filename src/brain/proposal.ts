@@ -6,6 +6,8 @@ export interface Evidence {
   readonly line: number;
   /** Null for a folder without git. */
   readonly commit: string | null;
+  /** What the line says, redacted and shortened. */
+  readonly quote: string;
 }
 
 /** Something that a repository shows about itself, for a person to confirm. */

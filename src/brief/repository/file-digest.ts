@@ -7,7 +7,7 @@ import type { SelectedFile } from "../../selection/selection.js";
 import { describeTheRest, outlineFor, outlineLines, type Outline } from "./outline.js";
 import { describeLines, type Lines, type Passage, type TaskMatches } from "./passages.js";
 import { cachedBy, textOf } from "./piece.js";
-import { counted, formatNumber, someOf } from "./wording.js";
+import { counted, formatNumber, someOf } from "../../model/wording.js";
 
 /** One selected file, ready to be written at any length. */
 export interface FileDigest {

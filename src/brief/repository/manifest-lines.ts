@@ -1,6 +1,6 @@
 import type { Dependency, ManifestDigest, NamedValue } from "../../model/manifest-digest.js";
 import { termsOfText } from "../../search/terms.js";
-import { clipped, counted, someOf } from "./wording.js";
+import { clipped, counted, someOf } from "../../model/wording.js";
 
 export type DigestDetail = "full" | "brief" | "name";
 

@@ -14,7 +14,7 @@ import {
   type PathLabel,
   type Piece,
 } from "./piece.js";
-import { clipped, counted, someOf } from "./wording.js";
+import { clipped, counted, someOf } from "../../model/wording.js";
 
 const HEADING = "\n### Manifests\n";
 /** Beyond the root's, the manifests of this many packages are digested. The rest are counted. */

@@ -2,7 +2,7 @@ import type { Definition, DefinitionKind } from "../../model/facts.js";
 import { termsOfText } from "../../search/terms.js";
 import { describeLines, type Passage } from "./passages.js";
 import { cachedBy } from "./piece.js";
-import { counted } from "./wording.js";
+import { counted } from "../../model/wording.js";
 
 export interface Outline {
   readonly definitions: readonly Definition[];

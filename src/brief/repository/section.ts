@@ -8,7 +8,7 @@ import { textOf, type PathLabel, type Piece } from "./piece.js";
 import { FILES_HEADING, digestsOf, renderFiles, type Bodies } from "./selected-files.js";
 import { contentsOf, stateOf } from "./summary.js";
 import { renderTree } from "./tree.js";
-import { counted } from "./wording.js";
+import { counted } from "../../model/wording.js";
 
 export const DEFAULT_SECTION_BUDGET = 80_000;
 

@@ -5,7 +5,7 @@ import { compareText } from "../../model/paths.js";
 import type { RepositoryIndex } from "../../model/repository-index.js";
 import type { NamedRepository } from "../../selection/selection.js";
 import { cachedBy } from "./piece.js";
-import { counted, formatNumber, someOf } from "./wording.js";
+import { counted, formatNumber, someOf } from "../../model/wording.js";
 
 const SHORT_COMMIT = 7;
 const MOST_LANGUAGES = 4;

@@ -4,7 +4,7 @@ import { nameOf } from "../../model/paths.js";
 import type { NamedRepository, SelectedFile } from "../../selection/selection.js";
 import { childrenOf, holds, originOfFolder, rootOf, sizeOf, type Folder } from "./folders.js";
 import { NO_PIECE, cachedBy, entryOf, lengthOf, textOf, type Piece } from "./piece.js";
-import { counted, formatNumber } from "./wording.js";
+import { counted, formatNumber } from "../../model/wording.js";
 
 const HEADING = "\n### Tree\n";
 /** A longer tree is skimmed, not read. */

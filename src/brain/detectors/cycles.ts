@@ -1,0 +1,105 @@
+import type { FileId } from "../../model/files.js";
+import type { LanguageId } from "../../model/languages.js";
+import { citeImport } from "../imports.js";
+import type { Proposal } from "../proposal.js";
+import { code, type Survey } from "../survey.js";
+
+/** Where a module runs as it is loaded. Elsewhere, files that use each other are ordinary. */
+const LOAD_ORDER_MATTERS = new Set<LanguageId>([
+  "typescript",
+  "tsx",
+  "javascript",
+  "vue",
+  "svelte",
+  "python",
+]);
+const MOST_CYCLES = 3;
+const LONGEST_CYCLE = 8;
+
+type Graph = ReadonlyMap<FileId, readonly FileId[]>;
+
+/** One short cycle out of each of the largest tangles of imports. Type-only and lazy ones do no harm. */
+export async function detectCycles(survey: Survey): Promise<Proposal[]> {
+  const { index } = survey;
+  const files = new Set(
+    survey.sources.filter((id) => LOAD_ORDER_MATTERS.has(index.files[id]!.language)),
+  );
+  const importsOf = (from: FileId): FileId[] =>
+    index
+      .linksFrom(from)
+      .filter(({ kind, reach }) => reach === "direct" && (kind === "import" || kind === "require"))
+      .map(({ file }) => file)
+      .filter((to) => to !== from && files.has(to));
+  const graph = new Map([...files].map((file) => [file, importsOf(file)]));
+
+  const cycles = tanglesOf(graph)
+    .sort((left, right) => right.length - left.length)
+    .slice(0, MOST_CYCLES)
+    .map((tangle) =>
+      shortestCycle(
+        graph,
+        tangle.reduce((least, file) => Math.min(least, file)),
+      ),
+    )
+    .filter((cycle) => cycle.length <= LONGEST_CYCLE);
+  const documents = await survey.read(cycles.flat().map((file) => survey.pathOf(file)));
+
+  return cycles.map((cycle) => {
+    const paths = cycle.map((file) => survey.pathOf(file));
+    return {
+      key: `cycle ${paths[0]}`,
+      part: "architecture",
+      category: null,
+      text: `There is an import cycle: ${[...paths, paths[0]!].map(code).join(" → ")}`,
+      evidence: paths.flatMap((path, at) => {
+        const document = documents.get(path);
+        return document ? citeImport(survey, document, cycle[(at + 1) % cycle.length]!) : [];
+      }),
+    };
+  });
+}
+
+/** The strongly connected components of more than one file, by Kosaraju's two passes. */
+function tanglesOf(graph: Graph): FileId[][] {
+  const importers = new Map([...graph.keys()].map((file) => [file, [] as FileId[]]));
+  for (const [from, targets] of graph) for (const to of targets) importers.get(to)!.push(from);
+
+  const visited = new Set<FileId>();
+  const finished = [...graph.keys()].flatMap((file) => finishOrder(graph, file, visited));
+  visited.clear();
+  return finished
+    .reverse()
+    .map((file) => finishOrder(importers, file, visited))
+    .filter((component) => component.length > 1);
+}
+
+function finishOrder(graph: Graph, start: FileId, visited: Set<FileId>): FileId[] {
+  if (visited.has(start)) return [];
+  visited.add(start);
+  const order: FileId[] = [];
+  const stack = [{ file: start, next: 0 }];
+  for (let top = stack.at(-1); top; top = stack.at(-1)) {
+    const to = graph.get(top.file)![top.next++];
+    if (to === undefined) {
+      order.push(stack.pop()!.file);
+    } else if (!visited.has(to)) {
+      visited.add(to);
+      stack.push({ file: to, next: 0 });
+    }
+  }
+  return order;
+}
+
+function shortestCycle(graph: Graph, start: FileId): FileId[] {
+  const cameFrom = new Map([[start, start]]);
+  for (const file of cameFrom.keys()) {
+    for (const to of graph.get(file)!) {
+      if (!cameFrom.has(to)) cameFrom.set(to, file);
+      if (to !== start) continue;
+      const cycle = [file];
+      while (cycle.at(-1) !== start) cycle.push(cameFrom.get(cycle.at(-1)!)!);
+      return cycle.reverse();
+    }
+  }
+  return [];
+}

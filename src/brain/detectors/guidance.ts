@@ -1,0 +1,141 @@
+import { nameOf } from "../../model/paths.js";
+import type { Document } from "../document.js";
+import type { BrainPart } from "../parts.js";
+import { opening, passagesOf, type Passage } from "../prose.js";
+import type { Proposal } from "../proposal.js";
+import type { Survey } from "../survey.js";
+
+type Genre = "agents" | "security" | "architecture" | "problems" | "general";
+
+const EXTENSION = String.raw`\.(?:md|markdown|rst|adoc|txt)$`;
+const document = (names: string): RegExp =>
+  new RegExp(`^(?:\\.github/|docs?/)?(?:${names})${EXTENSION}`, "i");
+
+const DOCUMENTS: readonly (readonly [RegExp, Genre])[] = [
+  [document("agents|claude|gemini|copilot-instructions|\\.claude/claude"), "agents"],
+  [/^\.(?:cursor|windsurf)rules$/, "agents"],
+  [document("security"), "security"],
+  [document("architecture|design"), "architecture"],
+  [document("known[_-]?(?:issues|problems|bugs)|limitations"), "problems"],
+  [/^readme(?:\.(?:md|markdown|rst|adoc|txt))?$/i, "general"],
+  [document("contributing|development|style(?:[_-]?guide)?|conventions"), "general"],
+];
+
+/** What a section is about, by its heading. Only rules are taken from one marked so. */
+const SECTIONS: readonly (readonly [RegExp, BrainPart, "rules" | "statements"])[] = [
+  [
+    /\bknown (?:issues|problems|bugs|limitations)|^(?:current )?limitations|^caveats|^gotchas|pitfalls|tech(?:nical)? debt/i,
+    "problems",
+    "statements",
+  ],
+  [/\bdata ?flow|request (?:flow|lifecycle)|^how it works/i, "data_flow", "statements"],
+  [
+    /\barchitecture\b|^(?:system )?design$|(?:project|repo(?:sitory)?|code(?:base)?|directory|monorepo) (?:structure|layout|organi[sz]ation)/i,
+    "architecture",
+    "statements",
+  ],
+  [
+    /\b(?:business|product|legal) (?:rules|constraints|requirements)|^constraints|^compliance|^non-goals/i,
+    "constraints",
+    "statements",
+  ],
+  [/\bsecurity\b/i, "security", "rules"],
+  [/^(?:team )?preferences/i, "preferences", "statements"],
+  [
+    /\b(?:cod(?:e|ing)) (?:style|standards?|conventions?|guidelines)|^(?:conventions|style(?: guide)?)$/i,
+    "standards",
+    "rules",
+  ],
+];
+
+const RULE =
+  /\b(?:must|never|always|do not|don't|should|shall|avoid|prefer|required?|forbidden|prohibited)\b|^(?:use|no|keep|write|run|add|validate|ensure|follow|only|all|every|report)\b/i;
+const ABOUT_SECURITY =
+  /\b(?:secrets?|credentials?|passwords?|api keys?|vulnerabilit\w+|sanitiz\w+|injection|xss|csrf|encrypt\w*|pii|personal data|card numbers?|untrusted)\b/i;
+const NEGATIVE_HEADING =
+  /\b(?:don'?ts?|do not|never|avoid|not|non-goals|out of scope|forbidden|anti-?patterns?)\b/i;
+/** It points elsewhere, or at something that the passage alone does not hold. */
+const NOT_SELF_CONTAINED =
+  /:$|\?$|^(?:see|read|refer to|for (?:more|details|example)|this|these|that|it|they|otherwise|then|also|however)\b|\b(?:below|above|the following|as follows|here)\b\W*$|\b(?:diagram|figure|this (?:document|section|file|guide))\b/i;
+
+const FEWEST_WORDS = 3;
+const LONGEST = 500;
+const MOST_A_SECTION = 8;
+const MOST_A_PART = 20;
+
+/** What the README, AGENTS.md, SECURITY.md and their like state, in their own words. */
+export async function detectGuidance(survey: Survey): Promise<Proposal[]> {
+  const paths = survey.index.files
+    .map(({ path }) => path)
+    .filter((path) => path.split("/").length <= 2);
+  const proposals: Proposal[] = [];
+  for (const [pattern, genre] of DOCUMENTS) {
+    const documents = await survey.read(paths.filter((path) => pattern.test(path)));
+    for (const each of documents.values()) proposals.push(...statementsOf(each, genre));
+  }
+  return firstOfEach(proposals, ({ part }) => part, MOST_A_PART);
+}
+
+function statementsOf(source: Document, genre: Genre): Proposal[] {
+  const found = passagesOf(source).flatMap((passage) => {
+    const text = standaloneText(passage);
+    const part = partOf(passage, text, genre);
+    const isTooShort = passage.text.split(" ").length < FEWEST_WORDS;
+    if (
+      part === undefined ||
+      isTooShort ||
+      NOT_SELF_CONTAINED.test(text) ||
+      passage.text.endsWith(":")
+    )
+      return [];
+    const heading = passage.headings.length > 1 ? passage.headings.at(-1)! : nameOf(source.path);
+    const proposal: Proposal = {
+      // The words are the subject: a rule that is reworded is another rule.
+      key: `statement ${text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, " ")}`,
+      part,
+      category: part === "standards" ? heading : null,
+      text,
+      evidence: [source.cite(passage.position)],
+    };
+    return { proposal, heading };
+  });
+  return firstOfEach(found, ({ heading }) => heading, MOST_A_SECTION).map(
+    ({ proposal }) => proposal,
+  );
+}
+
+/** An item under "Never:" means the opposite without it. */
+function standaloneText({ text, leadIn, headings, kind }: Passage): string {
+  const heading = headings.at(-1) ?? "";
+  const context =
+    leadIn?.replace(/^.*[.!?] (?=[A-Z])/, "") ??
+    (kind === "item" && NEGATIVE_HEADING.test(heading) ? `${heading}:` : "");
+  return `${context} ${opening(text, LONGEST)}`.trim();
+}
+
+function partOf({ headings }: Passage, text: string, genre: Genre): BrainPart | undefined {
+  const isRule = RULE.test(text);
+  if (genre === "security") return isRule ? "security" : undefined;
+  // The title names the project, which may well be called "security" or "architecture".
+  for (const heading of (headings.length > 1 ? headings.slice(1) : headings).toReversed()) {
+    const section = SECTIONS.find(([pattern]) => pattern.test(heading));
+    if (section && (headings.length > 1 || heading.split(" ").length <= 2)) {
+      return section[2] === "statements" || isRule ? section[1] : undefined;
+    }
+  }
+  if (genre === "agents" && isRule) return ABOUT_SECURITY.test(text) ? "security" : "standards";
+  return genre === "architecture" || genre === "problems" ? genre : undefined;
+}
+
+function firstOfEach<Item>(
+  items: readonly Item[],
+  groupOf: (item: Item) => string,
+  most: number,
+): Item[] {
+  const counts = new Map<string, number>();
+  return items.filter((item) => {
+    const count = (counts.get(groupOf(item)) ?? 0) + 1;
+    counts.set(groupOf(item), count);
+    return count <= most;
+  });
+}

@@ -1,0 +1,86 @@
+import type { FileId } from "../../model/files.js";
+import { compareText } from "../../model/paths.js";
+import { listed } from "../../model/wording.js";
+import { citeImport } from "../imports.js";
+import type { Proposal } from "../proposal.js";
+import { code, type Survey } from "../survey.js";
+
+/** A folder with this share of the code is looked into, and not taken as one layer. */
+const DOMINANT_SHARE = 0.7;
+const MOST_LAYERS = 5;
+const MOST_USERS = 4;
+
+interface Use {
+  count: number;
+  readonly from: FileId;
+  readonly to: FileId;
+}
+
+/** Folders that others build on, and that import nothing from those others. */
+export async function detectLayers(survey: Survey): Promise<Proposal[]> {
+  const { root, folderByFile } = mainFolders(survey);
+  const usersByFolder = new Map<string, Map<string, Use>>();
+  for (const [from, user] of folderByFile) {
+    for (const { file: to, reach } of survey.index.linksFrom(from)) {
+      const used = folderByFile.get(to);
+      if (used === undefined || used === user || reach === "behind-barrel") continue;
+      const users = usersByFolder.get(used) ?? new Map<string, Use>();
+      const use = users.get(user) ?? { count: 0, from, to };
+      use.count++;
+      usersByFolder.set(used, users.set(user, use));
+    }
+  }
+
+  const layers = [...usersByFolder]
+    .map(([folder, users]) => {
+      const oneWay = [...users].filter(([user]) => usersByFolder.get(user)?.has(folder) !== true);
+      const weight = oneWay.reduce((sum, [, { count }]) => sum + count, 0);
+      return {
+        folder,
+        weight,
+        users: oneWay.sort((left, right) => right[1].count - left[1].count).slice(0, MOST_USERS),
+      };
+    })
+    .filter(({ users }) => users.length > 0)
+    .sort((left, right) => right.weight - left.weight)
+    .slice(0, MOST_LAYERS);
+  const documents = await survey.read(
+    layers.flatMap(({ users }) => users.map(([, { from }]) => survey.pathOf(from))),
+  );
+
+  return layers.map(({ folder, users }) => {
+    const names = users.map(([user]) => code(`${user}/`)).sort(compareText);
+    const them = names.length === 1 ? "it" : "them";
+    return {
+      key: `layer ${root}${folder}`,
+      part: "architecture",
+      category: null,
+      text: `${code(`${root}${folder}/`)} is a layer below ${listed(names)}: it is imported by ${them} and imports nothing from ${them}`,
+      evidence: users.flatMap(([, { from, to }]) => {
+        const document = documents.get(survey.pathOf(from));
+        return document ? citeImport(survey, document, to) : [];
+      }),
+    };
+  });
+}
+
+/** The first folder in which the code branches, and the subfolder of each file below it. */
+function mainFolders(survey: Survey): { root: string; folderByFile: Map<FileId, string> } {
+  let root = "";
+  for (let files = survey.sources; ;) {
+    const folderByFile = new Map<FileId, string>();
+    const counts = new Map<string, number>();
+    for (const file of files) {
+      const path = survey.pathOf(file);
+      const slash = path.indexOf("/", root.length);
+      if (slash < 0) continue;
+      const folder = path.slice(root.length, slash);
+      folderByFile.set(file, folder);
+      counts.set(folder, (counts.get(folder) ?? 0) + 1);
+    }
+    const dominant = [...counts].find(([, count]) => count >= files.length * DOMINANT_SHARE)?.[0];
+    if (dominant === undefined) return { root, folderByFile };
+    root += `${dominant}/`;
+    files = files.filter((file) => folderByFile.get(file) === dominant);
+  }
+}

@@ -1,0 +1,69 @@
+import type { RepositoryIndex } from "../model/repository-index.js";
+import { clipped } from "../model/wording.js";
+import { detectCommands } from "./detectors/commands.js";
+import { detectCommitStyle } from "./detectors/commit-style.js";
+import { detectContainers } from "./detectors/containers.js";
+import { detectCycles } from "./detectors/cycles.js";
+import { detectDecisionRecords } from "./detectors/decision-records.js";
+import { detectDependencies } from "./detectors/dependencies.js";
+import { detectEntryPoints } from "./detectors/entry-points.js";
+import { detectGuidance } from "./detectors/guidance.js";
+import { detectLanguages } from "./detectors/languages.js";
+import { detectLayers } from "./detectors/layers.js";
+import { detectPackageManagers } from "./detectors/package-managers.js";
+import { detectPackages } from "./detectors/packages.js";
+import { detectProduct } from "./detectors/product.js";
+import { detectSigns } from "./detectors/signs.js";
+import { detectTests } from "./detectors/tests.js";
+import { compareParts } from "./parts.js";
+import type { Proposal } from "./proposal.js";
+import { Survey, type Detector, type ReadTexts } from "./survey.js";
+
+/** Of two proposals with one key or one text, the earlier detector's stands. */
+const DETECTORS: readonly Detector[] = [
+  detectProduct,
+  detectLanguages,
+  detectPackageManagers,
+  detectDependencies,
+  detectSigns,
+  detectContainers,
+  detectTests,
+  detectCommands,
+  detectCommitStyle,
+  detectPackages,
+  detectEntryPoints,
+  detectLayers,
+  detectCycles,
+  detectDecisionRecords,
+  detectGuidance,
+];
+
+const LONGEST_TEXT = 1_200;
+const LONGEST_KEY = 300;
+const LONGEST_CATEGORY = 80;
+
+/** What a repository shows about itself, in the order of the brain's parts. It uses no model. */
+export async function proposeBrain(
+  index: RepositoryIndex,
+  readTexts: ReadTexts,
+): Promise<Proposal[]> {
+  const survey = new Survey(index, readTexts);
+  const proposals = new Map<string, Proposal>();
+  const texts = new Set<string>();
+  for (const detect of DETECTORS) {
+    for (const found of await detect(survey)) {
+      const key = storable(found.key, LONGEST_KEY);
+      const text = storable(found.text, LONGEST_TEXT);
+      if (found.evidence.length === 0 || proposals.has(key) || texts.has(text)) continue;
+      const category = found.category && storable(found.category, LONGEST_CATEGORY);
+      proposals.set(key, { ...found, key, text, category });
+      texts.add(text);
+    }
+  }
+  return [...proposals.values()].sort((left, right) => compareParts(left.part, right.part));
+}
+
+/** A database would refuse or alter control characters and lone surrogates. */
+function storable(text: string, longest: number): string {
+  return clipped(text.replace(/[\p{Cc}\p{Cs}]/gu, " "), longest);
+}

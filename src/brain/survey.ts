@@ -1,0 +1,108 @@
+import { originOf, roleOf } from "../model/file-roles.js";
+import type { FileId } from "../model/files.js";
+import { LANGUAGES } from "../model/languages.js";
+import type { ManifestDigest } from "../model/manifest-digest.js";
+import { folderOf } from "../model/paths.js";
+import type { RepositoryIndex } from "../model/repository-index.js";
+import { Document } from "./document.js";
+import type { Proposal } from "./proposal.js";
+
+/** Gives redacted text, and leaves out what it cannot read. */
+export type ReadTexts = (paths: readonly string[]) => Promise<ReadonlyMap<string, string>>;
+
+export type Detector = (survey: Survey) => Promise<Proposal[]>;
+
+export interface Manifest {
+  readonly path: string;
+  readonly folder: string;
+  readonly format: string;
+  readonly digest: ManifestDigest;
+}
+
+/** What a repository holds for others to copy says nothing of the repository itself. */
+const TEMPLATE_FOLDER =
+  /(?:^|\/)(?:[\w-]{0,40}templates?(?:[_-][\w-]{1,40})?|starters?|scaffolds?|boilerplates?|skeletons?|stubs|deps|external|_archived?|archives?)\//i;
+const MOST_MANIFESTS = 300;
+const MOST_SETUP_FILES = 5_000;
+const SETUP_DEPTH = 4;
+
+const depthOf = (path: string): number => path.split("/").length;
+
+/** A repository as detectors see it: the product, apart from examples, fixtures and templates. */
+export class Survey {
+  /** The product's own code. */
+  readonly sources: FileId[] = [];
+  readonly tests: FileId[] = [];
+  /** Paths where configuration and documents are kept, shallowest first. */
+  readonly setupFiles: readonly string[];
+  /** Shallowest first. */
+  readonly manifests: readonly Manifest[];
+  /** The manifests of test folders, which tell of test tools and of nothing else. */
+  readonly testManifests: readonly Manifest[];
+  private readonly documents = new Map<string, Document | undefined>();
+
+  constructor(
+    readonly index: RepositoryIndex,
+    private readonly readTexts: ReadTexts,
+  ) {
+    const inProduct: FileId[] = [];
+    const inTests: FileId[] = [];
+    for (const [id, file] of index.files.entries()) {
+      if (originOf(file) !== "own" || TEMPLATE_FOLDER.test(file.path)) continue;
+      const role = roleOf(file.path);
+      const place = roleOf(`${folderOf(file.path)}/any.c`.replace(/^\//, ""));
+      const isCode = LANGUAGES[file.language].category === "code";
+      if (isCode && role === "source") this.sources.push(id);
+      if (isCode && role === "test") this.tests.push(id);
+      if (place === "source" || place === "ci") inProduct.push(id);
+      if (place === "test") inTests.push(id);
+    }
+    this.manifests = this.manifestsAmong(inProduct);
+    this.testManifests = this.manifestsAmong(inTests);
+    this.setupFiles = shallowestFirst(inProduct.map((id) => this.pathOf(id)))
+      .filter((path) => depthOf(path) <= SETUP_DEPTH)
+      .slice(0, MOST_SETUP_FILES);
+  }
+
+  pathOf(file: FileId): string {
+    return this.index.files[file]!.path;
+  }
+
+  /** In the order given, without what cannot be read. One call costs one trip to the source. */
+  async read(paths: readonly string[]): Promise<Map<string, Document>> {
+    const unread = [...new Set(paths)].filter((path) => !this.documents.has(path));
+    const texts = unread.length === 0 ? undefined : await this.readTexts(unread);
+    for (const path of unread) {
+      const text = texts?.get(path);
+      this.documents.set(
+        path,
+        text === undefined ? text : new Document(path, text, this.index.commit),
+      );
+    }
+    const read = paths.flatMap((path) => this.documents.get(path) ?? []);
+    return new Map(read.map((document) => [document.path, document]));
+  }
+
+  private manifestsAmong(files: readonly FileId[]): Manifest[] {
+    const paths = files
+      .filter((id) => this.index.files[id]!.manifestFormat !== undefined)
+      .map((id) => this.pathOf(id));
+    return shallowestFirst(paths)
+      .slice(0, MOST_MANIFESTS)
+      .flatMap((path) => {
+        const id = this.index.fileAt(path)!;
+        const digest = this.index.manifest(id);
+        const format = this.index.files[id]!.manifestFormat!;
+        return digest && !digest.problem ? [{ path, folder: folderOf(path), format, digest }] : [];
+      });
+  }
+}
+
+export function shallowestFirst(paths: readonly string[]): string[] {
+  return paths
+    .map((path) => ({ path, depth: depthOf(path) }))
+    .sort((left, right) => left.depth - right.depth)
+    .map(({ path }) => path);
+}
+
+export const code = (text: string): string => `\`${text}\``;
