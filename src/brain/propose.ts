@@ -50,15 +50,14 @@ export async function proposeBrain(
   const survey = new Survey(index, readTexts);
   const proposals = new Map<string, Proposal>();
   const texts = new Set<string>();
-  for (const detect of DETECTORS) {
-    for (const found of await detect(survey)) {
-      const key = storable(found.key, LONGEST_KEY);
-      const text = storable(found.text, LONGEST_TEXT);
-      if (found.evidence.length === 0 || proposals.has(key) || texts.has(text)) continue;
-      const category = found.category && storable(found.category, LONGEST_CATEGORY);
-      proposals.set(key, { ...found, key, text, category });
-      texts.add(text);
-    }
+  const findings = await Promise.all(DETECTORS.map((detect) => detect(survey)));
+  for (const found of findings.flat()) {
+    const key = storable(found.key, LONGEST_KEY);
+    const text = storable(found.text, LONGEST_TEXT);
+    if (found.evidence.length === 0 || proposals.has(key) || texts.has(text)) continue;
+    const category = found.category && storable(found.category, LONGEST_CATEGORY);
+    proposals.set(key, { ...found, key, text, category });
+    texts.add(text);
   }
   return [...proposals.values()].sort((left, right) => compareParts(left.part, right.part));
 }

@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { originOf, roleOf } from "../model/file-roles.js";
 import type { FileId } from "../model/files.js";
 import { LANGUAGES } from "../model/languages.js";
@@ -39,7 +40,9 @@ export class Survey {
   readonly manifests: readonly Manifest[];
   /** The manifests of test folders, which tell of test tools and of nothing else. */
   readonly testManifests: readonly Manifest[];
-  private readonly documents = new Map<string, Document | undefined>();
+  private readonly documents = new Map<string, Promise<Document | undefined>>();
+  private readonly wanted: string[] = [];
+  private trip: ReturnType<ReadTexts> | undefined;
 
   constructor(
     readonly index: RepositoryIndex,
@@ -68,19 +71,25 @@ export class Survey {
     return this.index.files[file]!.path;
   }
 
-  /** In the order given, without what cannot be read. One call costs one trip to the source. */
+  /** In the order given, without what cannot be read. Calls made together share one trip. */
   async read(paths: readonly string[]): Promise<Map<string, Document>> {
-    const unread = [...new Set(paths)].filter((path) => !this.documents.has(path));
-    const texts = unread.length === 0 ? undefined : await this.readTexts(unread);
-    for (const path of unread) {
-      const text = texts?.get(path);
-      this.documents.set(
-        path,
-        text === undefined ? text : new Document(path, text, this.index.commit),
+    const documents = await Promise.all(paths.map((path) => this.documentAt(path)));
+    return new Map(documents.flatMap((document) => (document ? [[document.path, document]] : [])));
+  }
+
+  private documentAt(path: string): Promise<Document | undefined> {
+    if (!this.documents.has(path)) {
+      this.wanted.push(path);
+      this.trip ??= setImmediate().then(() => {
+        this.trip = undefined;
+        return this.readTexts(this.wanted.splice(0));
+      });
+      const document = this.trip.then((texts) =>
+        texts.has(path) ? new Document(path, texts.get(path)!, this.index.commit) : undefined,
       );
+      this.documents.set(path, document);
     }
-    const read = paths.flatMap((path) => this.documents.get(path) ?? []);
-    return new Map(read.map((document) => [document.path, document]));
+    return this.documents.get(path)!;
   }
 
   private manifestsAmong(files: readonly FileId[]): Manifest[] {

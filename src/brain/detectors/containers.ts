@@ -40,7 +40,10 @@ function baseImage(document: Document): Proposal[] {
 }
 
 async function services(document: Document): Promise<Proposal[]> {
-  const entries = [...tableOf(await parseYamlTable(document.text), "services")].slice(0, MOST_SERVICES);
+  const entries = [...tableOf(await parseYamlTable(document.text), "services")].slice(
+    0,
+    MOST_SERVICES,
+  );
   const start = Math.max(
     0,
     document.find((line) => line.startsWith("services")),

@@ -1,4 +1,5 @@
 import { MadebookError } from "../../model/errors.js";
+import { NO_REPOSITORY } from "../../repositories/warnings.js";
 import type { NamedRepository, SelectedFile, Selection } from "../../selection/selection.js";
 import type { ManifestEntry } from "../manifest.js";
 import { inertLine } from "../text.js";
@@ -32,8 +33,6 @@ export interface RepositorySection {
 const SECTION = "Repository";
 const MARKER = `\n${shortenedMarker(SECTION)}\n`;
 const NO_MATCH = `${FILES_HEADING}None: no file matches the task.\n`;
-const NO_REPOSITORY =
-  "No repository is connected to this workspace, so nothing here is grounded in real code.";
 const TOO_LARGE =
   "The repository is larger than the context budget, so only part of it was included. " +
   "Ask a narrower question, or name the area you care about, for a more grounded answer.";

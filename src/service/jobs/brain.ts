@@ -1,4 +1,17 @@
+import { proposeBrain } from "../../brain/propose.js";
+import { reconcile } from "../../brain/reconcile.js";
+import { findRepository } from "../../repositories/repository.js";
 import type { Service } from "../service.js";
 
 /** Runs after a repository's default branch is indexed. */
-export async function runBrainJob(_service: Service, _repositoryId: number): Promise<void> {}
+export async function runBrainJob(service: Service, repositoryId: number): Promise<void> {
+  const { database, indexes } = service;
+  const opened = await indexes.openRepository(repositoryId);
+  if (!opened) return;
+  const proposals = await proposeBrain(opened.index, (paths) => indexes.readTexts(opened, paths));
+  // It may have been renamed or disconnected meanwhile.
+  const repository = await findRepository(database, repositoryId);
+  if (!repository) return;
+  const { id, workspace_id: workspaceId, name } = repository;
+  await reconcile(database, { id, workspaceId, name }, proposals);
+}

@@ -1,0 +1,44 @@
+import { BRAIN_PARTS, PART_TITLES } from "../../brain/parts.js";
+import type { Proposal } from "../../brain/proposal.js";
+import { proposeBrain } from "../../brain/propose.js";
+import { inertLine } from "../../brief/text.js";
+import { readRedacted } from "../../indexing/read-redacted.js";
+import { counted } from "../../model/wording.js";
+import { stateOf } from "../../brief/repository/summary.js";
+import { openLocalRepository } from "../../local/open.js";
+import { readSettings } from "../../settings/settings.js";
+import { printJson, printText } from "../output.js";
+import type { SourceFlags } from "./local/open.js";
+
+export async function runBrain(location: string, flags: SourceFlags): Promise<void> {
+  const repository = await openLocalRepository({
+    location,
+    ref: flags.ref,
+    settings: readSettings(),
+  });
+  const { name, source, index } = repository;
+  const proposals = await proposeBrain(index, (paths) => readRedacted(source, index, paths));
+  if (flags.json) {
+    const shown = proposals.map(({ part, category, text, evidence }) => ({
+      part,
+      category,
+      text,
+      evidence,
+    }));
+    return printJson({ commit: index.commit, proposals: shown });
+  }
+
+  const title = inertLine(
+    `${name}, ${stateOf(repository)}: ${counted(proposals.length, "proposal")}`,
+  );
+  const parts = BRAIN_PARTS.flatMap((part) => {
+    const lines = proposals.filter((proposal) => proposal.part === part).map(describe);
+    return lines.length === 0 ? [] : [`## ${PART_TITLES[part]}\n${lines.join("\n")}`];
+  });
+  printText([title, ...parts].join("\n\n"));
+}
+
+function describe({ text, evidence }: Proposal): string {
+  const places = evidence.map(({ path, line }) => `${path}:${line}`).join(", ");
+  return inertLine(`- ${text}  [${places}]`);
+}
