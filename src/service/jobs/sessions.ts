@@ -1,16 +1,27 @@
 import type { Database } from "../../control/database.js";
 import type { PullRequestEvent } from "../../forges/pull-request.js";
 import type { Run } from "../../queue/job.js";
+import { forgeApiOf } from "../../repositories/forge-api.js";
+import { closeAbandonedSessions, retryStatuses } from "../../sessions/maintenance.js";
+import { postStatus, recordDelivery } from "../../sessions/pull-requests.js";
 import type { Service } from "../service.js";
 
-export async function runStatusJob(_service: Service, _run: Run): Promise<void> {}
+export function runStatusJob(service: Service, run: Run): Promise<void> {
+  const { database, settings } = service;
+  return postStatus(database, run.subject, (id) => forgeApiOf(service, id), settings.publicUrl);
+}
 
 /** Runs in the transaction that records the delivery. */
-export async function onPullRequest(
-  _service: Service,
-  _transaction: Database,
-  _repositoryId: number,
-  _event: PullRequestEvent,
-): Promise<void> {}
+export function onPullRequest(
+  service: Service,
+  transaction: Database,
+  repositoryId: number,
+  event: PullRequestEvent,
+): Promise<void> {
+  return recordDelivery(transaction, service.queue, repositoryId, event);
+}
 
-export async function maintainSessions(_service: Service): Promise<void> {}
+export async function maintainSessions({ database, queue }: Service): Promise<void> {
+  await closeAbandonedSessions(database);
+  await retryStatuses(database, queue);
+}

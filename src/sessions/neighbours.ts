@@ -1,0 +1,131 @@
+// What the sessions of one workspace know of one another.
+import { z } from "zod";
+import type { Database } from "../control/database.js";
+import type { NamedRepository } from "../selection/selection.js";
+import type { ChangedSymbol } from "./inputs.js";
+import type { ContractChange } from "./news.js";
+import { changesShape } from "./rules/footprint.js";
+import { importersOf } from "./rules/importers.js";
+import { SESSION_STATUSES, type Session, liveSince, sessionIn, statusOf } from "./session.js";
+
+/** For each session. Changes of shape come first. */
+const MAX_LISTED = 50;
+
+export const touchSchema = z.object({
+  touching: z.array(
+    z.object({
+      symbol: z.string(),
+      kind: z.string().nullable(),
+      path: z.string().nullable(),
+      change_kind: z.string(),
+      contract_changed: z.boolean(),
+    }),
+  ),
+  symbol_count: z.int(),
+  files: z.array(z.string()),
+  file_count: z.int(),
+});
+
+export const neighbourSchema = z.object({
+  session_id: z.int(),
+  label: z.string().nullable(),
+  status: z.enum(SESSION_STATUSES),
+  mission_id: z.int().nullable(),
+  branch: z.string().nullable(),
+  intent: z.string().nullable(),
+  ...touchSchema.shape,
+});
+
+/** Those that are live, and those that were while this one ran: their changes still concern it. */
+export async function neighboursOf(database: Database, session: Session): Promise<Session[]> {
+  const rows = await database
+    .selectFrom("sessions")
+    .selectAll()
+    .where("workspace_id", "=", session.workspace_id)
+    .where("id", "!=", session.id)
+    .where(({ or, and, eb }) =>
+      or([
+        eb("last_seen_at", ">=", session.last_seen_at),
+        and([eb("ended_at", "is", null), eb("last_seen_at", ">=", liveSince())]),
+      ]),
+    )
+    .orderBy("id")
+    .execute();
+  return rows.map(sessionIn);
+}
+
+/** What it has changed, what it has said that it works in, and what its plan names. */
+function filesOf({ footprint, namedFiles, plan }: Session): Set<string> {
+  return new Set([
+    ...footprint.files.map((file) => file.path),
+    ...footprint.symbols.flatMap((symbol) => symbol.path ?? []),
+    ...namedFiles,
+    ...(plan?.steps ?? []).flatMap((step) => step.files_touched ?? step.files),
+  ]);
+}
+
+export function touchedBy(
+  session: Session,
+  isHidden: (path: string) => boolean = () => false,
+): z.infer<typeof touchSchema> {
+  const files = [...filesOf(session)].filter((path) => !isHidden(path));
+  const symbols = session.footprint.symbols
+    .filter(({ path }) => path === undefined || !isHidden(path))
+    .sort((left, right) => Number(changesShape(right)) - Number(changesShape(left)));
+  return {
+    touching: symbols.slice(0, MAX_LISTED).map((symbol) => ({
+      symbol: symbol.symbol,
+      kind: symbol.kind ?? null,
+      path: symbol.path ?? null,
+      change_kind: symbol.change_kind,
+      contract_changed: changesShape(symbol),
+    })),
+    symbol_count: symbols.length,
+    files: files.slice(0, MAX_LISTED),
+    file_count: files.length,
+  };
+}
+
+export function describeNeighbour(
+  session: Session,
+  isSecret: (path: string) => boolean,
+): z.infer<typeof neighbourSchema> {
+  const { id, label, mission_id, branch, intent } = session;
+  const status = statusOf(session);
+  return {
+    session_id: id,
+    label,
+    status,
+    mission_id,
+    branch,
+    intent,
+    ...touchedBy(session, isSecret),
+  };
+}
+
+/** The changes of shape among `symbols` that the reader's files import, or hold themselves. */
+export function contractChangesFor(
+  reader: Session,
+  author: Session,
+  symbols: readonly ChangedSymbol[],
+  repositories: readonly NamedRepository[],
+): ContractChange[] {
+  const reshaped = symbols.filter(changesShape);
+  const own = reshaped.length > 0 ? filesOf(reader) : new Set<string>();
+  if (own.size === 0) return [];
+  return reshaped.flatMap((symbol) => {
+    const files = new Set([
+      ...(symbol.path !== undefined && own.has(symbol.path) ? [symbol.path] : []),
+      ...repositories.flatMap(({ index }) => importersOf(index, symbol, own)),
+    ]);
+    if (files.size === 0) return [];
+    return {
+      session_id: author.id,
+      symbol: symbol.symbol,
+      path: symbol.path ?? null,
+      change_kind: symbol.change_kind,
+      contract_detail: symbol.contract_detail ?? null,
+      your_files: [...files].slice(0, MAX_LISTED),
+    };
+  });
+}

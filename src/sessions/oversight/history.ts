@@ -1,0 +1,68 @@
+import { z } from "zod";
+import type { Brief } from "../../brief/brief.js";
+import type { Database } from "../../control/database.js";
+import { type Page, type PageRequest, readPage } from "../../control/paging.js";
+import { Refusal, notFound } from "../../control/refusal.js";
+import type { ReportInput } from "../inputs.js";
+import { type briefedOnSchema, readSession } from "../session.js";
+
+export const eventSchema = z.object({
+  id: z.int(),
+  at: z.string(),
+  kind: z.string(),
+  actor: z.string(),
+  text: z.string(),
+});
+
+/** Oldest first. */
+export function timelineOf(
+  database: Database,
+  sessionId: number,
+  request: PageRequest,
+): Promise<Page<z.infer<typeof eventSchema>>> {
+  const events = database.selectFrom("session_events").selectAll();
+  return readPage(events.where("session_id", "=", sessionId), request);
+}
+
+type StoredReport = ReportInput & { id: number; at: string; reported_via: "hook" | "model" };
+
+/** Oldest first. */
+export async function reportsOf(
+  database: Database,
+  sessionId: number,
+  request: PageRequest,
+): Promise<Page<StoredReport>> {
+  const reports = database
+    .selectFrom("session_reports")
+    .select(["id", "at", "reported_via", "content"]);
+  const page = await readPage(reports.where("session_id", "=", sessionId), request);
+  const items = page.items.map(({ content, ...columns }) => ({
+    ...(JSON.parse(content) as ReportInput),
+    ...columns,
+  }));
+  return { ...page, items };
+}
+
+/** A brief as the agent got it: the last one, unless another is asked for. */
+export async function frozenBrief(
+  database: Database,
+  sessionId: number,
+  snapshotId: number | undefined,
+): Promise<FrozenBrief> {
+  const id = snapshotId ?? (await readSession(database, sessionId)).briefing?.snapshotId;
+  if (id === undefined) throw new Refusal("not-found", `Session ${sessionId} has had no brief.`);
+  const snapshots = database.selectFrom("context_snapshots").where("session_id", "=", sessionId);
+  const { content, created_at } = await snapshots
+    .select(["content", "created_at"])
+    .where("id", "=", id)
+    .executeTakeFirstOrThrow(() => notFound("context snapshot", id));
+  const all = await snapshots.select(["id", "created_at"]).orderBy("id").execute();
+  return { ...(JSON.parse(content) as FrozenBrief), id, created_at, snapshots: all };
+}
+
+type FrozenBrief = Omit<Brief, "stamps"> & {
+  id: number;
+  created_at: string;
+  briefed_on: z.infer<typeof briefedOnSchema>;
+  snapshots: { id: number; created_at: string }[];
+};

@@ -1,0 +1,180 @@
+// A pull request's status is red until a session names it. Madebook writes nothing else to it.
+import type { Selectable } from "kysely";
+import { type Database, lock, now } from "../control/database.js";
+import type { PullRequestTable } from "../control/tables/sessions.js";
+import type { PullRequestEvent } from "../forges/pull-request.js";
+import { outcomeOf } from "../forges/statuses/outcome.js";
+import { STATUS_NAME, STATUS_REQUESTS } from "../forges/statuses/requests.js";
+import { messageOf } from "../model/errors.js";
+import { RetryLater } from "../queue/job.js";
+import type { Queue } from "../queue/queue.js";
+import type { ForgeApi } from "../repositories/forge-api.js";
+import type { NamedPullRequest } from "./inputs.js";
+import type { Turn } from "./turn.js";
+
+export type PullRequest = Selectable<PullRequestTable>;
+
+const FULL_COMMIT = /^([0-9a-f]{40}|[0-9a-f]{64})$/;
+/** Where a pull request's address leaves its repository's, on each of the four forges. */
+const PULL_REQUEST_PAGE = /\/(pulls?|pull-requests|(-\/)?merge_requests)\/\d+.*$/;
+
+/** Deliveries repeat, and come out of order. */
+export async function recordDelivery(
+  database: Database,
+  queue: Queue,
+  repositoryId: number,
+  event: PullRequestEvent,
+): Promise<void> {
+  const updatedAt = event.updatedAt && new Date(event.updatedAt).toISOString();
+  await changePullRequest(database, queue, repositoryId, event.number, (known) => {
+    const isLate = updatedAt !== null && updatedAt < (known?.forge_updated_at ?? "");
+    if (isLate) return {};
+    const { state, headCommit: head_commit, branch, url } = event;
+    return { state, head_commit, branch, url, forge_updated_at: updatedAt };
+  });
+}
+
+/** Links the session's pull request. Gives warnings if its status cannot turn green. */
+export async function claimPullRequest(turn: Turn, queue: Queue): Promise<string[]> {
+  const { database, session } = turn;
+  if (session.pullRequest === null) return [];
+  const { number, url = null } = session.pullRequest;
+  const repositoryId = await repositoryOf(turn, session.pullRequest);
+  const staysRed = `so ${STATUS_NAME} cannot be set on #${number}`;
+  if (repositoryId === undefined) {
+    session.pullRequestId = null;
+    return [
+      `No connected repository is known to hold that pull request, ${staysRed}. Check its url.`,
+    ];
+  }
+  const head = FULL_COMMIT.test(session.headCommit ?? "") ? session.headCommit : null;
+  const linked = await changePullRequest(database, queue, repositoryId, number, (known) => {
+    const session_id = known?.session_id ?? session.id;
+    // The forge knows the head better than an agent, which may not have pushed.
+    if (known?.state) return { session_id };
+    return { session_id, url, branch: session.branch, head_commit: head ?? known?.head_commit };
+  });
+  session.pullRequestId = linked.id;
+  if (linked.head_commit !== null) return [];
+  return [`Its head is not known yet, ${staysRed}. Report head_commit in full.`];
+}
+
+async function changePullRequest(
+  database: Database,
+  queue: Queue,
+  repositoryId: number,
+  number: number,
+  change: (known: PullRequest | undefined) => Partial<PullRequest>,
+): Promise<PullRequest> {
+  await lock(database, `pull request ${repositoryId} ${number}`);
+  const known = await database
+    .selectFrom("pull_requests")
+    .selectAll()
+    .where("repository_id", "=", repositoryId)
+    .where("number", "=", number)
+    .executeTakeFirst();
+  const columns = { ...change(known), repository_id: repositoryId, number, changed_at: now() };
+  const saved = await database
+    .insertInto("pull_requests")
+    .values(columns)
+    .onConflict((conflict) => conflict.columns(["repository_id", "number"]).doUpdateSet(columns))
+    .returningAll()
+    .executeTakeFirstOrThrow();
+  if (needsPosting(saved)) await queue.add(database, { kind: "status", subject: saved.id });
+  return saved;
+}
+
+/** By the address if there is one. Else the only repository, or the only one with that number. */
+async function repositoryOf(
+  { database, workspace }: Turn,
+  { number, url }: NamedPullRequest,
+): Promise<number | undefined> {
+  const all = await database
+    .selectFrom("repositories")
+    .leftJoin("pull_requests as known", (join) =>
+      join.onRef("known.repository_id", "=", "repositories.id").on("known.number", "=", number),
+    )
+    .select(["repositories.id", "repositories.url", "known.url as page", "known.state"])
+    .where("workspace_id", "=", workspace.id)
+    .execute();
+  const wanted = url && new URL(url).pathname.replace(PULL_REQUEST_PAGE, "").toLowerCase();
+  const isAt = (address: string): boolean =>
+    `/${address.toLowerCase().replace(/(\.git)?\/?$/, "")}`.replace(/:/g, "/").endsWith(wanted!);
+  const fitting = wanted ? all.filter((each) => each.page === url || isAt(each.url)) : all;
+  const delivered = fitting.filter((each) => each.state === "open");
+  return [fitting, delivered].find((found) => found.length === 1)?.[0]?.id;
+}
+
+function wantedStatus({ head_commit, session_id }: PullRequest): string {
+  return `${head_commit} ${session_id === null ? "red" : "green"}`;
+}
+
+/** GitHub keeps only 1,000 statuses for a commit, so nothing is said twice. */
+export function needsPosting(pullRequest: PullRequest): boolean {
+  const { head_commit, state, posted } = pullRequest;
+  return head_commit !== null && state !== "closed" && posted !== wantedStatus(pullRequest);
+}
+
+export function postedStatusOf(pullRequest: PullRequest): "green" | "red" | null {
+  if (pullRequest.posted === null) return null;
+  return pullRequest.posted.endsWith("green") ? "green" : "red";
+}
+
+/** The status job. It throws to be tried again. */
+export async function postStatus(
+  database: Database,
+  id: number,
+  forgeOf: (repositoryId: number) => Promise<ForgeApi | undefined>,
+  publicUrl: string | undefined,
+): Promise<void> {
+  const row = database.selectFrom("pull_requests").selectAll().where("id", "=", id);
+  const pullRequest = await row.executeTakeFirst();
+  if (pullRequest === undefined || !needsPosting(pullRequest)) return;
+  const settle = (change: Partial<PullRequest>): Promise<unknown> =>
+    database.updateTable("pull_requests").set(change).where("id", "=", id).execute();
+
+  try {
+    const forge = await forgeOf(pullRequest.repository_id);
+    const refusal = forge
+      ? await tellForge(forge, pullRequest, publicUrl)
+      : "The repository has no forge token. Set one that may write commit statuses.";
+    await settle({
+      status_error: refusal ?? null,
+      ...(!refusal && { posted: wantedStatus(pullRequest) }),
+    });
+  } catch (error) {
+    await settle({ status_error: messageOf(error) });
+    throw error;
+  }
+}
+
+/** Gives the reason if the forge refuses for good. */
+async function tellForge(
+  forge: ForgeApi,
+  { head_commit, branch, session_id, url }: PullRequest,
+  publicUrl: string | undefined,
+): Promise<string | undefined> {
+  const { path, body } = STATUS_REQUESTS[forge.forge](forge.path, {
+    commit: head_commit!,
+    branch,
+    passing: session_id !== null,
+    description:
+      session_id === null
+        ? "Unreported: no Madebook session has named this pull request."
+        : `Supervised by Madebook session ${session_id}.`,
+    url: publicUrl ?? url,
+  });
+  const response = await forge.request(path, { method: "POST", body });
+  const { status, headers } = response;
+  const outcome = outcomeOf({ status, headers, text: await response.text() }, Date.now());
+  switch (outcome.kind) {
+    case "posted":
+      return undefined;
+    case "refused":
+      return outcome.reason;
+    case "failed":
+      throw new Error(outcome.reason);
+    case "rate-limited":
+      throw new RetryLater("The forge's rate limit is used up for now.", outcome.milliseconds);
+  }
+}

@@ -1,0 +1,80 @@
+// What the seven tools answer. Fields are sent in this order, because clients cut long results.
+import { z } from "zod";
+import { remediationSchema } from "./matters.js";
+import { neighbourSchema } from "./neighbours.js";
+import { contractChangeSchema, resolvedDecisionSchema } from "./news.js";
+import { gateSchema } from "./rules/evidence-gate.js";
+import { healthSchema } from "./rules/health.js";
+import { planViewSchema } from "./rules/plan.js";
+import { verdictSchema } from "./rules/protocol.js";
+
+const texts = z.array(z.string());
+
+export const stateReply = verdictSchema.extend({ session_id: z.int() });
+
+export const briefReply = stateReply.extend({
+  stop_requested: z.boolean(),
+  pause_reason: z.string().nullable(),
+  resolved_decisions: z.array(resolvedDecisionSchema),
+  new_remediations: z.array(remediationSchema),
+  received_through: z.int().describe("Send it as `received` in later calls."),
+  warnings: texts,
+  plan: planViewSchema.nullable(),
+  context_health: healthSchema,
+  other_sessions: z.object({
+    guidance: z.string(),
+    changed_under_you: z.array(contractChangeSchema),
+    sessions: z.array(neighbourSchema),
+  }),
+  protocol: z.string(),
+  context_snapshot_id: z.int(),
+  detail: z.record(z.string(), z.unknown()).optional(),
+  brief: z.string(),
+});
+
+const openedReply = stateReply.extend({
+  workspace_id: z.int(),
+  continued: z.boolean(),
+  message: z.string(),
+});
+
+const workspaceChoice = z.object({
+  guidance: z.string(),
+  workspaces: z.array(z.object({ id: z.int(), name: z.string() })),
+});
+
+/** A hook is not briefed. */
+export const startReply = z.union([
+  openedReply.extend(briefReply.shape),
+  openedReply,
+  workspaceChoice,
+]);
+
+export const planReply = stateReply.extend({ plan: planViewSchema });
+
+export const reportReply = stateReply.extend({
+  already_recorded: z.boolean().describe("This was a retry."),
+  new_remediations: z.array(remediationSchema),
+  warnings: texts,
+  affected_sessions: z.array(z.object({ session_id: z.int(), symbols: texts })),
+  proposed_decisions: z.array(z.object({ key: z.string(), title: z.string() })),
+});
+
+export const decisionRequestReply = stateReply.extend({ matter_id: z.int(), guidance: z.string() });
+
+export const completionReply = stateReply.extend({
+  ready_for_pull_request: z.boolean(),
+  still_required: texts,
+  resting_on_your_own_word: texts,
+  evidence_gate: gateSchema,
+});
+
+export const endReply = z.object({
+  message: z.string(),
+  session_id: z.int(),
+  status: z.literal("ended"),
+});
+
+export type StateReply = z.infer<typeof stateReply>;
+export type BriefReply = z.infer<typeof briefReply>;
+export type WorkspaceChoice = z.infer<typeof workspaceChoice>;

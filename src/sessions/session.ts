@@ -1,0 +1,149 @@
+import type { Selectable } from "kysely";
+import { z } from "zod";
+import type { Owner } from "../access/guard.js";
+import { type Database, fromNow, lock } from "../control/database.js";
+import { notFound } from "../control/refusal.js";
+import type { SessionTable } from "../control/tables/sessions.js";
+import type { TaskScope } from "../governance/governance.js";
+import type { Client } from "./clients.js";
+import type { NamedPullRequest } from "./inputs.js";
+import type { Footprint, Reporter } from "./rules/footprint.js";
+import type { Health, Stamps } from "./rules/health.js";
+import type { Plan } from "./rules/plan.js";
+import type { Brake, Verdict } from "./rules/protocol.js";
+
+/** A session that has made no call for this long is abandoned, until its next call. */
+const LIVE_MILLISECONDS = 60 * 60_000;
+
+export const briefedOnSchema = z.object({
+  constitution_version: z.int().nullable(),
+  mission_version: z.int().nullable(),
+  skill_versions: z.array(z.object({ key: z.string(), version: z.int() })),
+  policy_count: z.int(),
+  decision_count: z.int(),
+});
+
+interface Briefing {
+  readonly at: string;
+  readonly snapshotId: number;
+  readonly scope: TaskScope;
+  readonly stamps: Stamps;
+  readonly briefedOn: z.infer<typeof briefedOnSchema>;
+}
+
+interface SessionState {
+  readonly client: Client;
+  /** The name of the token that opened it. */
+  readonly owner: string;
+  readonly openedVia: Reporter;
+  phase: "starting" | "working" | "implementation_complete";
+  label: string | null;
+  intent: string | null;
+  /** Every file that the agent has said that it works in. */
+  namedFiles: readonly string[];
+  branch: string | null;
+  baseCommit: string | null;
+  headCommit: string | null;
+  worktreePath: string | null;
+  progress: number;
+  brake: Brake | null;
+  plan: Plan | null;
+  footprint: Footprint;
+  changedAt: string | null;
+  pullRequest: NamedPullRequest | null;
+  /** Its row, if a connected repository holds it. */
+  pullRequestId: number | null;
+  reports: Readonly<Record<Reporter, number>>;
+  briefing: Briefing | null;
+  /** The id of the last news that went into a reply. */
+  handedThrough: number;
+  /** As of the last call. */
+  health: Health;
+  verdict: Verdict | null;
+}
+
+type Row = Selectable<SessionTable>;
+
+type Columns = Omit<Row, "id" | "state" | "plan_waits">;
+
+export type Session = { readonly id: number } & Columns & SessionState;
+
+export const SESSION: Owner = {
+  thing: "session",
+  async workspaceOf(database, id) {
+    const row = database.selectFrom("sessions").select("workspace_id").where("id", "=", id);
+    return (await row.executeTakeFirst())?.workspace_id;
+  },
+};
+
+/** For a record of a session, such as a matter. */
+export function ownerOfRecord(thing: string, table: "session_matters" | "session_evidence"): Owner {
+  return {
+    thing,
+    async workspaceOf(database, id) {
+      const row = database.selectFrom(table).select("session_id").where("id", "=", id);
+      const record = await row.executeTakeFirst();
+      return record && SESSION.workspaceOf(database, record.session_id);
+    },
+  };
+}
+
+/** One lock for a whole workspace, because its sessions read one another. */
+export function lockSessions(transaction: Database, workspaceId: number): Promise<void> {
+  return lock(transaction, `sessions of workspace ${workspaceId}`);
+}
+
+export function sessionIn(row: Row): Session {
+  return { ...(JSON.parse(row.state) as SessionState), id: row.id, ...columnsOf(row) };
+}
+
+function columnsOf(source: Columns): Columns {
+  const { workspace_id, token_id, mission_id, start_key, started_at, last_seen_at } = source;
+  const { ended_at } = source;
+  return { workspace_id, token_id, mission_id, start_key, started_at, last_seen_at, ended_at };
+}
+
+export async function readSession(database: Database, id: number): Promise<Session> {
+  const row = database.selectFrom("sessions").selectAll().where("id", "=", id);
+  return sessionIn(await row.executeTakeFirstOrThrow(() => notFound("session", id)));
+}
+
+export function rowOf(session: Omit<Session, "id">): Omit<Row, "id"> {
+  const columns = columnsOf(session);
+  const state = Object.entries(session).filter(([name]) => !(name in columns));
+  return {
+    ...columns,
+    plan_waits: Number(session.plan?.status === "awaiting_approval"),
+    state: JSON.stringify(Object.fromEntries(state)),
+  };
+}
+
+export async function saveSession(database: Database, { id, ...session }: Session): Promise<void> {
+  await database.updateTable("sessions").set(rowOf(session)).where("id", "=", id).execute();
+}
+
+export function liveSince(): string {
+  return fromNow(-LIVE_MILLISECONDS);
+}
+
+export function isLive(session: Session): boolean {
+  return session.ended_at === null && session.last_seen_at >= liveSince();
+}
+
+export const SESSION_STATUSES = [
+  "starting",
+  "working",
+  "blocked",
+  "paused",
+  "stopped",
+  "implementation_complete",
+  "abandoned",
+  "ended",
+] as const;
+
+export function statusOf(session: Session): (typeof SESSION_STATUSES)[number] {
+  if (session.ended_at !== null) return "ended";
+  if (!isLive(session)) return "abandoned";
+  if (session.brake) return session.brake.kind === "pause" ? "paused" : "stopped";
+  return session.verdict?.next_action === "BLOCKED" ? "blocked" : session.phase;
+}
