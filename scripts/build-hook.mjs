@@ -1,0 +1,21 @@
+// Bundles that need no node_modules. The hook must start fast, and Claude Code installs a plugin
+// by copying its folder alone.
+import { copyFileSync } from "node:fs";
+import { build } from "esbuild";
+
+const PLUGIN = "plugins/claude-code/dist";
+
+const selfContained = {
+  bundle: true,
+  format: "cjs",
+  platform: "node",
+  target: "node20.19",
+  minify: true,
+  logLevel: "warning",
+};
+
+await Promise.all([
+  build({ ...selfContained, entryPoints: ["src/hooks/main.ts"], outfile: "dist/hook.cjs" }),
+  build({ ...selfContained, entryPoints: ["src/mcp/main.ts"], outfile: `${PLUGIN}/server.cjs` }),
+]);
+copyFileSync("dist/hook.cjs", `${PLUGIN}/hook.cjs`);

@@ -1,0 +1,3 @@
+import { runHook } from "./hook.js";
+
+void runHook(process.argv.slice(2));

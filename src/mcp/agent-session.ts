@@ -1,0 +1,148 @@
+import { randomUUID } from "node:crypto";
+import { isAbsolute } from "node:path";
+import { type Action, type Reply, SessionApi } from "../hooks/api.js";
+import { type Checkout, checkoutAt, fileNameFor } from "../hooks/checkout.js";
+import { type Link, Links, isBound } from "../hooks/links.js";
+import { type AgentSettings, connectionOf, settingOf } from "../hooks/settings.js";
+import type { Stored } from "../hooks/state.js";
+import { UnreportedChanges } from "../hooks/unreported.js";
+import { whereabouts } from "../hooks/worktree.js";
+import { MadebookError, messageOf } from "../model/errors.js";
+import type { WorkspaceChoice } from "../sessions/replies.js";
+
+/** Codex gives a call 60 s. */
+const PATIENCE = { milliseconds: 18_000, attempts: 3 };
+
+type Arguments = Readonly<Record<string, unknown>>;
+
+/**
+ * Knows which session the tools speak for: the one that this process last served, unless the hooks
+ * have closed it and opened another. The link on disk also lets a restarted server go on.
+ */
+export class AgentSession {
+  private readonly api: SessionApi;
+  private readonly hint: string | undefined;
+  private checkout: Checkout;
+  private current: Omit<Link, "connection"> | undefined;
+  /** A call keeps its key until its reply arrives, so that the agent's retry is known as one. */
+  private readonly unanswered = new Map<string, string>();
+
+  constructor(
+    private readonly settings: AgentSettings,
+    private readonly environment: NodeJS.ProcessEnv,
+  ) {
+    this.api = new SessionApi(settings, "model", PATIENCE);
+    const project = settingOf(environment, "CLAUDE_PROJECT_DIR") ?? process.cwd();
+    this.checkout = checkoutAt(project, environment);
+    const conversation = settingOf(environment, "CLAUDE_CODE_SESSION_ID");
+    this.hint = conversation && fileNameFor(conversation);
+  }
+
+  async start(input: Arguments): Promise<Reply | WorkspaceChoice> {
+    const named = input.worktree_path;
+    const worktree =
+      typeof named === "string" && isAbsolute(named)
+        ? checkoutAt(named, this.environment)
+        : this.checkout;
+    // Some clients start one server, outside any project, for all their windows.
+    if (this.linkToContinue() === undefined) this.checkout = worktree;
+
+    const link = this.linkToContinue();
+    const earlier = link?.value ?? this.current;
+    const body = {
+      workspace_id: this.settings.workspaceId,
+      ...whereabouts(worktree.root),
+      ...input,
+    };
+    const reply = await this.once("start", input, (key) =>
+      this.api.start(body, { key, continue: earlier?.sessionId, received: earlier?.received }),
+    );
+    if (!("workspaces" in reply)) {
+      const received = reply.session_id === earlier?.sessionId ? earlier.received : 0;
+      this.remember(link?.name, { sessionId: reply.session_id, received });
+    }
+    return reply;
+  }
+
+  async call(action: Action, input: Arguments): Promise<Reply> {
+    const link = this.withLinks(
+      (links) => links.ofSession(this.current?.sessionId) ?? links.available(this.hint)[0],
+    );
+    const session = link?.value ?? this.current;
+    if (session === undefined) {
+      const message = "No session is open. Call madebook_session_start first.";
+      throw new MadebookError("invalid-input", message);
+    }
+    const { sessionId, received } = session;
+    if (link) this.remember(link.name, { sessionId, received });
+    if (action === "end" && link && isBound(link)) await this.flushHooks(link);
+
+    const reply = await this.once(`${sessionId} ${action}`, input, (key) =>
+      this.api.call(sessionId, action, input, { key, received }),
+    );
+    if (action === "end") this.update({ closed: true });
+    return reply;
+  }
+
+  /** Call it once the agent has the reply. Until then, Madebook hands the same news over again. */
+  acknowledge({ session_id, received_through }: Reply): void {
+    if (received_through === undefined || session_id !== this.current?.sessionId) return;
+    this.update({ received: received_through });
+  }
+
+  /** Another conversation's finished server leaves its link behind, and that is not ours. */
+  private linkToContinue(): Stored<Link> | undefined {
+    return this.withLinks((links) =>
+      links
+        .available(this.hint)
+        .find((link) => isBound(link) || link.value.serverPid === process.pid),
+    );
+  }
+
+  /** The turn's Stop hook would come after the end, and find no session for these edits. */
+  private async flushHooks({ name, value }: Stored<Link>): Promise<void> {
+    const asHook = new SessionApi(this.settings, "hook", PATIENCE);
+    await new UnreportedChanges(this.checkout, name)
+      .report((report) => asHook.call(value.sessionId, "reports", report))
+      .catch((error: unknown) => warn(`Some edits stay unreported. ${messageOf(error)}`));
+  }
+
+  private async once<Result>(
+    operation: string,
+    input: Arguments,
+    send: (key: string) => Promise<Result>,
+  ): Promise<Result> {
+    const call = `${operation} ${JSON.stringify(input)}`;
+    const key = this.unanswered.get(call) ?? randomUUID();
+    this.unanswered.set(call, key);
+    const result = await send(key);
+    this.unanswered.delete(call);
+    return result;
+  }
+
+  private update(change: Partial<Link>): void {
+    const link = this.withLinks((links) => links.ofSession(this.current?.sessionId));
+    this.current = { ...this.current!, ...change };
+    if (link) this.remember(link.name, this.current);
+  }
+
+  private remember(name: string | undefined, link: Omit<Link, "connection">): void {
+    const claimed = { ...link, serverPid: process.pid, hint: this.hint };
+    this.current = claimed;
+    this.withLinks((links) => links.save(name, claimed));
+  }
+
+  /** Without its state folder the server still works, and only the hooks cannot join it. */
+  private withLinks<Result>(use: (links: Links) => Result): Result | undefined {
+    try {
+      return use(new Links(this.checkout, connectionOf(this.settings)));
+    } catch (error) {
+      warn(`The session cannot be shared with the hooks. ${messageOf(error)}`);
+      return undefined;
+    }
+  }
+}
+
+function warn(message: string): void {
+  process.stderr.write(`Madebook: ${message}\n`);
+}

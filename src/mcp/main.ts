@@ -1,0 +1,3 @@
+import { serveMcp } from "./server.js";
+
+serveMcp(process.env);
