@@ -1,0 +1,124 @@
+import { createHash } from "node:crypto";
+import { writeFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import {
+  type Connection,
+  callApi,
+  chooseWorkspace,
+  connectionFrom,
+} from "../../../client/client.js";
+import { agentsFolder, rootAbove } from "../../../hooks/checkout.js";
+import { MadebookError } from "../../../model/errors.js";
+import type { Approvals } from "../../../sessions/approvals.js";
+import { type Snippet, clientConfig, ownInstallPath } from "../../../sessions/client-config.js";
+import type { Client } from "../../../sessions/clients.js";
+import { readSettings } from "../../../settings/settings.js";
+import { makePrivateFolder } from "../../../sources/private-files.js";
+import { UsageError } from "../../arguments.js";
+import { printJson, printNotice, printText } from "../../output.js";
+import { mergeIntoFiles } from "./merge.js";
+
+export interface ConnectOptions {
+  readonly workspace?: string;
+  readonly write?: boolean;
+  readonly hooks: boolean;
+  readonly json?: boolean;
+}
+
+export async function connect(client: Client, options: ConnectOptions): Promise<void> {
+  if (options.write && client === "other") {
+    throw new UsageError("--write needs a client whose file is known. Paste what this prints.");
+  }
+  const connection = connectionFrom(process.env);
+  const tokenFile = saveToken(connection);
+  const snippetsFor = (workspaceId?: number): Snippet[] => {
+    const hasOwnHome = Boolean(process.env.MADEBOOK_HOME?.trim());
+    const variables = {
+      MADEBOOK_URL: connection.url,
+      MADEBOOK_TOKEN_FILE: tokenFile,
+      MADEBOOK_WORKSPACE: workspaceId?.toString(),
+      MADEBOOK_HOME: hasOwnHome ? readSettings().home : undefined,
+    };
+    const { server, hooks } = clientConfig(client, { installPath: ownInstallPath(), variables });
+    return options.hooks && hooks ? [server, hooks] : [server];
+  };
+
+  const workspace = await check(connection, client, options.workspace).catch((error: unknown) => {
+    // The configuration is right even while the server is down.
+    if (!options.write && !options.json) printSnippets(snippetsFor());
+    throw error;
+  });
+  const snippets = snippetsFor(workspace.id);
+  const written = options.write ? mergeIntoFiles(snippets.map(placed)) : [];
+  if (options.json) {
+    const files = snippets.map(({ file, text }) => ({ file, text }));
+    printJson({ client, workspace_id: workspace.id, token_file: tokenFile, files, written });
+  } else if (options.write) {
+    printText(written.map((file) => `Wrote ${file}`).join("\n"));
+  } else {
+    printSnippets(snippets);
+  }
+  printNotice(`Reached the workspace ${workspace.name}. The token is kept in ${tokenFile}.`);
+  for (const advice of adviceFor(client, options)) printNotice(advice);
+}
+
+function printSnippets(snippets: readonly Snippet[]): void {
+  for (const { file, text } of snippets) {
+    printNotice(`For ${file ?? "the client's MCP configuration"}:`);
+    printText(text);
+  }
+}
+
+function placed(snippet: Snippet): Snippet & { file: string } {
+  const file = snippet.file!;
+  const path = file.startsWith("~/") ? join(homedir(), file.slice(2)) : join(rootAbove("."), file);
+  return { ...snippet, file: path };
+}
+
+/** Outside every repository, and one for each token, so that two projects can use two. */
+function saveToken({ url, token }: Connection): string | undefined {
+  if (token === undefined) return undefined;
+  const name = createHash("sha256").update(`${url} ${token}`).digest("hex").slice(0, 16);
+  const folder = join(agentsFolder(process.env), "tokens");
+  makePrivateFolder(folder);
+  writeFileSync(join(folder, name), `${token}\n`, { mode: 0o600 });
+  return join(folder, name);
+}
+
+async function check(
+  connection: Connection,
+  client: Client,
+  wanted: string | undefined,
+): Promise<{ id: number; name: string }> {
+  const refuse = (message: string): MadebookError => new MadebookError("access-refused", message);
+  const makeOne = "Make one with `madebook token create --role agent`.";
+  if (connection.token === undefined) throw refuse(`Set MADEBOOK_TOKEN first. ${makeOne}`);
+  const { role } = await callApi<{ role: string }>(connection, "GET", "/me");
+  if (role === "ci") throw refuse(`A ci token cannot open sessions. ${makeOne}`);
+  if (role === "admin") {
+    printNotice(
+      `With a shell, an agent could use this admin token to approve its own work. Prefer an agent's. ${makeOne}`,
+    );
+  }
+  const { clients } = await callApi<Approvals>(connection, "GET", "/organization/approvals");
+  if (clients !== null && !clients.includes(client)) {
+    throw refuse(
+      `${client} is not an approved client. An admin can add it: \`madebook approvals\`.`,
+    );
+  }
+  return callApi(connection, "GET", `/workspaces/${await chooseWorkspace(connection, wanted)}`);
+}
+
+function adviceFor(client: Client, { write, hooks }: ConnectOptions): string[] {
+  const advice = write ? ["Restart the client, so that it reads its configuration."] : [];
+  if (client === "codex") {
+    advice.push(
+      `Codex reads these only in a trusted project${hooks ? ". Trust the hooks in /hooks" : ""}.`,
+    );
+  }
+  if (/[/\\]_npx[/\\]/.test(ownInstallPath())) {
+    advice.push("These paths lie in npx's cache, which may be cleared. Install Madebook for good.");
+  }
+  return advice;
+}

@@ -1,0 +1,143 @@
+import type { z } from "zod";
+import { callApi, chooseWorkspace, connectionFrom, listAll } from "../../../client/client.js";
+import type { AttentionItem } from "../../../sessions/oversight/attention.js";
+import type { eventSchema } from "../../../sessions/oversight/history.js";
+import type { Summary, pageSchema } from "../../../sessions/oversight/views.js";
+import type { PlanView } from "../../../sessions/rules/plan.js";
+import { counted, printJson, printNotice, printTable, printText } from "../../output.js";
+
+export interface ListOptions {
+  readonly all?: boolean;
+  readonly workspace?: string;
+  readonly json?: boolean;
+}
+
+type Row = readonly string[];
+
+const REPORTED_VIA = { hook: "via hook", model: "via the model's own calls", both: "via both" };
+
+export async function listSessions({ all, workspace, json }: ListOptions): Promise<void> {
+  const connection = connectionFrom(process.env);
+  const path = `/workspaces/${await chooseWorkspace(connection, workspace)}/sessions`;
+  const sessions = await listAll<Summary>(connection, path, "sessions", { live: String(!all) });
+  if (json) return printJson({ sessions });
+  if (sessions.length === 0) return printNotice(all ? "There are no sessions." : "None is live.");
+  printTable(
+    sessions.map((session) => [
+      String(session.id),
+      session.status,
+      session.client,
+      session.branch ?? "",
+      counted(session.file_count, "file"),
+      session.label ?? session.intent ?? "",
+    ]),
+  );
+}
+
+export async function showSession(
+  id: number,
+  { brief, json }: { brief?: boolean; json?: boolean },
+): Promise<void> {
+  const connection = connectionFrom(process.env);
+  const path = `/sessions/${id}`;
+  if (brief) {
+    const frozen = await callApi<{ text: string }>(connection, "GET", `${path}/brief`);
+    return json ? printJson(frozen) : printText(frozen.text);
+  }
+  const session = await callApi<z.infer<typeof pageSchema>>(connection, "GET", path);
+  const timeline = await listAll<z.infer<typeof eventSchema>>(
+    connection,
+    `${path}/timeline`,
+    "events",
+  );
+  if (json) return printJson({ ...session, timeline });
+
+  const { state, plan, pull_request: pullRequest, evidence_gate: gate } = session;
+  const facts = {
+    session: `${id}, ${session.status}, ${session.client}, token ${session.owner}`,
+    task: session.label ?? session.intent,
+    mission: session.mission_title,
+    branch: session.branch,
+    reports: session.reported_via ? REPORTED_VIA[session.reported_via] : "none yet",
+    "pull request":
+      pullRequest &&
+      `#${pullRequest.number}, ${pullRequest.status_error ?? pullRequest.status ?? "queued"}`,
+  };
+  printTable(Object.entries(facts).flatMap(([name, value]) => (value ? [[name, value]] : [])));
+  if (state)
+    printPart(
+      state.next_action,
+      [state.instruction, ...state.reasons].map((line) => [line]),
+    );
+  if (plan) printPart(`Plan, revision ${plan.revision}: ${plan.status}`, stepRows(plan));
+  printPart(
+    "Changes",
+    session.changes.files.map(({ change_kind, path }) => [change_kind, path]),
+  );
+  printPart(
+    "Evidence",
+    session.evidence.map((each) => [
+      String(each.id),
+      each.kind,
+      each.status,
+      each.source,
+      each.label,
+    ]),
+  );
+  printPart(
+    `Evidence gate: ${gate.verdict}`,
+    gate.requirements.map(({ state, name }) => [state, name]),
+  );
+  printPart(
+    "Timeline",
+    timeline.map(({ at, kind, text }) => [at.slice(0, 19), kind, text]),
+  );
+}
+
+function printPart(title: string, rows: readonly Row[]): void {
+  if (rows.length === 0) return;
+  printText(`\n${title}`);
+  printTable(rows);
+}
+
+function stepRows(plan: PlanView): Row[] {
+  return plan.steps.map((step) => [`${step.sequence}.`, step.status, step.title]);
+}
+
+export async function showAttention({ workspace, json }: ListOptions): Promise<void> {
+  const connection = connectionFrom(process.env);
+  const path = `/workspaces/${await chooseWorkspace(connection, workspace)}/attention`;
+  const items = await listAll<AttentionItem>(connection, path, "items");
+  if (json) return printJson({ items });
+  if (items.length === 0) return printNotice("Nothing waits for a person.");
+  for (const [position, item] of items.entries()) {
+    const from = item.session ? ` from session ${item.session.id} (${item.session.status})` : "";
+    printText(`${position > 0 ? "\n" : ""}${item.kind.replace("_", " ")}${from}`);
+    printTable([["about", item.title], ...detailRows(item), ["to answer", commandFor(item)]]);
+  }
+}
+
+function detailRows({ matter, plan, decision }: AttentionItem): Row[] {
+  const { question, detail, proposal } = matter?.request ?? {};
+  const texts = Object.entries({ question, detail, proposal, rationale: decision?.rationale });
+  return [
+    ...texts.flatMap(([name, text]) => (text ? [[name, text]] : [])),
+    ...(plan?.steps ?? []).map((step) => [`step ${step.sequence}`, step.title]),
+  ];
+}
+
+function commandFor({ kind, id, plan, decision }: AttentionItem): string {
+  switch (kind) {
+    case "violation":
+      return `madebook session answer ${id} --approve | --reject`;
+    case "blocker":
+    case "decision":
+      return `madebook session answer ${id} "…"`;
+    case "plan":
+      return `madebook session approve-plan ${id} --revision ${plan!.revision}`;
+    case "evidence":
+      return `madebook session confirm-evidence ${id}`;
+    case "proposed_decision":
+      return `approve or reject the decision ${decision!.key} in the console`;
+  }
+}
