@@ -13,7 +13,7 @@ const ruleSchema = z.strictObject({
 });
 
 export const constitutionSchema = z.strictObject({
-  rules: z.array(ruleSchema).max(2_000).superRefine(distinct("title")),
+  rules: z.array(ruleSchema).max(2_000).superRefine(distinct("title")).default([]),
 });
 
 export type Rule = z.infer<typeof ruleSchema>;

@@ -1,7 +1,3 @@
-import { MadebookError } from "../model/errors.js";
-
-const MISTAKES_SHOWN = 20;
-
 export interface Place {
   readonly file: string;
   readonly line: number;
@@ -45,11 +41,3 @@ export function describePlace({ file, line }: Place): string {
   return `${file}:${line}`;
 }
 
-export function refusalOf(mistakes: readonly Mistake[]): MadebookError {
-  const shown = mistakes
-    .slice(0, MISTAKES_SHOWN)
-    .map(({ place, message }) => (place ? `${describePlace(place)}: ${message}` : message));
-  const more = mistakes.length - shown.length;
-  const lines = ["Nothing was applied.", ...shown, ...(more > 0 ? [`… and ${more} more`] : [])];
-  return new MadebookError("invalid-input", lines.join("\n"));
-}

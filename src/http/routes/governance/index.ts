@@ -11,6 +11,7 @@ import type { Route } from "../../route.js";
 import { briefRoute } from "./brief.js";
 import { CLAUSE_ROUTES } from "./clauses.js";
 import { collectionRoutes, ORGANIZATION, recordRoutes, WORKSPACE } from "./records.js";
+import { RULEBOOK_ROUTES } from "./rulebook.js";
 
 export const GOVERNANCE_ROUTES: readonly Route[] = [
   briefRoute,
@@ -24,4 +25,5 @@ export const GOVERNANCE_ROUTES: readonly Route[] = [
   ...recordRoutes(WORKSPACE, SKILL_ROUTER, "/workspaces/:id/skill-router"),
   ...recordRoutes(WORKSPACE, PROFILE, "/workspaces/:id/profile"),
   ...CLAUSE_ROUTES,
+  ...RULEBOOK_ROUTES,
 ];

@@ -1,0 +1,45 @@
+import type { Brief, BriefRequest } from "../../../brief/brief.js";
+import { callApi, chooseWorkspace, connectionFrom } from "../../../client/client.js";
+import { readSettings } from "../../../settings/settings.js";
+import { printJson, printNotice, printText } from "../../output.js";
+import { readTask } from "../../task.js";
+import type { PreviewFlags } from "./preview.js";
+
+export interface BriefFlags extends PreviewFlags {
+  readonly taskFile?: string;
+  readonly file?: string[];
+  readonly symbol?: string[];
+  readonly budget?: number;
+  readonly workspace?: string;
+  readonly json?: boolean;
+}
+
+type PrintedBrief = Pick<Brief, "text" | "warnings">;
+
+export async function runBrief(task: string | undefined, flags: BriefFlags): Promise<void> {
+  const request = {
+    intent: await readTask(task, flags, readSettings().limits),
+    files: flags.file ?? [],
+    symbols: flags.symbol ?? [],
+    budget: flags.budget,
+  };
+  const isPreview = flags.source !== undefined || flags.rulebook !== undefined;
+  const brief = isPreview
+    ? await (await import("./preview.js")).previewBrief(request, flags)
+    : await askServer(request, flags);
+  if (flags.json) return printJson(brief);
+  printText(brief.text.trimEnd());
+  for (const warning of brief.warnings) printNotice(warning);
+}
+
+async function askServer(request: BriefRequest, flags: BriefFlags): Promise<PrintedBrief> {
+  const connection = connectionFrom(process.env);
+  const workspace = `/workspaces/${await chooseWorkspace(connection, flags.workspace)}`;
+  const idOf = async (mission: string): Promise<number> => {
+    const path = `${workspace}/missions/${encodeURIComponent(mission)}`;
+    return (await callApi<{ id: number }>(connection, "GET", path)).id;
+  };
+  const missionId = flags.mission === undefined ? undefined : await idOf(flags.mission);
+  const body = { ...request, branch: flags.ref, mission_id: missionId };
+  return callApi(connection, "POST", `${workspace}/brief`, { body });
+}

@@ -1,0 +1,72 @@
+// A brief without a server. The rulebook goes into a database in memory, so that the preview takes
+// the same path as the real thing.
+import { DEFAULT_ORGANIZATION_ID } from "../../../access/principal.js";
+import { createWorkspace, type Workspace } from "../../../access/workspaces.js";
+import type { Brief, BriefRequest } from "../../../brief/brief.js";
+import { briefWorkspace } from "../../../brief/workspace-brief.js";
+import type { Database } from "../../../control/database.js";
+import { openDatabase } from "../../../control/open.js";
+import { MISSION } from "../../../governance/kinds.js";
+import { findRecord, shelfOf } from "../../../governance/records.js";
+import { MadebookError } from "../../../model/errors.js";
+import { NO_REPOSITORY } from "../../../repositories/warnings.js";
+import { applyRulebook } from "../../../rulebook/apply.js";
+import { RulebookConflict } from "../../../rulebook/rulebook.js";
+import { readSettings } from "../../../settings/settings.js";
+import { openLocal } from "../local/open.js";
+import { readRulebook, type RulebookFiles } from "./rulebook-files.js";
+
+export interface PreviewFlags {
+  readonly source?: string;
+  readonly ref?: string;
+  readonly rulebook?: string[];
+  readonly mission?: string;
+}
+
+const ACTOR = { organizationId: DEFAULT_ORGANIZATION_ID, tokenId: null, name: "preview" };
+
+export async function previewBrief(
+  request: BriefRequest,
+  flags: PreviewFlags,
+): Promise<Omit<Brief, "stamps"> & { readonly repositories: readonly object[] }> {
+  const files = await readRulebook(flags.rulebook ?? []);
+  const repositories = flags.source === undefined ? [] : [await openLocal(flags.source, flags)];
+  const warnings = repositories.length === 0 ? [NO_REPOSITORY] : [];
+  const indexes = { openWorkspace: () => Promise.resolve({ repositories, warnings }) };
+  const database = await openDatabase({ kind: "sqlite", path: ":memory:" });
+  try {
+    const workspace = await createWorkspace(database, ACTOR, repositories[0]?.name ?? "Preview");
+    await load(database, workspace, files);
+    const missionId = await idOfMission(database, workspace, flags.mission);
+    const context = { database, settings: readSettings(), indexes };
+    const { stamps, ...brief } = await briefWorkspace(context, workspace, { ...request, missionId });
+    const states = stamps.repositories.map(({ name, branch, commit }) => ({ name, branch, commit }));
+    return { ...brief, repositories: states };
+  } finally {
+    await database.destroy();
+  }
+}
+
+async function load(database: Database, workspace: Workspace, files: RulebookFiles): Promise<void> {
+  // Pins name versions that only the server has.
+  const router = files.rulebook.skill_router;
+  const rulebook = { ...files.rulebook, skill_router: router && { ...router, pins: [] } };
+  const options = { prune: false, dryRun: false, mayChangeOrganization: true };
+  try {
+    await applyRulebook(database, ACTOR, workspace, rulebook, options);
+  } catch (error) {
+    if (error instanceof RulebookConflict) files.refuseAt(error.path, error.message);
+    throw error;
+  }
+}
+
+async function idOfMission(
+  database: Database,
+  workspace: Workspace,
+  key: string | undefined,
+): Promise<number | undefined> {
+  if (key === undefined) return undefined;
+  const mission = await findRecord(database, shelfOf(MISSION, workspace), key);
+  if (mission !== undefined) return mission.id;
+  throw new MadebookError("invalid-input", `The rulebook has no mission with the key "${key}".`);
+}

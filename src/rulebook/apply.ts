@@ -1,0 +1,78 @@
+import type { Actor } from "../access/principal.js";
+import type { Workspace } from "../access/workspaces.js";
+import type { Database } from "../control/database.js";
+import { changingRules } from "../governance/lifecycle.js";
+import { organizationShelf, shelfOf, type Shelf } from "../governance/records.js";
+import { applyBrain } from "./apply-brain.js";
+import { applyRecords } from "./apply-records.js";
+import { CHAPTERS, RulebookConflict, type Chapter, type Outcome, type Rulebook } from "./rulebook.js";
+
+export interface ApplyOptions {
+  /** Retire what a section of the rulebook does not list. A section that is left out is left alone. */
+  readonly prune: boolean;
+  readonly dryRun: boolean;
+  readonly mayChangeOrganization: boolean;
+}
+
+/** A dry run does all the work and rolls it back, so it cannot differ from the real one. */
+class DryRun extends Error {
+  constructor(readonly outcome: Outcome) {
+    super("A dry run is rolled back.");
+  }
+}
+
+export function shelfOfChapter({ kind, inOrganization }: Chapter, workspace: Workspace): Shelf {
+  return inOrganization
+    ? organizationShelf(kind, workspace.organization_id)
+    : shelfOf(kind, workspace);
+}
+
+/** All of it or none of it. */
+export async function applyRulebook(
+  database: Database,
+  actor: Actor,
+  workspace: Workspace,
+  rulebook: Rulebook,
+  options: ApplyOptions,
+): Promise<Outcome> {
+  try {
+    return await changingRules(database, workspace.organization_id, async (changes) => {
+      const outcome = await applySections(changes, actor, workspace, rulebook, options);
+      if (options.dryRun) throw new DryRun(outcome);
+      return outcome;
+    });
+  } catch (error) {
+    if (error instanceof DryRun) return error.outcome;
+    throw error;
+  }
+}
+
+async function applySections(
+  database: Database,
+  actor: Actor,
+  workspace: Workspace,
+  rulebook: Rulebook,
+  { prune, mayChangeOrganization }: ApplyOptions,
+): Promise<Outcome> {
+  const outcomes: Outcome[] = [];
+  for (const chapter of CHAPTERS) {
+    const { field, inOrganization } = chapter;
+    const holder: Rulebook | undefined = inOrganization ? rulebook.organization : rulebook;
+    const listed = holder?.[field];
+    if (listed === undefined) continue;
+    const path = inOrganization ? ["organization", field] : [field];
+    const shelf = shelfOfChapter(chapter, workspace);
+    const outcome = await applyRecords({ database, actor, shelf, path, prune }, listed);
+    if (inOrganization && !mayChangeOrganization && outcome.changes.length > 0) {
+      const need = "Changing this needs a token for the whole organization, not for one workspace";
+      throw new RulebookConflict(path, need, "forbidden");
+    }
+    outcomes.push(outcome);
+  }
+  const brainJob = { database, actor, workspaceId: workspace.id, prune };
+  outcomes.push(await applyBrain(brainJob, rulebook.brain ?? {}));
+  return {
+    changes: outcomes.flatMap(({ changes }) => changes),
+    unlisted: outcomes.flatMap(({ unlisted }) => unlisted),
+  };
+}

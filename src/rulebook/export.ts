@@ -1,0 +1,47 @@
+import type { Workspace } from "../access/workspaces.js";
+import { confirmedEntries } from "../brain/entries.js";
+import { BRAIN_PARTS } from "../brain/parts.js";
+import type { Database } from "../control/database.js";
+import { changingRules } from "../governance/lifecycle.js";
+import { standingRecords, type Shelf } from "../governance/records.js";
+import { firstByText } from "./apply-brain.js";
+import { shelfOfChapter } from "./apply.js";
+import { CHAPTERS, type Listed, type Rulebook } from "./rulebook.js";
+
+/** What is in force or waits for its first approval, as of one moment. */
+export function exportRulebook(database: Database, workspace: Workspace): Promise<Rulebook> {
+  return changingRules(database, workspace.organization_id, async (reading) => {
+    const organization: Record<string, unknown> = {};
+    const sections: Record<string, unknown> = { organization };
+    for (const chapter of CHAPTERS) {
+      const records = await listedOn(reading, shelfOfChapter(chapter, workspace));
+      const holder = chapter.inOrganization ? organization : sections;
+      holder[chapter.field] = chapter.kind.title ? records : records[0];
+    }
+    return { ...sections, brain: await brainOf(reading, workspace) };
+  });
+}
+
+async function listedOn(database: Database, shelf: Shelf): Promise<Listed[]> {
+  const { kind } = shelf;
+  const records = await standingRecords(database, shelf);
+  // A superseded decision stays, so that its successor can name it in an empty workspace too.
+  const superseded = new Set(records.map(({ content }) => kind.supersedes?.(content)));
+  return records
+    .filter(({ key, status }) => (status === "retired" ? superseded.has(key) : status !== "rejected"))
+    .map(({ key, status, content }) => ({
+      ...(kind.title && { key }),
+      ...(status !== "approved" && { status: kind.statuses[status] }),
+      ...(content as object),
+    }));
+}
+
+async function brainOf(database: Database, workspace: Workspace): Promise<Rulebook["brain"]> {
+  const entries = await confirmedEntries(database, workspace.id);
+  const parts = BRAIN_PARTS.map((part) => {
+    const distinct = firstByText(entries.filter((entry) => entry.part === part));
+    const listed = [...distinct].map(([text, { category, resolved }]) => ({ text, category, resolved }));
+    return [part, listed] as const;
+  });
+  return Object.fromEntries(parts);
+}

@@ -1,0 +1,105 @@
+// A rulebook is all that people have written for a workspace, as one document.
+import { z } from "zod";
+import { entryContentSchema } from "../brain/entry.js";
+import { BRAIN_PARTS } from "../brain/parts.js";
+import { Refusal } from "../control/refusal.js";
+import { constitutionSchema } from "../governance/constitution.js";
+import { decisionSchema } from "../governance/decision.js";
+import { distinct, keySchema } from "../governance/fields.js";
+import * as kinds from "../governance/kinds.js";
+import { missionSchema } from "../governance/mission.js";
+import { policySchema } from "../governance/policy.js";
+import { profileSchema } from "../governance/profile.js";
+import { skillRouterSchema, skillSchema } from "../governance/skill.js";
+
+/** A record in a rulebook: its content, beside its key and status. No status means approved. */
+export interface Listed {
+  readonly key?: string | undefined;
+  readonly status?: string | undefined;
+}
+
+function statusOf({ statuses }: kinds.Kind): z.ZodOptional<z.ZodType<string, string>> {
+  return z.enum([statuses.draft, statuses.approved, statuses.retired]).optional();
+}
+
+function only(kind: kinds.Kind, content: z.ZodObject): z.ZodOptional<z.ZodType<Listed>> {
+  return z.strictObject({ status: statusOf(kind), ...content.shape }).optional();
+}
+
+function many(kind: kinds.Kind, content: z.ZodObject): z.ZodOptional<z.ZodType<Listed[]>> {
+  const record = z.strictObject({ key: keySchema, status: statusOf(kind), ...content.shape });
+  return z.array(record).superRefine(distinct("key")).optional();
+}
+
+const brainEntrySchema = z.preprocess(
+  (entry) => (typeof entry === "object" ? entry : { text: entry }),
+  entryContentSchema.omit({ part: true }),
+);
+
+const brainPartSchema = z.array(brainEntrySchema).superRefine(distinct("text")).optional();
+
+export const rulebookSchema = z.strictObject({
+  organization: z
+    .strictObject({
+      policies: many(kinds.POLICY, policySchema),
+      skills: many(kinds.SKILL, skillSchema),
+    })
+    .optional(),
+  profile: only(kinds.PROFILE, profileSchema),
+  policies: many(kinds.POLICY, policySchema),
+  constitution: only(kinds.CONSTITUTION, constitutionSchema),
+  skills: many(kinds.SKILL, skillSchema),
+  skill_router: only(kinds.SKILL_ROUTER, skillRouterSchema),
+  decisions: many(kinds.DECISION, decisionSchema),
+  missions: many(kinds.MISSION, missionSchema),
+  brain: z
+    .strictObject(Object.fromEntries(BRAIN_PARTS.map((part) => [part, brainPartSchema])))
+    .optional(),
+});
+
+export type Rulebook = z.infer<typeof rulebookSchema>;
+
+/** Where the records of one kind stand in a rulebook. */
+export interface Chapter {
+  readonly field: Exclude<keyof Rulebook, "organization" | "brain">;
+  readonly kind: kinds.Kind;
+  readonly inOrganization?: true;
+}
+
+/** Skills come before the router that pins them. */
+export const CHAPTERS: readonly Chapter[] = [
+  { field: "policies", kind: kinds.POLICY, inOrganization: true },
+  { field: "skills", kind: kinds.SKILL, inOrganization: true },
+  { field: "profile", kind: kinds.PROFILE },
+  { field: "policies", kind: kinds.POLICY },
+  { field: "constitution", kind: kinds.CONSTITUTION },
+  { field: "skills", kind: kinds.SKILL },
+  { field: "skill_router", kind: kinds.SKILL_ROUTER },
+  { field: "decisions", kind: kinds.DECISION },
+  { field: "missions", kind: kinds.MISSION },
+];
+
+export interface Change {
+  readonly action: "created" | "updated" | "drafted" | "approved" | "retired" | "removed";
+  /** As in the rulebook: "organization.policies", "constitution", "brain.stack". */
+  readonly section: string;
+  /** A record's key or a brain entry's text; null for a workspace's only record of its kind. */
+  readonly name: string | null;
+}
+
+export interface Outcome {
+  readonly changes: Change[];
+  /** What stays in force although its section does not list it. Empty after pruning. */
+  readonly unlisted: Omit<Change, "action">[];
+}
+
+/** A mistake that shows only against what is stored. */
+export class RulebookConflict extends Refusal {
+  constructor(
+    readonly path: readonly (string | number)[],
+    detail: string,
+    kind: "invalid" | "forbidden" = "invalid",
+  ) {
+    super(kind, `${z.core.toDotPath(path)}: ${detail}`, { path });
+  }
+}
