@@ -135,7 +135,10 @@ brain:
     - PostgreSQL 16, through Kysely
   standards:
     - { category: Testing, text: "Tests run against a real Postgres, with `pnpm test`." }
-    - { category: Errors, text: "Throw a `ShopError` with a code. Never return null for a failure." }
+    - {
+        category: Errors,
+        text: "Throw a `ShopError` with a code. Never return null for a failure.",
+      }
   security:
     - Card numbers never reach our servers or our logs.
     - Every query filters by the tenant of the session, never by one from the request.

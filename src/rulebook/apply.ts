@@ -5,7 +5,13 @@ import { changingRules } from "../governance/lifecycle.js";
 import { organizationShelf, shelfOf, type Shelf } from "../governance/records.js";
 import { applyBrain } from "./apply-brain.js";
 import { applyRecords } from "./apply-records.js";
-import { CHAPTERS, RulebookConflict, type Chapter, type Outcome, type Rulebook } from "./rulebook.js";
+import {
+  CHAPTERS,
+  RulebookConflict,
+  type Chapter,
+  type Outcome,
+  type Rulebook,
+} from "./rulebook.js";
 
 export interface ApplyOptions {
   /** Retire what a section of the rulebook does not list. A section that is left out is left alone. */

@@ -28,7 +28,9 @@ async function listedOn(database: Database, shelf: Shelf): Promise<Listed[]> {
   // A superseded decision stays, so that its successor can name it in an empty workspace too.
   const superseded = new Set(records.map(({ content }) => kind.supersedes?.(content)));
   return records
-    .filter(({ key, status }) => (status === "retired" ? superseded.has(key) : status !== "rejected"))
+    .filter(({ key, status }) =>
+      status === "retired" ? superseded.has(key) : status !== "rejected",
+    )
     .map(({ key, status, content }) => ({
       ...(kind.title && { key }),
       ...(status !== "approved" && { status: kind.statuses[status] }),
@@ -40,7 +42,11 @@ async function brainOf(database: Database, workspace: Workspace): Promise<Rulebo
   const entries = await confirmedEntries(database, workspace.id);
   const parts = BRAIN_PARTS.map((part) => {
     const distinct = firstByText(entries.filter((entry) => entry.part === part));
-    const listed = [...distinct].map(([text, { category, resolved }]) => ({ text, category, resolved }));
+    const listed = [...distinct].map(([text, { category, resolved }]) => ({
+      text,
+      category,
+      resolved,
+    }));
     return [part, listed] as const;
   });
   return Object.fromEntries(parts);

@@ -26,7 +26,8 @@ export function parseRulebook(files: readonly YamlFile[]): ParsedRulebook {
   const joined = noFields();
   for (const { value, place } of files.flatMap((file) => readYaml(file, places, mistakes))) {
     if (isFields(value)) join(joined, value, places, mistakes);
-    else if (value !== null) mistakes.push({ place, message: "Expected sections such as 'policies:'" });
+    else if (value !== null)
+      mistakes.push({ place, message: "Expected sections such as 'policies:'" });
   }
   if (mistakes.length > 0) return { mistakes };
 
@@ -70,7 +71,10 @@ function plainWords(issue: z.core.$ZodRawIssue): string | undefined {
   return `Must be ${EXPECTED.get(issue.expected) ?? issue.expected}${advice}`;
 }
 
-function mistakesOf(issue: z.core.$ZodIssue, placeOf: (path: Path) => Place | undefined): Mistake[] {
+function mistakesOf(
+  issue: z.core.$ZodIssue,
+  placeOf: (path: Path) => Place | undefined,
+): Mistake[] {
   const at = (path: Path, message: string): Mistake => ({
     place: placeOf(path),
     message: `${z.core.toDotPath(path)}: ${message}`,

@@ -40,4 +40,3 @@ export class Places {
 export function describePlace({ file, line }: Place): string {
   return `${file}:${line}`;
 }
-

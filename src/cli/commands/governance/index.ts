@@ -22,7 +22,11 @@ export function addGovernanceCommands(program: Command): void {
     .option("--budget <characters>", "scale every share down (default: 160000)", positiveInteger)
     .addOption(workspaceOption())
     .option("--source <source>", "use no server: take the code from this git URL or folder")
-    .option("--rulebook <path>", "use no server: take the rules from here; can be repeated", repeated)
+    .option(
+      "--rulebook <path>",
+      "use no server: take the rules from here; can be repeated",
+      repeated,
+    )
     .option("--json", "print text, sections, warnings and manifest as JSON")
     .addHelpText(
       "after",

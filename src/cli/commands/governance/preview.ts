@@ -39,8 +39,15 @@ export async function previewBrief(
     await load(database, workspace, files);
     const missionId = await idOfMission(database, workspace, flags.mission);
     const context = { database, settings: readSettings(), indexes };
-    const { stamps, ...brief } = await briefWorkspace(context, workspace, { ...request, missionId });
-    const states = stamps.repositories.map(({ name, branch, commit }) => ({ name, branch, commit }));
+    const { stamps, ...brief } = await briefWorkspace(context, workspace, {
+      ...request,
+      missionId,
+    });
+    const states = stamps.repositories.map(({ name, branch, commit }) => ({
+      name,
+      branch,
+      commit,
+    }));
     return { ...brief, repositories: states };
   } finally {
     await database.destroy();

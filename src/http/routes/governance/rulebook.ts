@@ -33,7 +33,9 @@ export const RULEBOOK_ROUTES: readonly Route[] = [
     }),
     reply: z.object({
       changes: z.array(item.extend({ action: z.string() })),
-      unlisted: z.array(item).describe("Still in force, although their section does not list them."),
+      unlisted: z
+        .array(item)
+        .describe("Still in force, although their section does not list them."),
     }),
     handle: ({ service, principal, workspace, body }) =>
       applyRulebook(service.database, principal, workspace, body.rulebook, {
