@@ -1,4 +1,5 @@
-// The few shapes in which people's words appear in a section. Each makes its text inert.
+// The few shapes in which people's words appear in a section. `heading`, `labelled` and
+// `bullet` make their text inert; the others only join.
 import { inertLine, inertProse } from "./text.js";
 
 export function heading(depth: 3 | 4, title: string): string {
@@ -17,8 +18,12 @@ export function bullet(text: string): string {
   return inertProse(`- ${text.replaceAll("\n", "\n  ")}`);
 }
 
+export function code(name: string): string {
+  return `\`${name}\``;
+}
+
 export function codeList(names: readonly string[]): string {
-  return names.map((name) => `\`${name}\``).join(", ");
+  return names.map(code).join(", ");
 }
 
 export function lines(...parts: readonly string[]): string {

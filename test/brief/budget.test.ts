@@ -71,7 +71,10 @@ test("a mission loses its objective before a clause", () => {
 });
 
 test("the repository gives way to a long constitution, so that the total holds", async () => {
-  const brief = briefOf({ constitution: rulesOf(12), index: await largeIndex() }, { budget: 20_000 });
+  const brief = briefOf(
+    { constitution: rulesOf(12), index: await largeIndex() },
+    { budget: 20_000 },
+  );
   expect(brief.text.length).toBeLessThanOrEqual(20_000);
   expect(brief.sections[6].budget).toBeLessThan(10_000);
   expect(brief.warnings).toContain(
@@ -88,7 +91,9 @@ test("a constitution beyond the total is whole, costs no other section its place
   expect(references(brief, "rule")).toHaveLength(300);
   expect(references(brief, "decision")).toHaveLength(1);
   expect(brief.sections[6].budget).toBe(20_000);
-  expect(brief.warnings.at(-1)).toMatch(/^The brief has [\d,]+ characters, over its budget of 160,000/);
+  expect(brief.warnings.at(-1)).toMatch(
+    /^The brief has [\d,]+ characters, over its budget of 160,000/,
+  );
 });
 
 test.each([7_999, 160_001])("a budget of %d is refused", (budget) => {

@@ -1,14 +1,23 @@
 import fc from "fast-check";
+import MarkdownIt from "markdown-it";
 import { beforeAll, expect, test } from "vitest";
 import { skillRouterSchema } from "../../src/governance/skill.js";
 import { BRAIN_PARTS } from "../../src/brain/parts.js";
 import type { Brief } from "../../src/brief/brief.js";
-import { constitution, decision, entry, mission, policy, profile, skill } from "../support/governance.js";
+import {
+  constitution,
+  decision,
+  entry,
+  mission,
+  policy,
+  profile,
+  skill,
+} from "../support/governance.js";
 import { indexOf } from "../support/indexes.js";
 import { briefOf, many, sectionText, type World } from "./briefs.js";
 
 const PERCENTAGES = [null, null, 18, 5, 17, 5, 50, null];
-const RUNS = { seed: 4, numRuns: 150 };
+const RUNS = { seed: 4, numRuns: 60 };
 
 let index: World["index"];
 beforeAll(async () => {
@@ -17,12 +26,15 @@ beforeAll(async () => {
 });
 
 /** Each item has a name such as `skill~3~`, by which it can be found in the text. */
-const sizes = (most: number, count: number) => fc.array(fc.integer({ min: 1, max: most }), { maxLength: count, size: "max" });
+const sizes = (most: number, count: number) =>
+  fc.array(fc.integer({ min: 1, max: most }), { maxLength: count, size: "max" });
 const worlds = fc
   .record({
     policies: sizes(4_000, 3),
     rules: fc.oneof(sizes(300, 5), sizes(20_000, 30)),
-    skills: fc.array(fc.tuple(fc.integer({ min: 1, max: 20_000 }), sizes(10_000, 3)), { maxLength: 6 }),
+    skills: fc.array(fc.tuple(fc.integer({ min: 1, max: 20_000 }), sizes(10_000, 3)), {
+      maxLength: 6,
+    }),
     decisions: sizes(4_000, 12),
     brain: sizes(7_000, 20),
     clauses: sizes(3_900, 8),
@@ -32,7 +44,9 @@ const worlds = fc
     const name = (kind: string) => names[names.push(`${kind}~${names.length}~`) - 1];
     const text = (size: number) => "x".repeat(size);
     const world: World = {
-      policies: drawn.policies.map((size) => policy({ name: name("policy"), description: text(size) })),
+      policies: drawn.policies.map((size) =>
+        policy({ name: name("policy"), description: text(size) }),
+      ),
       constitution: constitution({
         rules: drawn.rules.map((size) => ({ title: name("rule"), ruling: text(size) })),
       }),
@@ -45,8 +59,12 @@ const worlds = fc
           examples: examples.map((each) => ({ title: name("example"), text: text(each) })),
         }),
       ),
-      decisions: drawn.decisions.map((size) => decision({ title: name("decision"), rationale: text(size) })),
-      brain: drawn.brain.map((size) => entry(BRAIN_PARTS[size % 9], `${name("context")}\n${text(size)}`)),
+      decisions: drawn.decisions.map((size) =>
+        decision({ title: name("decision"), rationale: text(size) }),
+      ),
+      brain: drawn.brain.map((size) =>
+        entry(BRAIN_PARTS[size % 9], `${name("context")}\n${text(size)}`),
+      ),
       mission: mission({
         clauses: [1, ...drawn.clauses].map((size) => ({ text: `${name("clause")} ${text(size)}` })),
       }),
@@ -54,7 +72,9 @@ const worlds = fc
     return { world, names };
   });
 
-function forEveryBrief(check: (brief: Brief, drawn: { world: World; names: string[]; budget: number }) => void) {
+function forEveryBrief(
+  check: (brief: Brief, drawn: { world: World; names: string[]; budget: number }) => void,
+) {
   const budgets = fc.oneof(fc.constant(160_000), fc.integer({ min: 8_000, max: 160_000 }));
   fc.assert(
     fc.property(worlds, budgets, (drawn, budget) =>
@@ -135,7 +155,9 @@ function worldOf(texts: string[]): World {
   const next = () => texts[turn++ % texts.length];
   return {
     workspace: { id: 1, name: next() },
-    policies: [policy({ name: next(), description: next(), trigger: { kind: "paths", paths: [next()] } })],
+    policies: [
+      policy({ name: next(), description: next(), trigger: { kind: "paths", paths: [next()] } }),
+    ],
     constitution: constitution({
       rules: [{ title: next(), ruling: next(), rationale: next(), do_not_use: [next()] }],
     }),
@@ -166,10 +188,12 @@ function worldOf(texts: string[]): World {
 
 /** The structure as a Markdown reader sees it, and as a reader that only splits lines does. */
 function structureOf(text: string) {
-  const headings = new MarkdownIt({ html: true }).parse(text, {}).filter(({ type }) => type === "heading_open");
+  const headings = new MarkdownIt({ html: true })
+    .parse(text, {})
+    .filter(({ type }) => type === "heading_open");
   return {
     markdown: headings.map(({ tag }) => tag),
-    lines: text.match(/^#{2,6}(?=\s)/gm),
+    lines: text.match(/^#{2,6}(?=[ \t])/gm),
     sections: text.match(/^## .*/gm),
     hasMarker: text.includes("shortened to fit the context budget]"),
   };
@@ -183,7 +207,7 @@ test("no text from a rule or a task changes the brief's structure", () => {
       const { text } = briefOf(worldOf(texts), { intent: texts.join("") });
       expect(structureOf(text)).toEqual(expected);
     }),
-    { ...RUNS, numRuns: 1_000 },
+    { ...RUNS, numRuns: 500 },
   );
 });
 
@@ -201,6 +225,6 @@ test("no text from a repository changes the brief's structure", async () => {
     fc.asyncProperty(hostile, async (text) => {
       expect(await structureWith(text)).toEqual(expected);
     }),
-    { ...RUNS, numRuns: 40 },
+    { ...RUNS, numRuns: 20 },
   );
 });

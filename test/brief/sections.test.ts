@@ -1,11 +1,20 @@
 import { describe, expect, test } from "vitest";
-import { constitution, decision, entry, mission, policy, profile, skill } from "../support/governance.js";
+import {
+  constitution,
+  decision,
+  entry,
+  mission,
+  policy,
+  profile,
+  skill,
+} from "../support/governance.js";
 import { indexOf } from "../support/indexes.js";
 import { briefOf, many, references, sectionText } from "./briefs.js";
 
 const SHOP = {
   "package.json": '{"name": "shop", "dependencies": {"stripe": "^14"}}',
-  "src/refund.ts": 'import { save } from "./store.js";\nexport function issueRefund() {\n  save("BODY");\n}\n',
+  "src/refund.ts":
+    'import { save } from "./store.js";\nexport function issueRefund() {\n  save("BODY");\n}\n',
   "src/store.ts": "export function save(value: string) {}\n",
   "src/banner.ts": "export const banner = 1;\n",
   ".env.production": "REFUND=1\n",
@@ -53,14 +62,17 @@ Description: We patch each one.
   test.each([
     [
       { kind: "paths", paths: ["db/"], except: ["*.md"], changes: ["modified", "deleted"] },
-      "a file in `db/` (except `*.md`) is modified or deleted",
+      "a file that matches `db/` (except `*.md`) is modified or deleted",
     ],
     [{ kind: "dependency_added", names: ["left*"] }, "you add a dependency that matches `left*`"],
-    [{ kind: "contract_changed", paths: ["api/"] }, "the contract of a symbol in `api/` changes"],
+    [
+      { kind: "contract_changed", paths: ["api/"] },
+      "contract changes in any file that matches `api/`",
+    ],
     [{ kind: "size", max_files: 9, max_lines: 99 }, "more than 9 files or 99 lines"],
     [
       { kind: "missing_companion", paths: ["src/"], companions: ["test/"] },
-      "a file in `src/` is changed, and none in `test/` is",
+      "a file that matches `src/` is changed, and none that matches `test/` is",
     ],
     [{ kind: "branch", names: ["main"] }, "you work on a branch that matches `main`"],
   ])("the trigger %j is put in words", (trigger, words) => {
@@ -128,7 +140,8 @@ test("decisions are matched to the task's files and to the symbols that they def
 
 describe("workspace and context", () => {
   test("the profile comes first, then the nine parts of the brain in order", () => {
-    const parts = "preferences problems security standards stack data_flow architecture constraints product";
+    const parts =
+      "preferences problems security standards stack data_flow architecture constraints product";
     const brief = briefOf({
       profile: profile({
         mission: "Sell.",
@@ -192,7 +205,9 @@ describe("workspace and context", () => {
       entry("stack", "Go", { repository: "api" }),
       entry("stack", "Vue", { repository: "web", flag: "evidence-gone" }),
     ];
-    expect(briefOf({ brain }).text).toContain("- [api] Go\n- [web] Vue (the code no longer shows this)");
+    expect(briefOf({ brain }).text).toContain(
+      "- [api] Go\n- [web] Vue (the code no longer shows this)",
+    );
   });
 
   test("with no context, the text says so and the reply warns", () => {
@@ -212,7 +227,7 @@ test("the contract shows every clause verbatim, with its verification state", ()
     { text: "Log it." },
   ];
   const text = sectionText(briefOf({ mission: mission({ clauses }, ["failed", "verified"]) }), 6);
-  expect(text).toContain(`### Clause 1: failed\n${clauses[0].text}\n\nEvidence required: unit_test`);
+  expect(text).toContain(`### Clause 1: failed · requires unit_test\n${clauses[0].text}\n`);
   expect(text).toContain("### Clause 2: verified\nLog it.\n");
 });
 
@@ -222,7 +237,10 @@ describe("the repository", () => {
     const brief = briefOf({ index: await indexOf(SHOP) }, request);
     const headings = sectionText(brief, 7).match(/^### .*/gm);
     expect(headings).toEqual(["### Tree", "### Manifests", "### Selected files"]);
-    expect(brief.files).toMatchObject([{ path: "src/refund.ts" }, { path: "src/store.ts", via: "hop" }]);
+    expect(brief.files).toMatchObject([
+      { path: "src/refund.ts" },
+      { path: "src/store.ts", via: "hop" },
+    ]);
     expect(brief.text).toContain("export function issueRefund()");
     expect(JSON.stringify(brief)).not.toMatch(/BODY|\.env/);
   });
@@ -274,7 +292,10 @@ test("the manifest and the stamps say where each item came from, and why", async
 test("two tasks share every byte up to the first thing that was chosen for one of them", () => {
   const world = {
     policies: [policy()],
-    skills: [skill({ name: "Money", keywords: ["refund"] }), skill({ name: "Style", always: true })],
+    skills: [
+      skill({ name: "Money", keywords: ["refund"] }),
+      skill({ name: "Style", always: true }),
+    ],
     brain: [entry("stack", "Node")],
   };
   const [first, second] = ["Refund it", "Paint it"].map((intent) => briefOf(world, { intent }));

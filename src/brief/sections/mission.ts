@@ -1,6 +1,6 @@
 import type { Versioned } from "../../governance/governance.js";
 import type { TrackedClause, TrackedMission, VerificationState } from "../../governance/mission.js";
-import { heading, labelled, lines, paragraphs } from "../layout.js";
+import { heading, labelled, lines } from "../layout.js";
 import { fittedSection, originOf, type Item, type Section } from "../section.js";
 import { inertProse } from "../text.js";
 
@@ -49,8 +49,9 @@ function missionItems(mission: Versioned<TrackedMission>): Item[] {
 }
 
 function clauseText({ number, text, evidence, verification }: TrackedClause): string {
-  return paragraphs(
-    lines(heading(3, `Clause ${number}: ${STATES[verification]}`), inertProse(text)),
-    labelled("Evidence required", evidence.join(", ")),
+  const required = evidence.length > 0 ? ` · requires ${evidence.join(", ")}` : "";
+  return lines(
+    heading(3, `Clause ${number}: ${STATES[verification]}${required}`),
+    inertProse(text),
   );
 }

@@ -1,6 +1,6 @@
 import type { Versioned } from "../../governance/governance.js";
 import type { Policy, Trigger } from "../../governance/policy.js";
-import { codeList, heading, labelled, lines } from "../layout.js";
+import { code, codeList, heading, labelled, lines } from "../layout.js";
 import { originOf, wholeSection, type Item, type Section } from "../section.js";
 
 const ROLE =
@@ -10,6 +10,8 @@ const ROLE =
 
 const PREAMBLE =
   "These are the organization's rules. They are checked by Madebook on every change you report.";
+
+const EITHER = new Intl.ListFormat("en-GB", { type: "disjunction" });
 
 const SEVERITY_ORDER: readonly Policy["severity"][] = ["critical", "high", "medium", "low"];
 
@@ -54,29 +56,27 @@ function policyItem(record: Versioned<Policy>, rank: number): Item {
 function describeTrigger(trigger: Trigger): string {
   switch (trigger.kind) {
     case "paths": {
-      const change = trigger.changes.join(" or ") || "changed";
-      return `a file${within(trigger.paths)}${but(trigger.except)} is ${change}`;
+      const change = EITHER.format(trigger.changes) || "changed";
+      return `a file${matching(trigger.paths)}${but(trigger.except)} is ${change}`;
     }
-    case "dependency_added": {
-      const names = trigger.names.length > 0 ? ` that matches ${codeList(trigger.names)}` : "";
-      return `you add a dependency${names}${but(trigger.except)}`;
-    }
+    case "dependency_added":
+      return `you add a dependency${matching(trigger.names)}${but(trigger.except)}`;
     case "contract_changed":
-      return `the contract of a symbol${within(trigger.paths)} changes`;
+      return `a symbol's contract changes in any file${matching(trigger.paths)}`;
     case "size": {
       const files = trigger.max_files ? [`${trigger.max_files} files`] : [];
       const changedLines = trigger.max_lines ? [`${trigger.max_lines} lines`] : [];
-      return `a change touches more than ${[...files, ...changedLines].join(" or ")}`;
+      return `a change touches more than ${EITHER.format([...files, ...changedLines])}`;
     }
     case "missing_companion":
-      return `a file${within(trigger.paths)} is changed, and none${within(trigger.companions)} is`;
+      return `a file${matching(trigger.paths)} is changed, and none${matching(trigger.companions)} is`;
     case "branch":
-      return `you work on a branch that matches ${codeList(trigger.names)}`;
+      return `you work on a branch${matching(trigger.names)}`;
   }
 }
 
-function within(paths: readonly string[]): string {
-  return paths.length > 0 ? ` in ${codeList(paths)}` : "";
+function matching(patterns: readonly string[]): string {
+  return patterns.length > 0 ? ` that matches ${EITHER.format(patterns.map(code))}` : "";
 }
 
 function but(exceptions: readonly string[]): string {
