@@ -5,7 +5,6 @@ import type { Contents } from "../snapshot/contents.js";
 import type { EntryChanges } from "../snapshot/entries.js";
 import type { Snapshot } from "../snapshot/snapshot.js";
 import {
-  ANY_QUESTION,
   declarationQuestion,
   fileNameQuestion,
   folderFilesQuestion,
@@ -46,7 +45,7 @@ export function affectedPaths(
     }
   }
   if (answered.size === 0) return affected;
-  for (const file of previous.graph.filesAsking(answered.add(ANY_QUESTION))) {
+  for (const file of previous.graph.filesAsking(answered)) {
     affected.add(before.files[file]!.path);
   }
   return affected;

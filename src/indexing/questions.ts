@@ -3,9 +3,6 @@ import { termKey } from "../search/term-key.js";
 // A question that a resolver asked of the repository, as a hash. Two questions with one hash only
 // cause a file to be resolved once more than it had to be.
 
-/** Stands for a list of questions too long to keep. Any change to an answer matches it. */
-export const ANY_QUESTION = 0;
-
 /** One question for `a/b`, `a/b.ts` and `a/b.d.ts`: resolvers try many extensions in a row. */
 export function pathQuestion(path: string): number {
   const dot = path.indexOf(".", path.lastIndexOf("/") + 1);

@@ -37,12 +37,18 @@ export async function readHistory(
   const ancestors = await source.ancestors(rules.limits.historyCommits);
   const missing = ancestors.filter((id) => !numbers.has(id));
 
+  // Commits name the same few paths again and again.
+  const verdicts = new Map<string, boolean>();
+  const isPublic = (path: string): boolean => {
+    if (!verdicts.has(path)) verdicts.set(path, !rules.isSecret(path));
+    return verdicts.get(path)!;
+  };
   const scanner = new TermScanner();
   const commits: Commit[] = [];
   if (missing.length > 0) {
     for await (const commit of source.readCommits(missing)) {
       numbers.set(commit.id, storedIds.length + commits.length);
-      commits.push(admitCommit(commit, rules, scanner));
+      commits.push(admitCommit(commit, isPublic, scanner));
     }
   }
   const inverter = new Inverter();
@@ -54,7 +60,11 @@ export async function readHistory(
   };
 }
 
-function admitCommit(commit: SourceCommit, rules: ListingRules, scanner: TermScanner): Commit {
+function admitCommit(
+  commit: SourceCommit,
+  isPublic: (path: string) => boolean,
+  scanner: TermScanner,
+): Commit {
   // Cut after the gate: half of a token would not be recognised.
   const redacted = redact(commit.message, "text").text.slice(0, MAX_MESSAGE_CHARACTERS);
   const message = withoutPeople(redacted).trim();
@@ -66,8 +76,8 @@ function admitCommit(commit: SourceCommit, rules: ListingRules, scanner: TermSca
     subject: message.split("\n", 1)[0]!.slice(0, MAX_SUBJECT_CHARACTERS),
     messageLength,
     changedCount: commit.paths.length,
-    paths: sweeping ? [] : commit.paths.filter((path) => !rules.isSecret(path)),
-    renames: commit.renames.filter((paths) => !paths.some((path) => rules.isSecret(path))),
+    paths: sweeping ? [] : commit.paths.filter(isPublic),
+    renames: commit.renames.filter((paths) => paths.every(isPublic)),
   };
 }
 

@@ -5,8 +5,8 @@ import { folderOf, nameOf } from "../model/paths.js";
 import type { Contents } from "../snapshot/contents.js";
 import { DECLARES_FIELD } from "../snapshot/documents.js";
 import { firstEntryFrom } from "../snapshot/entries.js";
+import type { Questions } from "../snapshot/question-table.js";
 import {
-  ANY_QUESTION,
   declarationQuestion,
   fileNameQuestion,
   folderFilesQuestion,
@@ -14,11 +14,12 @@ import {
   pathQuestion,
 } from "./questions.js";
 
-const MAX_QUESTIONS = 400;
+/** Up to this many, repeating a cached result's questions takes less room than sharing them. */
+const MAX_REPEATED_QUESTIONS = 2;
 
 export interface Recorded<Value> {
   readonly value: Value;
-  readonly questions: readonly number[];
+  readonly questions: Questions & { readonly asked: readonly number[] };
 }
 
 /** Secret files do not exist for a resolver. Other skipped files do: an import can name them. */
@@ -39,6 +40,7 @@ export function hasVisibleFolder({ entries }: Contents, folder: string): boolean
 /** Answers resolvers, and notes their questions so that a later change finds whom it affects. */
 export class RecordingView implements RepositoryView {
   private asked = new Set<number>();
+  private shared = new Set<Questions>();
   private readonly memos = new Map<string, Recorded<unknown>>();
   private readonly linkages = new Map<string, Linkage>();
   private readonly declarations = new Map<string, readonly Declaration[]>();
@@ -49,21 +51,28 @@ export class RecordingView implements RepositoryView {
   constructor(private readonly contents: Contents) {}
 
   record<Value>(compute: () => Value): Recorded<Value> {
-    const outer = this.asked;
-    const asked = (this.asked = new Set());
+    const { asked, shared } = this;
+    this.asked = new Set();
+    this.shared = new Set();
     try {
       const value = compute();
-      const tooMany = asked.size > MAX_QUESTIONS || asked.has(ANY_QUESTION);
-      return { value, questions: tooMany ? [ANY_QUESTION] : [...asked] };
+      return { value, questions: { asked: [...this.asked], shared: [...this.shared] } };
     } finally {
-      this.asked = outer;
+      this.asked = asked;
+      this.shared = shared;
     }
   }
 
   memo<Value>(key: string, compute: () => Value): Value {
     let recorded = this.memos.get(key);
     if (recorded === undefined) this.memos.set(key, (recorded = this.record(compute)));
-    for (const question of recorded.questions) this.asked.add(question);
+    const { asked, shared } = recorded.questions;
+    if (asked.length + shared.length > MAX_REPEATED_QUESTIONS) {
+      this.shared.add(recorded.questions);
+    } else {
+      for (const question of asked) this.asked.add(question);
+      for (const questions of shared) this.shared.add(questions);
+    }
     return recorded.value as Value;
   }
 

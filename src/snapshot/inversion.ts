@@ -1,65 +1,81 @@
 import type { ChunkTerms } from "../search/scanner.js";
-import { TermNumbers, withRoom } from "../search/term-numbers.js";
+import { withRoom } from "../search/term-numbers.js";
 import { PostingList, PostingsEncoder, type PostingsReader } from "./postings.js";
 
-/** Turns the terms of each unit into the units of each term, by a counting sort. */
-export class Inverter {
-  private readonly terms = new TermNumbers();
-  private unitCountOfTerm: Int32Array = new Int32Array(1024);
-  private readonly batches: ChunkTerms[] = [];
+const BYTE_VALUES = 256;
 
-  /** Units are numbered as they come. Takes the batch over: its keys become term numbers. */
-  add(batch: ChunkTerms): void {
-    const { keys } = batch;
-    const sizes = withRoom(this.unitCountOfTerm, this.terms.size + keys.length);
-    for (let at = 0; at < keys.length; at++) sizes[(keys[at] = this.terms.numberOf(keys[at]!))]!++;
-    this.unitCountOfTerm = sizes;
-    this.batches.push(batch);
+/**
+ * Turns the terms of each unit into the units of each term, by a radix sort. Postings go into
+ * buckets by their key's top byte as they come, so each later pass fits the processor's cache.
+ */
+export class Inverter {
+  /** A posting is two numbers: the rest of its key above its count's byte, and its unit. */
+  private readonly buckets = new Array<Int32Array>(BYTE_VALUES).fill(new Int32Array());
+  private readonly bucketEnds = new Int32Array(BYTE_VALUES);
+  private unitCount = 0;
+
+  /** Units are numbered as they come. */
+  add({ keys, counts, ends }: ChunkTerms): void {
+    const { buckets, bucketEnds } = this;
+    let at = 0;
+    for (const end of ends) {
+      const unit = this.unitCount++;
+      for (; at < end; at++) {
+        const top = keys[at]! >>> 24;
+        const position = bucketEnds[top]!;
+        if (position === buckets[top]!.length)
+          buckets[top] = withRoom(buckets[top]!, position + 16);
+        buckets[top]![position] = (keys[at]! << 8) | counts[at]!;
+        buckets[top]![position + 1] = unit;
+        bucketEnds[top] = position + 2;
+      }
+    }
   }
 
   finish(): Uint8Array {
-    const sortedKeys = new Uint32Array(this.terms.keys.subarray(0, this.terms.size)).sort();
-    const next = new Int32Array(sortedKeys.length);
-    let total = 0;
-    for (const key of sortedKeys) {
-      const term = this.terms.numberOf(key);
-      next[term] = total;
-      total += this.unitCountOfTerm[term]!;
-    }
-
-    const units = new Int32Array(total);
-    const counts = new Uint8Array(total);
-    let firstUnit = 0;
-    for (const batch of this.batches.splice(0)) {
-      scatter(batch, firstUnit, next, units, counts);
-      firstUnit += batch.ends.length;
-    }
-
     const encoder = new PostingsEncoder();
-    let start = 0;
-    for (const key of sortedKeys) {
-      const end = next[this.terms.numberOf(key)]!;
-      encoder.add(key, units, counts, start, end);
-      start = end;
+    const scratch = new Int32Array(Math.max(...this.bucketEnds));
+    const list = new PostingList();
+    for (const [top, bucket] of this.buckets.splice(0).entries()) {
+      const end = this.bucketEnds[top]!;
+      sortByByte(bucket, scratch, end, 8);
+      sortByByte(scratch, bucket, end, 16);
+      sortByByte(bucket, scratch, end, 24);
+      encodeBucket(top, scratch, end, list, encoder);
     }
     return encoder.finish();
   }
 }
 
-function scatter(
-  batch: ChunkTerms,
-  firstUnit: number,
-  next: Int32Array,
-  units: Int32Array,
-  counts: Uint8Array,
+const nextOfByte = new Int32Array(BYTE_VALUES + 1);
+
+/** Stable, so the units of a term stay in order. */
+function sortByByte(from: Int32Array, to: Int32Array, end: number, shift: number): void {
+  if (end === 0) return;
+  nextOfByte.fill(0);
+  for (let at = 0; at < end; at += 2) nextOfByte[((from[at]! >>> shift) & 0xff) + 1]! += 2;
+  for (let byte = 1; byte < BYTE_VALUES; byte++) nextOfByte[byte]! += nextOfByte[byte - 1]!;
+  for (let at = 0; at < end; at += 2) {
+    const position = (nextOfByte[(from[at]! >>> shift) & 0xff]! += 2);
+    to[position - 2] = from[at]!;
+    to[position - 1] = from[at + 1]!;
+  }
+}
+
+function encodeBucket(
+  top: number,
+  sorted: Int32Array,
+  end: number,
+  list: PostingList,
+  encoder: PostingsEncoder,
 ): void {
-  let at = 0;
-  for (let chunk = 0; chunk < batch.ends.length; chunk++) {
-    for (const end = batch.ends[chunk]!; at < end; at++) {
-      const position = next[batch.keys[at]!]!++;
-      units[position] = firstUnit + chunk;
-      counts[position] = batch.counts[at]!;
+  for (let at = 0; at < end;) {
+    const rest = sorted[at]! >>> 8;
+    list.length = 0;
+    for (; at < end && sorted[at]! >>> 8 === rest; at += 2) {
+      list.push(sorted[at + 1]!, sorted[at]! & 0xff);
     }
+    encoder.add(top * 2 ** 24 + rest, list);
   }
 }
 
@@ -86,7 +102,7 @@ export function mergePostings(sources: readonly RenumberedPostings[]): Uint8Arra
         if (unit >= 0) merged.push(unit, stored.counts[at]!);
       }
     });
-    encoder.add(key, merged.units, merged.counts, 0, merged.length);
+    encoder.add(key, merged);
   }
   return encoder.finish();
 }

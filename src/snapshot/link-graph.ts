@@ -94,7 +94,7 @@ export class LinkGraph {
   /** The files whose resolution asked any of these questions. */
   filesAsking(questions: ReadonlySet<number>): FileId[] {
     return this.tables.flatMap((table, layer) =>
-      table
+      table.questions
         .rowsAsking(questions)
         .map((row) => this.filesOfPaths[layer]![row]!)
         .filter((file) => this.layerOfFile[file] === layer),

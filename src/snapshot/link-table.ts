@@ -5,19 +5,12 @@ import {
   type Resolution,
   type UnresolvedImport,
 } from "../model/links.js";
-import {
-  packJson,
-  packNumbers,
-  startsOf,
-  StringNumbers,
-  unpackJson,
-  unpackNumbers,
-} from "./packing.js";
+import { packJson, startsOf, StringNumbers, unpackJson } from "./packing.js";
+import { packQuestions, type Questions, QuestionTable } from "./question-table.js";
 
 export interface ResolvedFile extends Resolution {
   readonly path: string;
-  /** Hashes of what the resolver asked about the repository to get this result. */
-  readonly questions: ArrayLike<number>;
+  readonly questions: Questions;
 }
 
 export type LinkParts = Record<"links" | "unresolved" | "questions", Uint8Array>;
@@ -42,17 +35,10 @@ export function packResolvedFiles(files: readonly ResolvedFile[]): LinkParts {
   const targets = links.map((link) => paths.numberOf(link.to));
   const linkCounts = files.map((file) => file.links.length);
 
-  const questionStarts = startsOf(files.map((file) => file.questions.length));
-  const questions = new Uint32Array(questionStarts.length + questionStarts.at(-1)!);
-  questions.set(questionStarts);
-  files.forEach((file, row) => {
-    questions.set(file.questions, questionStarts.length + questionStarts[row]!);
-  });
-
   return {
     links: packJson([paths.list(), linkCounts, targets, links.map(labelOf)] satisfies Columns),
     unresolved: packJson(files.map((file) => file.unresolved)),
-    questions: packNumbers(questions),
+    questions: packQuestions(files.map((file) => file.questions)),
   };
 }
 
@@ -66,7 +52,7 @@ export class LinkTable {
   readonly targets: Int32Array;
   readonly labels: Uint8Array;
   private unresolved: readonly UnresolvedImport[][] | undefined;
-  private questions: Uint32Array | undefined;
+  private questionTable: QuestionTable | undefined;
 
   constructor(private readonly parts: LinkParts) {
     const [paths, linkCounts, targets, labels] = unpackJson<Columns>(parts.links);
@@ -82,20 +68,8 @@ export class LinkTable {
     return this.unresolved[row]!;
   }
 
-  rowsAsking(questions: ReadonlySet<number>): number[] {
-    // Most questions fail this cheaper test.
-    const mayBeAsked = new Uint8Array(1 << 16);
-    for (const question of questions) mayBeAsked[question & 0xffff] = 1;
-    const stored = this.storedQuestions();
-    const rows: number[] = [];
-    for (let row = 0, at = this.rowCount + 1; row < this.rowCount; row++) {
-      let asks = false;
-      for (const end = this.rowCount + 1 + stored[row + 1]!; at < end; at++) {
-        asks ||= mayBeAsked[stored[at]! & 0xffff] === 1 && questions.has(stored[at]!);
-      }
-      if (asks) rows.push(row);
-    }
-    return rows;
+  get questions(): QuestionTable {
+    return (this.questionTable ??= new QuestionTable(this.parts.questions, this.rowCount));
   }
 
   fileAt(row: number): ResolvedFile {
@@ -103,13 +77,7 @@ export class LinkTable {
     for (let at = this.linkStarts[row]!; at < this.linkStarts[row + 1]!; at++) {
       links.push({ to: this.paths[this.targets[at]!]!, ...linkOfLabel(this.labels[at]!) });
     }
-    const stored = this.storedQuestions();
-    const questions = stored.subarray(this.rowCount + 1).subarray(stored[row], stored[row + 1]);
+    const questions = this.questions.questionsAt(row);
     return { path: this.paths[row]!, links, unresolved: this.unresolvedAt(row), questions };
-  }
-
-  /** Each row's start, one more for the end, then all rows' questions. */
-  private storedQuestions(): Uint32Array {
-    return (this.questions ??= unpackNumbers(this.parts.questions));
   }
 }

@@ -22,7 +22,7 @@ export function unpackJson<Value>(bytes: Uint8Array): Value {
 
 /** For numbers that do not compress. Little-endian, like every platform that the parsers run on. */
 export function packNumbers(numbers: ArrayLike<number>): Uint8Array {
-  return new Uint8Array(Uint32Array.from(numbers).buffer);
+  return new Uint8Array(new Uint32Array(numbers).buffer);
 }
 
 export function unpackNumbers(bytes: Uint8Array): Uint32Array {

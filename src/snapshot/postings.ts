@@ -42,33 +42,30 @@ function writeVarint(bytes: Uint8Array, offset: number, value: number): number {
 export class PostingsEncoder {
   private bytes = new Uint8Array(1 << 16);
   private end = 0;
-  private readonly blockStarts: { firstKey: number; offset: number }[] = [];
+  private readonly firstKeys: number[] = [];
+  private readonly blockStarts: number[] = [];
+  private blockEnd = 0;
   private lastKey = 0;
 
   /** Keys must ascend, and units within a key. */
-  add(
-    key: number,
-    units: Int32Array,
-    counts: Uint8Array | Int32Array,
-    from: number,
-    to: number,
-  ): void {
-    if (from === to) return;
-    this.reserve(MAX_TERM_HEADER_BYTES + (to - from) * MAX_POSTING_BYTES);
+  add(key: number, { units, counts, length }: PostingList): void {
+    if (length === 0) return;
+    this.reserve(MAX_TERM_HEADER_BYTES + length * MAX_POSTING_BYTES);
     const { bytes } = this;
     const listStart = this.end + MAX_TERM_HEADER_BYTES;
     let listEnd = listStart;
     let lastUnit = 0;
-    for (let at = from; at < to; at++) {
+    for (let at = 0; at < length; at++) {
       const countBits = Math.min(counts[at]! - 1, COUNT_FOLLOWS);
       listEnd = writeVarint(bytes, listEnd, ((units[at]! - lastUnit) << 2) | countBits);
       if (countBits === COUNT_FOLLOWS) bytes[listEnd++] = counts[at]!;
       lastUnit = units[at]!;
     }
 
-    const block = this.blockStarts.at(-1);
-    if (block === undefined || this.end - block.offset >= BLOCK_BYTES) {
-      this.blockStarts.push({ firstKey: key, offset: this.end });
+    if (this.end >= this.blockEnd) {
+      this.firstKeys.push(key);
+      this.blockStarts.push(this.end);
+      this.blockEnd = this.end + BLOCK_BYTES;
       this.lastKey = key;
     }
     let end = writeVarint(bytes, this.end, key - this.lastKey);
@@ -79,9 +76,9 @@ export class PostingsEncoder {
   }
 
   finish(): Uint8Array {
-    const blocks = this.blockStarts.map(({ firstKey, offset }, position): Block => {
-      const end = this.blockStarts[position + 1]?.offset ?? this.end;
-      return { firstKey, bytes: this.bytes.subarray(offset, end) };
+    const blocks = this.firstKeys.map((firstKey, position): Block => {
+      const end = this.blockStarts[position + 1] ?? this.end;
+      return { firstKey, bytes: this.bytes.subarray(this.blockStarts[position], end) };
     });
     return packBlocks(blocks);
   }

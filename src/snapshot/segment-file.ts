@@ -20,7 +20,8 @@ interface Directory {
   readonly parts: readonly (readonly [name: string, length: number])[];
 }
 
-export function encodeSegment(header: SegmentHeader, parts: SegmentParts): Buffer {
+/** The file, in pieces: joining them would copy the whole snapshot. */
+export function encodeSegment(header: SegmentHeader, parts: SegmentParts): Uint8Array[] {
   const named = Object.entries(parts);
   const directory = Buffer.from(
     JSON.stringify({
@@ -29,12 +30,18 @@ export function encodeSegment(header: SegmentHeader, parts: SegmentParts): Buffe
       parts: named.map(([name, bytes]) => [name, bytes.length]),
     } satisfies Directory),
   );
-  const file = Buffer.concat([Buffer.alloc(DIRECTORY_AT), directory, ...Object.values(parts)]);
-  file.write(MARK);
-  file.writeUInt32LE(FORMAT_VERSION, VERSION_AT);
-  file.writeUInt32LE(directory.length, DIRECTORY_LENGTH_AT);
-  file.writeUInt32LE(crc32(file.subarray(DIRECTORY_LENGTH_AT)), CHECKSUM_AT);
-  return file;
+  const head = Buffer.concat([Buffer.alloc(DIRECTORY_AT), directory]);
+  head.write(MARK);
+  head.writeUInt32LE(FORMAT_VERSION, VERSION_AT);
+  head.writeUInt32LE(directory.length, DIRECTORY_LENGTH_AT);
+  // zlib takes an empty piece without memory behind it as an order to start the sum again.
+  const pieces = Object.values(parts).filter((part) => part.length > 0);
+  const headSum = crc32(head.subarray(DIRECTORY_LENGTH_AT));
+  head.writeUInt32LE(
+    pieces.reduce((sum, piece) => crc32(piece, sum), headSum),
+    CHECKSUM_AT,
+  );
+  return [head, ...pieces];
 }
 
 export function unreadableSnapshot(cause: string): MadebookError {
