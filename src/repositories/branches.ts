@@ -2,7 +2,7 @@ import type { Selectable } from "kysely";
 import { transaction, type Database } from "../control/database.js";
 import type { BranchTable } from "../control/tables/service.js";
 import type { RepositoryContext } from "./context.js";
-import type { Repository } from "./repository.js";
+import { lockRepository, type Repository } from "./repository.js";
 
 export type Branch = Selectable<BranchTable>;
 
@@ -68,6 +68,7 @@ export function wantIndex(
   tip?: string,
 ): Promise<void> {
   return transaction(database, async (changes) => {
+    await lockRepository(changes, repositoryId);
     await changes
       .insertInto("branches")
       .values({ repository_id: repositoryId, name: rowName, wanted: 1, tip })

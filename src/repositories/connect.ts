@@ -10,7 +10,7 @@ import { nameOfLocation, parseLocation, type Location } from "../sources/locatio
 import { DEFAULT_ROW, wantIndex } from "./branches.js";
 import type { RepositoryContext } from "./context.js";
 import { hasCode } from "./failures.js";
-import { requireRepository, type Repository } from "./repository.js";
+import { lockRepository, requireRepository, type Repository } from "./repository.js";
 import { REMOVAL } from "./upkeep.js";
 
 /** A field that is left out stays as it is; null clears it. */
@@ -80,6 +80,7 @@ export async function changeRepository(
 /** Forgetting the tip makes the run ask the remote for its branches first. */
 export function reindex(context: RepositoryContext, repositoryId: number): Promise<void> {
   return transaction(context.database, async (changes) => {
+    await lockRepository(changes, repositoryId);
     await changes
       .updateTable("branches")
       .set({ tip: null })

@@ -79,9 +79,8 @@ async function attempt(
     return findBranch(database, run.subject, first.name);
   };
   try {
-    // A push names its branch, so only a run that knows no tip needs the list beforehand.
-    const repository = await findRepository(database, run.subject);
-    const isListed = branch.tip !== null && Boolean(repository?.first_listed_at);
+    // A push spares the list, unless its branch is new, and so perhaps the new default one.
+    const isListed = branch.tip !== null && branch.snapshot !== null;
     if (!isListed) branch = await relist();
     try {
       snapshot = branch && (await indexBranch(context, pool, run, branch));

@@ -91,7 +91,7 @@ export class Indexes {
       repositories: [{ id, name, branch, index: found.snapshot }],
       warnings: [
         ...(isOther ? [otherBranch(repository, rowName, rowNamed(rowName))] : []),
-        ...staleness(name, branch, found.row),
+        ...staleness(name, branch, found.row, found.row.error ?? rowNamed(DEFAULT_ROW)?.error),
       ],
     };
   }

@@ -11,6 +11,7 @@ import type { Snapshot } from "../snapshot/snapshot.js";
 import { branchesOf, DEFAULT_ROW, wantIndex, type Branch } from "./branches.js";
 import type { RepositoryContext } from "./context.js";
 import type { Failure } from "./failures.js";
+import { lockRepository } from "./repository.js";
 
 export type Progress = Omit<IndexProgress, "phase"> & {
   readonly phase: "fetching" | IndexProgress["phase"];
@@ -114,6 +115,7 @@ export function forgetSnapshots(context: RepositoryContext, lost: Branch): Promi
         indexed_at: null,
         progress: null,
       });
+    await lockRepository(changes, lost.repository_id);
     if (!(await forget(lost))) return;
     for (const branch of await branchesOf(changes, lost.repository_id)) {
       if (branch.snapshot !== null) await forget(branch);

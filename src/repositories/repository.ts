@@ -1,6 +1,6 @@
 import type { Selectable } from "kysely";
 import type { Owner } from "../access/guard.js";
-import type { Database } from "../control/database.js";
+import { isPostgres, type Database } from "../control/database.js";
 import { notFound } from "../control/refusal.js";
 import type { RepositoryTable } from "../control/tables/service.js";
 
@@ -20,4 +20,15 @@ export async function requireRepository(database: Database, id: number): Promise
   const repository = await findRepository(database, id);
   if (!repository) throw notFound("repository", id);
   return repository;
+}
+
+/** A transaction that writes several of a repository's rows takes this first, so none deadlock. */
+export async function lockRepository(transaction: Database, id: number): Promise<void> {
+  if (!isPostgres(transaction)) return;
+  await transaction
+    .selectFrom("repositories")
+    .select("id")
+    .where("id", "=", id)
+    .forNoKeyUpdate()
+    .execute();
 }

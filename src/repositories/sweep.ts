@@ -1,4 +1,4 @@
-import { lock, now, transaction, type Database } from "../control/database.js";
+import { now, transaction, type Database } from "../control/database.js";
 import type { Run } from "../queue/job.js";
 import type { Branches } from "../sources/git/refs.js";
 import { listRemoteBranches } from "../sources/open.js";
@@ -8,7 +8,7 @@ import type { RepositoryContext } from "./context.js";
 import { COMMIT_CODES, deservesReport, failureOf } from "./failures.js";
 import { builderStamp, recordFailure } from "./pointers.js";
 import { accessTo } from "./remote.js";
-import { findRepository, type Repository } from "./repository.js";
+import { findRepository, lockRepository, type Repository } from "./repository.js";
 
 /** Well under either database's limit on parameters. */
 const ROWS_PER_INSERT = 1_000;
@@ -24,7 +24,18 @@ export async function runSweepJob(context: RepositoryContext, run: Run): Promise
     const failure = failureOf(error);
     if (run.signal.aborted || !deservesReport(failure, run.attempt)) throw error;
     if (!isWanted(main)) await recordFailure(context.database, main, failure);
+    return;
   }
+  for (const branch of await branchesOf(context.database, repository.id)) {
+    if (deservesAnotherRun(context, branch)) await wantIndex(context, repository.id, branch.name);
+  }
+}
+
+function deservesAnotherRun({ settings }: RepositoryContext, branch: Branch): boolean {
+  if (isWanted(branch)) return false;
+  if (branch.error_code !== null) return !COMMIT_CODES.includes(branch.error_code);
+  // After an upgrade, the default branch does not wait for a reader to find its snapshot outdated.
+  return branch.name === DEFAULT_ROW && branch.built_by !== builderStamp(settings);
 }
 
 /** Asks the remote for its branches, and brings the rows into line. */
@@ -36,7 +47,7 @@ export async function syncBranches(
   const before = await branchesOf(context.database, repository.id);
   const remote = await listRemoteBranches(await accessTo(context, repository, signal));
   await transaction(context.database, async (changes) => {
-    await lock(changes, `branches of ${repository.id}`);
+    await lockRepository(changes, repository.id);
     const current = await findRepository(changes, repository.id);
     if (current?.url !== repository.url) return;
     await reconcile({ ...context, database: changes }, current, before, remote);
@@ -70,7 +81,7 @@ async function reconcile(
     unseen.delete(branch.name);
     if (tip === undefined && !isDefault) {
       await removeUnlessPushed(database, branch);
-    } else if (needsIndex(context, branch, tip ?? null)) {
+    } else if (hasMoved(branch, tip)) {
       await wantIndex(context, repository.id, branch.name, tip);
     }
   }
@@ -79,12 +90,8 @@ async function reconcile(
   for (const [name, tip] of unseen) await wantIndex(context, repository.id, name, tip);
 }
 
-function needsIndex({ settings }: RepositoryContext, branch: Branch, tip: string | null): boolean {
-  if (tip !== branch.tip) return tip !== null || !isWanted(branch);
-  if (isWanted(branch)) return false;
-  if (branch.error_code !== null) return !COMMIT_CODES.includes(branch.error_code);
-  // After an upgrade, the default branch does not wait for a reader to find its snapshot outdated.
-  return branch.name === DEFAULT_ROW && branch.built_by !== builderStamp(settings);
+function hasMoved(branch: Branch, tip: string | undefined): boolean {
+  return tip === undefined ? branch.tip !== null && !isWanted(branch) : tip !== branch.tip;
 }
 
 /** A delivery that came after the remote was asked knows better. */

@@ -26,10 +26,16 @@ export function otherBranch(
   return outlook ? `${answer} ${outlook}` : answer;
 }
 
-export function staleness(name: string, branch: string | null, row: Branch): string[] {
+/** A remote that cannot be read marks only the default branch, but leaves every branch in doubt. */
+export function staleness(
+  name: string,
+  branch: string | null,
+  row: Branch,
+  error: string | null | undefined,
+): string[] {
   const basis = `this answer rests on ${short(row.commit)}`;
-  if (row.error !== null) {
-    return [`The last run to index ${name} failed, so it may be behind: ${basis}. ${row.error}`];
+  if (error) {
+    return [`The last run to index ${name} failed, so it may be behind: ${basis}. ${error}`];
   }
   if (row.tip === null || row.tip === row.commit) return [];
   return [

@@ -2,7 +2,7 @@ import { now, transaction, type Database } from "../control/database.js";
 import { Refusal } from "../control/refusal.js";
 import { verifyDelivery } from "../forges/webhooks/verify.js";
 import type { Delivery, PushedBranch } from "../forges/webhooks/webhook.js";
-import { isBranchName, rowNameOf, wantIndex } from "../repositories/branches.js";
+import { DEFAULT_ROW, isBranchName, rowNameOf, wantIndex } from "../repositories/branches.js";
 import { findRepository, type Repository } from "../repositories/repository.js";
 import { isObjectId } from "../sources/git/refs.js";
 import { onPullRequest } from "./jobs/sessions.js";
@@ -64,6 +64,9 @@ async function notePush(
   repository: Repository,
   branches: readonly PushedBranch[],
 ): Promise<void> {
+  // The first push to an empty repository makes its default branch.
+  if (repository.default_branch === null)
+    await wantIndex({ database, queue }, repository.id, DEFAULT_ROW);
   for (const { name, tip } of branches.filter((branch) => isBranchName(branch.name))) {
     const knownTip = tip !== null && isObjectId(tip) ? tip : undefined;
     await wantIndex({ database, queue }, repository.id, rowNameOf(repository, name), knownTip);

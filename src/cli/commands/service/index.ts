@@ -3,6 +3,7 @@ import { ROLES } from "../../../access/principal.js";
 import { parseWholeNumber } from "../../../settings/settings.js";
 import { examples } from "../../arguments.js";
 import type { TokenOptions } from "./first-token.js";
+import { addRepositoryCommands, addWorkspaceCommands } from "./remote.js";
 
 const LOOPBACK = "127.0.0.1";
 const DEFAULT_PORT = 8080;
@@ -21,6 +22,12 @@ const id = between(1, 2 ** 31 - 1);
 export function addServiceCommands(program: Command): void {
   addProcessCommands(program);
   addTokenCommands(program.command("token").description("create, list and revoke API tokens"));
+  addWorkspaceCommands(
+    program.command("workspace").description("create, list and query a server's workspaces"),
+  );
+  addRepositoryCommands(
+    program.command("repo").description("connect repositories to a server, and follow them"),
+  );
 }
 
 function addProcessCommands(program: Command): void {
@@ -65,4 +72,14 @@ function addTokenCommands(token: Command): void {
     .action(async (options: TokenOptions) =>
       (await import("./first-token.js")).createTokenDirectly(options),
     );
+  token
+    .command("list")
+    .description("list the tokens on the server at MADEBOOK_URL")
+    .option("--json", "print JSON")
+    .action(async (options: { json?: boolean }) => (await import("./tokens.js")).list(options));
+  token
+    .command("revoke")
+    .description("revoke a token on the server at MADEBOOK_URL")
+    .argument("<id>", "as `token list` shows it", id)
+    .action(async (tokenId: number) => (await import("./tokens.js")).revoke(tokenId));
 }

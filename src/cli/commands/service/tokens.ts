@@ -1,0 +1,33 @@
+import { callApi, connectionFrom, listAll } from "../../../client/client.js";
+import { printJson, printTable, printText } from "../../output.js";
+
+interface Token {
+  readonly id: number;
+  readonly name: string;
+  readonly role: string;
+  readonly workspace_id: number | null;
+  readonly expires_at: string | null;
+  readonly revoked_at: string | null;
+  readonly last_used_at: string | null;
+}
+
+const server = connectionFrom(process.env);
+
+export async function list({ json }: { json?: boolean }): Promise<void> {
+  const tokens = await listAll<Token>(server, "/tokens", "tokens");
+  if (json) return printJson({ tokens });
+  const rows = tokens.map((token) => [
+    `${token.id}`,
+    token.name,
+    token.role,
+    `${token.workspace_id ?? "all"}`,
+    token.last_used_at ?? "never",
+    token.revoked_at === null ? (token.expires_at ?? "never") : "revoked",
+  ]);
+  printTable([["ID", "NAME", "ROLE", "WORKSPACE", "LAST USED", "EXPIRES"], ...rows]);
+}
+
+export async function revoke(id: number): Promise<void> {
+  await callApi(server, "DELETE", `/tokens/${id}`);
+  printText(`Revoked token ${id}.`);
+}
