@@ -4,26 +4,40 @@ import type { Evidence } from "./proposal.js";
 import type { Survey } from "./survey.js";
 
 const IMPORT_LINE =
-  /\b(?:import|from|require|require_relative|use|using|include|mod)\b|^\s*(?:\w+ )?"[^"]+"$/;
+  /^\s*(?:import|from|(?:pub )?(?:use|mod)|using|require(?:_relative|_once)?)\b|#\s?include|\bfrom ["']|\b(?:require|import)\(|^\s*(?:\w+ )?"[^"]+"$/;
 const FOLDER_STEMS = /^(?:index|__init__|mod|lib)$/;
 
 /** The line of `document` that reaches the file `to`. The index keeps no lines for its edges. */
-export function citeImport(survey: Survey, document: Document, to: FileId): Evidence {
+export function citeImport(survey: Survey, document: Document, to: FileId): Evidence[] {
   const parts = survey
     .pathOf(to)
     .replace(/(?:\.d)?\.\w+$/, "")
     .split("/");
   if (FOLDER_STEMS.test(parts.at(-1)!) && parts.length > 1) parts.pop();
-  const mentions = (line: string, count: number): boolean =>
-    naming(parts.slice(-count).join(" "))(line.replace(/[/.:\\]+/g, " "));
-  const inFolder = parts.slice(0, -1).slice(-2).join(" ");
-  return document.citeBest(
-    (line) => IMPORT_LINE.test(line) && mentions(line, 2),
-    (line) => IMPORT_LINE.test(line) && mentions(line, 1),
-    (line) =>
-      IMPORT_LINE.test(line) &&
-      inFolder !== "" &&
-      line.replace(/[/.:\\]+/g, " ").includes(inFolder),
-    (line) => mentions(line, 1),
-  );
+  const imports = (segments: readonly string[]): ((line: string) => boolean) => {
+    const names = naming(segments.join(" "));
+    return (line) =>
+      segments.length > 0 && IMPORT_LINE.test(line) && names(line.replace(/[/.:\\]+/g, " "));
+  };
+  const folders = parts.slice(0, -1);
+  const typeName = parts
+    .at(-1)!
+    .replace(/(?:^|_)([a-z])/g, (_, letter: string) => letter.toUpperCase());
+
+  // From the most exact: the file's path, its type's name, its folder, its package.
+  const tests = [
+    imports(parts.slice(-2)),
+    imports(parts.slice(-1)),
+    (line: string) => line.split(/\W+/).includes(typeName),
+    imports(folders.slice(-2)),
+    ...folders
+      .toReversed()
+      .filter((folder) => folder !== "src")
+      .map((folder) => imports([folder])),
+  ];
+  for (const passes of tests) {
+    const position = document.find(passes);
+    if (position >= 0) return [document.cite(position)];
+  }
+  return [];
 }

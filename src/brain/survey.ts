@@ -1,12 +1,13 @@
 import { setImmediate } from "node:timers/promises";
 import { originOf, roleOf } from "../model/file-roles.js";
 import type { FileId } from "../model/files.js";
-import { LANGUAGES } from "../model/languages.js";
+import { LANGUAGES, type LanguageId } from "../model/languages.js";
 import type { ManifestDigest } from "../model/manifest-digest.js";
-import { folderOf } from "../model/paths.js";
+import { folderOf, nameOf } from "../model/paths.js";
 import type { RepositoryIndex } from "../model/repository-index.js";
 import { Document } from "./document.js";
 import type { Proposal } from "./proposal.js";
+import { ECOSYSTEMS, ecosystemOf } from "./tables/ecosystems.js";
 
 /** Gives redacted text, and leaves out what it cannot read. */
 export type ReadTexts = (paths: readonly string[]) => Promise<ReadonlyMap<string, string>>;
@@ -20,12 +21,13 @@ export interface Manifest {
   readonly digest: ManifestDigest;
 }
 
-/** What a repository holds for others to copy says nothing of the repository itself. */
-const TEMPLATE_FOLDER =
-  /(?:^|\/)(?:[\w-]{0,40}templates?(?:[_-][\w-]{1,40})?|starters?|scaffolds?|boilerplates?|skeletons?|stubs|deps|external|_archived?|archives?)\//i;
+/** What a repository holds for others to copy, or has copied, says nothing of the repository itself. */
+const NOT_THE_PRODUCT =
+  /(?:^|\/)(?:[\w-]{0,40}templates?(?:[_-][\w-]{1,40})?|starters?|scaffolds?|boilerplates?|skeletons?|stubs|deps|external|_archived?|archives?)\/|(?:^|\/)(?:mvnw|gradlew)\b/i;
 const MOST_MANIFESTS = 300;
 const MOST_SETUP_FILES = 5_000;
 const SETUP_DEPTH = 4;
+const SMALLEST_LANGUAGE_SHARE = 0.02;
 
 const depthOf = (path: string): number => path.split("/").length;
 
@@ -51,7 +53,7 @@ export class Survey {
     const inProduct: FileId[] = [];
     const inTests: FileId[] = [];
     for (const [id, file] of index.files.entries()) {
-      if (originOf(file) !== "own" || TEMPLATE_FOLDER.test(file.path)) continue;
+      if (originOf(file) !== "own" || NOT_THE_PRODUCT.test(file.path)) continue;
       const role = roleOf(file.path);
       const place = roleOf(`${folderOf(file.path)}/any.c`.replace(/^\//, ""));
       const isCode = LANGUAGES[file.language].category === "code";
@@ -60,7 +62,10 @@ export class Survey {
       if (place === "source" || place === "ci") inProduct.push(id);
       if (place === "test") inTests.push(id);
     }
-    this.manifests = this.manifestsAmong(inProduct);
+    const languages = mainLanguages(index, this.sources);
+    this.manifests = this.manifestsAmong(inProduct).filter((each) =>
+      isOfTheProduct(each, languages),
+    );
     this.testManifests = this.manifestsAmong(inTests);
     this.setupFiles = shallowestFirst(inProduct.map((id) => this.pathOf(id)))
       .filter((path) => depthOf(path) <= SETUP_DEPTH)
@@ -105,6 +110,26 @@ export class Survey {
         return digest && !digest.problem ? [{ path, folder: folderOf(path), format, digest }] : [];
       });
   }
+}
+
+function mainLanguages(index: RepositoryIndex, sources: readonly FileId[]): Set<LanguageId> {
+  const counts = new Map<LanguageId, number>();
+  for (const id of sources) {
+    const { language } = index.files[id]!;
+    counts.set(language, (counts.get(language) ?? 0) + 1);
+  }
+  const isMain = (language: LanguageId): boolean =>
+    counts.get(language)! >= sources.length * SMALLEST_LANGUAGE_SHARE;
+  return new Set([...counts.keys()].filter(isMain));
+}
+
+/** Below the root, a manifest for a language that is hardly used belongs to a side tool. */
+function isOfTheProduct(manifest: Manifest, languages: ReadonlySet<LanguageId>): boolean {
+  if (manifest.format === "requirements" && /doc|lint|format/.test(nameOf(manifest.path)))
+    return false;
+  const ecosystem = ecosystemOf(manifest);
+  if (ecosystem === undefined || manifest.folder === "" || languages.size === 0) return true;
+  return ECOSYSTEMS[ecosystem].languages.some((language) => languages.has(language));
 }
 
 export function shallowestFirst(paths: readonly string[]): string[] {

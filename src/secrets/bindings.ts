@@ -1,6 +1,6 @@
 import { LANGUAGES, type LanguageId } from "../model/languages.js";
 import { bareAt, openQuote, quotedAt, yamlScalarAt, type Literal } from "./literals.js";
-import { lineBefore, matchAt, skip, type Scan } from "./rule.js";
+import { LOOK_BACK, lineBefore, matchAt, skip, type Scan } from "./rule.js";
 
 /** The value that a name is given, and how far its surroundings can be trusted to hold values. */
 export interface Binding extends Literal {
@@ -89,8 +89,8 @@ function valueInLine(text: string, start: number, at: number): Literal | undefin
 
 const NAME_END = String.raw`(?:\\?["'\x60])?\]?`;
 const TYPE = String.raw`(?:\??:[ \t]*[\w&'<>[\].| ]{1,40}?| string|\[\d*\])`;
-const OPERATOR = String.raw`(?:=>|[:?+!=]?==?|:|\)?[ \t]*(?:\|\|=?|\?\?=?|\?:|or\b))`;
-const WRAPPER = String.raw`(?:(?:\[\]byte|String::from|Some|SecretStr|Buffer\.from|new String)?\(\s{0,80}|\{)?`;
+const OPERATOR = String.raw`(?:=>|[:?+!=]?==?|:|\)?[ \t]*(?:\|\|=?|\?\?=?|\?:|(?<!["'\x60] )or\b))`;
+const WRAPPER = String.raw`(?:(?:\[\]byte|String::from|Some|SecretStr|Buffer\.from|new String)?\(\s{0,80}|(?<==)\{)?`;
 const QUOTE_AHEAD = String.raw`(?=(?:[bru@]|u8)?\\?["'\x60])`;
 const QUOTED_ASSIGNMENT = new RegExp(
   String.raw`${NAME_END}(?:${TYPE}[ \t]*=|[ \t]{0,80}${OPERATOR})\s{0,80}${WRAPPER}${QUOTE_AHEAD}`,
@@ -148,10 +148,14 @@ function bareValue({ text, language, start, end }: Site): Binding | undefined {
     return isTarget ? undefined : within("config", bareAt(REST_OF_LINE, text, at));
   }
 
-  const isQuoted = openQuote(before) !== undefined && !/["']/.test(assignment[0]);
+  // In a minified line, quotes cannot be counted from the line's start.
+  const isInString =
+    before.length < LOOK_BACK ? openQuote(before) !== undefined : isTight && /[?&]$/.test(before);
+  const isQuoted = isInString && !/["']/.test(assignment[0]);
+  const isComment = before.length < LOOK_BACK && COMMENT.test(before);
   if (language === "json" || language === "toml" || language === "hcl") {
-    if (!isQuoted && !COMMENT.test(before)) return within("number", bareAt(NUMBER, text, at));
-  } else if (isProgram(language) && !isQuoted && !COMMENT.test(before)) {
+    if (!isQuoted && !isComment) return within("number", bareAt(NUMBER, text, at));
+  } else if (isProgram(language) && !isQuoted && !isComment) {
     // A line of a multi-line string; a keyword argument would be indented.
     if (!(isTight && /^(?:export )?$/.test(before))) return undefined;
     return within("prose", bareAt(WORD, text, at));

@@ -62,6 +62,8 @@ const SECRET_NAME = new RegExp(`^${anyOf(SECRET_NAMES)}$`, "s");
 const SECRET_PATH = new RegExp(`(?:^|/)${anyOf(SECRET_PATHS)}$`);
 const SECRET_DATA = new RegExp(`${anyOf(SECRET_WORDS)}(?![a-z])|${anyOf(SECRET_DATA_NAMES)}`, "s");
 const SECRET_FOLDER = /(?:^|\/)\.?(?:secrets|credentials)\/[^/]+$/;
+/** A workflow such as `secret-scan.yml` is a program. */
+const WORKFLOWS = ".github/workflows/";
 const PROJECT_FILE = /^(?:package|tsconfig|composer|project)\b|^(?:cargo|pyproject|pom)\.|^\.git/;
 
 /** An operator's patterns are globs. They add to the rules above and can remove none. */
@@ -73,7 +75,7 @@ export function secretNameMatcher(extraPatterns: readonly string[]): (path: stri
 function hasSecretName(path: string): boolean {
   const name = nameOf(path).replace(COPY_SUFFIX, "");
   if (SECRET_NAME.test(name) || SECRET_PATH.test(path)) return true;
-  if (SECRET_DATA.test(name)) return isData(name);
+  if (SECRET_DATA.test(name)) return isData(name) && !path.startsWith(WORKFLOWS);
   return SECRET_FOLDER.test(path) && isData(name) && !PROJECT_FILE.test(name);
 }
 

@@ -32,7 +32,7 @@ export function skip(pattern: RegExp, text: string, at: number): number {
   return pattern.test(text) ? pattern.lastIndex : at;
 }
 
-const LOOK_BACK = 240;
+export const LOOK_BACK = 240;
 
 /** The line up to `at`, or its last part in a very long line. */
 export function lineBefore(text: string, at: number): string {

@@ -23,12 +23,13 @@ const SUFFIX =
   "dev|test|staging|prod|production|live))*$";
 const KEY_PURPOSES =
   "api|app|secret|private|priv|access|auth|signing|encryption|crypto|master|license|client|" +
-  "account|admin|service|session|shared|hmac|jwt|aes|deploy|subscription|consumer|webhook|role";
+  "account|admin|service|shared|hmac|jwt|aes|deploy|subscription|consumer|webhook|role";
 const TOKEN_PURPOSES =
   "access|api|auth|oauth|bearer|refresh|session|secret|private|personal|admin|bot|deploy|service";
 
 /** Tried in order, on the name's words in lower case with spaces between them. */
 const NAME_ROWS: readonly (readonly [RegExp, Sensitivity | undefined])[] = [
+  [/access key id$/, "hint"],
   [/\b(?:public|pub|publishable|site|cache|primary|foreign|sort|idempotency|gpg) key/, undefined],
   [
     / (?:id|ids|sha|sha \d+|checksum|digest|fingerprint|name|file|path|url|uri|address)$/,
@@ -57,7 +58,16 @@ export function wordsOf(name: string): string {
   return (name.match(WORDS) ?? []).join(" ").toLowerCase();
 }
 
+const MOST_REMEMBERED = 10_000;
+const remembered = new Map<string, Sensitivity | undefined>();
+
+/** Code repeats its names, so the answers are kept. */
 export function sensitivityOf(name: string): Sensitivity | undefined {
-  const words = wordsOf(name);
-  return NAME_ROWS.find(([pattern]) => pattern.test(words))?.[1];
+  if (!remembered.has(name)) {
+    if (remembered.size >= MOST_REMEMBERED) remembered.clear();
+    const words = wordsOf(name);
+    // A copy, because a slice would keep the whole file in memory.
+    remembered.set(structuredClone(name), NAME_ROWS.find(([pattern]) => pattern.test(words))?.[1]);
+  }
+  return remembered.get(name);
 }

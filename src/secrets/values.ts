@@ -8,7 +8,7 @@ const JUDGED_LENGTH = 256;
 
 const PLACEHOLDER = whole({
   shellVariable: String.raw`\$(?:[a-z_]+|\d|[@*])|\$env:\w+|%\w+%|@[\w.]+@|__\w+__`,
-  interpolation: String.raw`.*(?:\$\{|\$\(|\{\{|#\{|\{%|<%|%\(|%\{).*|\{[\w.[\]()]*\}|%[sv]|\?|:\w+`,
+  interpolation: String.raw`.*(?:\$\{|\$\(|\{\{|#\{|\{%|<%|%\(|%\{).*|\{[\w.[\]()]*\}?|%[sv]|\?|:\w+`,
   bracketed: String.raw`<.*>|\[.*\]`,
   blanked: String.raw`[\W_x]*|.*(?:\.\.\.|…)|${MASK}`,
   instruction: String.raw`(?:your|insert|replace|enter)[_ -][a-z_ -]*|[a-z_ -]*[_ -]here|todo|tbd`,
@@ -27,7 +27,7 @@ const SETTING = whole({
   version: String.raw`(?:[\^~<>=]+ ?v?\d|v?\d+\.[\dx*]).*|\d{1,3}|latest|next`,
   packageSource: String.raw`(?:workspace|catalog|npm|link|file|github|portal|patch):.*`,
   location: String.raw`[a-z][\w+.-]*://.*|arn:.*|(?:\.{1,2}|~)/.*|(?:/[a-z_.:-]+\d?)+/?`,
-  fileName: String.raw`[\w@./-]+\.(?:[cm]?[jt]sx?|json|ya?ml|txt|pem|key|py|rb|go|html|md|sh)`,
+  fileName: String.raw`[\w@./-]+\.(?:[cm]?[jt]sx?|json|ya?ml|txt|pem|key|py|rb|go|html|md|sh|png|jpg|svg)`,
   reference: String.raw`(?:var|local|data|module|env|secrets|process|os|self|this|config|settings)\.[a-z_][\w.]*`,
 });
 

@@ -1,3 +1,4 @@
+import { clipped } from "../../model/wording.js";
 import type { Document } from "../document.js";
 import { scriptRunnerOf } from "../lockfiles.js";
 import type { Evidence, Proposal } from "../proposal.js";
@@ -13,8 +14,10 @@ const TASKS: readonly (readonly [verb: string, names: readonly string[]])[] = [
 ];
 
 const TEST_COMMAND =
-  /^\s*(?:- )?(?:run: |script: )?((?:(?:uv|poetry) run (?:--\S+ )*|bundle exec |python3? -m |vendor\/bin\/)?(?:go test|cargo (?:test|nextest run)|pytest|tox|dotnet test|ctest|rspec|rake (?:test|spec)|phpunit|(?:\.\/)?mvnw? .*\b(?:test|verify)|(?:\.\/)?gradlew? .*\b(?:test|check|build)|python3? (?:-\S+ )*\S*(?:runtests\.py|manage\.py test))(?: [^$\\|#]*)?)$/;
+  /^\s*(?:- )?(?:run: |script: )?((?:(?:uv|poetry) run (?:--\S+ )*|bundle exec |python3? -m |vendor\/bin\/)?(?:go test|cargo (?:test|nextest run)|pytest|tox|dotnet test|ctest|rspec|rake (?:test|spec)|phpunit|(?:\.\/)?mvnw? .*\b(?:test|verify)|(?:\.\/)?gradlew? .*\b(?:test|check|build)|python3? (?:-\S+ )*\S*(?:runtests\.py|manage\.py test))(?: [^$`\\|#]*)?)$/;
 const CI_FILE = /^\.github\/workflows\/|^\.gitlab-ci\.yml$|^\.circleci\/config\.yml$/;
+const MAIN_WORKFLOW = /(?:^|\/)(?:ci|tests?|build|main)\.\w+$/i;
+const LONGEST_SCRIPT = 80;
 const MOST_PACKAGES = 3;
 const MOST_CI_FILES = 30;
 
@@ -58,7 +61,8 @@ async function scripts(survey: Survey): Promise<Proposal[]> {
         document.find((line) => line.includes('"scripts"')),
       );
       const position = document.find((line) => line.includes(`"${script.name}"`), from);
-      const text = `${verb} with ${code(command)}${where}`;
+      const runs = script.value === "" ? "" : ` (${clipped(script.value, LONGEST_SCRIPT)})`;
+      const text = `${verb} with ${code(command)}${runs}${where}`;
       return proposalOf(`${verb} ${manifest.path}`, text, document.cite(Math.max(from, position)));
     }),
   );
@@ -89,10 +93,9 @@ async function ciTests(survey: Survey): Promise<Proposal[]> {
   const runs = [...(await survey.read(paths)).values()].flatMap((document) =>
     document.lines.flatMap((line, position) => {
       const command = TEST_COMMAND.exec(line)?.[1]?.trim();
-      const isMain = /(?:^|\/)(?:ci|tests?|build|main)\.\w+$/i.test(document.path);
-      return command === undefined || !line.includes(" ") || /^\s*- \w+$/.test(line)
-        ? []
-        : { document, position, command, isMain };
+      // A bare word in a list is a package to install.
+      if (command === undefined || /^\s*- \w+$/.test(line)) return [];
+      return { document, position, command, isMain: MAIN_WORKFLOW.test(document.path) };
     }),
   );
   const [best] = runs.sort(

@@ -16,7 +16,8 @@ export async function detectContainers(survey: Survey): Promise<Proposal[]> {
     const paths = manifests
       .map(({ path }) => path)
       .filter((path) => !path.includes(".devcontainer/"));
-    return [...(await survey.read(paths.slice(0, MOST_FILES))).values()];
+    const plainestFirst = paths.sort((left, right) => left.length - right.length);
+    return [...(await survey.read(plainestFirst.slice(0, MOST_FILES))).values()];
   };
   const proposals = (await read("dockerfile")).flatMap(baseImage);
   for (const document of await read("compose")) proposals.push(...(await services(document)));

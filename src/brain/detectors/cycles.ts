@@ -13,6 +13,7 @@ const LOAD_ORDER_MATTERS = new Set<LanguageId>([
   "svelte",
   "python",
 ]);
+const MOST_TANGLES = 12;
 const MOST_CYCLES = 3;
 const LONGEST_CYCLE = 8;
 
@@ -34,7 +35,7 @@ export async function detectCycles(survey: Survey): Promise<Proposal[]> {
 
   const cycles = tanglesOf(graph)
     .sort((left, right) => right.length - left.length)
-    .slice(0, MOST_CYCLES)
+    .slice(0, MOST_TANGLES)
     .map((tangle) =>
       shortestCycle(
         graph,
@@ -44,19 +45,29 @@ export async function detectCycles(survey: Survey): Promise<Proposal[]> {
     .filter((cycle) => cycle.length <= LONGEST_CYCLE);
   const documents = await survey.read(cycles.flat().map((file) => survey.pathOf(file)));
 
-  return cycles.map((cycle) => {
-    const paths = cycle.map((file) => survey.pathOf(file));
-    return {
-      key: `cycle ${paths[0]}`,
-      part: "architecture",
-      category: null,
-      text: `There is an import cycle: ${[...paths, paths[0]!].map(code).join(" → ")}`,
-      evidence: paths.flatMap((path, at) => {
+  return cycles
+    .flatMap((cycle) => {
+      const paths = cycle.map((file) => survey.pathOf(file));
+      const evidence = paths.flatMap((path, at) => {
         const document = documents.get(path);
         return document ? citeImport(survey, document, cycle[(at + 1) % cycle.length]!) : [];
-      }),
-    };
-  });
+      });
+      // An import inside a function is how Python breaks a cycle.
+      const isBroken = evidence.some(
+        ({ path, line }) =>
+          path.endsWith(".py") && /^\s/.test(documents.get(path)!.lines[line - 1]!),
+      );
+      if (isBroken) return [];
+      const text = `There is an import cycle: ${[...paths, paths[0]!].map(code).join(" → ")}`;
+      return {
+        key: `cycle ${paths[0]}`,
+        part: "architecture",
+        category: null,
+        text,
+        evidence,
+      } as const;
+    })
+    .slice(0, MOST_CYCLES);
 }
 
 /** The strongly connected components of more than one file, by Kosaraju's two passes. */

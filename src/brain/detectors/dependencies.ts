@@ -2,10 +2,11 @@ import type { Dependency } from "../../model/manifest-digest.js";
 import { listed } from "../../model/wording.js";
 import { naming, type Document } from "../document.js";
 import { lockedVersion } from "../locked-version.js";
-import { ecosystemOf, lockfileOf } from "../lockfiles.js";
+import { lockfileOf } from "../lockfiles.js";
 import type { Evidence, Proposal } from "../proposal.js";
 import { code, type Manifest, type Survey } from "../survey.js";
-import { TECHNOLOGIES, type Ecosystem, type Purpose } from "../tables/technologies.js";
+import { ecosystemOf, type Ecosystem } from "../tables/ecosystems.js";
+import { TECHNOLOGIES, type Purpose } from "../tables/technologies.js";
 
 interface Technology {
   readonly ecosystem: Ecosystem;
@@ -44,6 +45,12 @@ const COMPILED_AWAY = new Set([
   "Prisma",
 ]);
 const SCOPE_ORDER: readonly Dependency["scope"][] = ["runtime", "peer", "development", "optional"];
+const SCOPE_NOTES = {
+  runtime: "",
+  development: "",
+  peer: ", a peer dependency",
+  optional: ", optional",
+};
 const MOST_FOLDERS = 3;
 
 /** The frameworks, databases and tools that the manifests declare, with their versions. */
@@ -59,12 +66,19 @@ export async function detectDependencies(survey: Survey): Promise<Proposal[]> {
           .map((dependency) => ({ manifest, dependency })),
       );
 
-  const found = ROWS.map((technology) => {
-    let uses = usesOf(survey.manifests, technology).filter((use) => counts(technology, use));
-    if (uses.length === 0 && technology.purpose === "testing")
-      uses = usesOf(survey.testManifests, technology);
-    return { technology, uses: bestFirst(technology, uses) };
-  }).filter(({ uses }) => uses.length > 0);
+  const found = ROWS.flatMap((technology) => {
+    const inProduct = usesOf(survey.manifests, technology);
+    const isElsewhere = inProduct.length === 0 && technology.purpose === "testing";
+    const all = isElsewhere ? usesOf(survey.testManifests, technology) : inProduct;
+    const uses = all.filter((use) => counts(technology, use));
+    // A JVM build often states the version once, on a plugin or a parent.
+    const hasVersion = ({ dependency }: Use): boolean => declaredVersion(dependency) !== "";
+    const borrows = technology.ecosystem === "jvm" && !uses.some(hasVersion);
+    const versioned = borrows ? all.filter(hasVersion) : [];
+    return uses.length === 0
+      ? []
+      : { technology, uses: [...versioned, ...bestFirst(technology, uses)] };
+  });
 
   const manifests = found.map(({ uses }) => uses[0]!.manifest);
   const documents = await survey.read(
@@ -83,7 +97,7 @@ export async function detectDependencies(survey: Survey): Promise<Proposal[]> {
     const name = [technology.label, locked?.version ?? declaredVersion(dependency)]
       .join(" ")
       .trim();
-    const note = dependency.scope === "peer" ? ", a peer dependency" : "";
+    const note = technology.purpose === "testing" ? "" : SCOPE_NOTES[dependency.scope];
     return {
       key: `technology ${technology.ecosystem} ${technology.label}`,
       part: "stack",
@@ -101,22 +115,27 @@ function isPackageOf({ packages }: Technology, { name }: Dependency): boolean {
   );
 }
 
-function counts({ purpose, label }: Technology, { dependency: { scope } }: Use): boolean {
+function counts(
+  { ecosystem, purpose, label }: Technology,
+  { dependency: { scope } }: Use,
+): boolean {
   if (purpose === "testing") return true;
+  // A crate's default features switch on optional dependencies.
+  if (ecosystem === "cargo") return scope !== "development";
   if (TOOLS.has(purpose)) return scope === "development" || scope === "runtime";
   return (
     scope === "runtime" || scope === "peer" || (scope === "development" && COMPILED_AWAY.has(label))
   );
 }
 
+/** A tool's version is the root's. A library's is that of a package which runs with it. */
 function bestFirst({ purpose }: Technology, uses: readonly Use[]): Use[] {
-  const rank = ({ dependency }: Use): number =>
-    (TOOLS.has(purpose)
-      ? Number(dependency.scope === "peer")
-      : SCOPE_ORDER.indexOf(dependency.scope)) *
-      2 +
-    Number(declaredVersion(dependency) === "");
-  return uses.toSorted((left, right) => rank(left) - rank(right));
+  const placeOf = ({ manifest, dependency }: Use): number =>
+    TOOLS.has(purpose) ? Number(manifest.folder !== "") : SCOPE_ORDER.indexOf(dependency.scope);
+  const lacksVersion = ({ dependency }: Use): number => Number(declaredVersion(dependency) === "");
+  return uses.toSorted(
+    (left, right) => placeOf(left) - placeOf(right) || lacksVersion(left) - lacksVersion(right),
+  );
 }
 
 function declaredVersion({ version = "" }: Dependency): string {

@@ -1,4 +1,6 @@
+import { createHash } from "node:crypto";
 import { nameOf } from "../../model/paths.js";
+import { wordsOf } from "../../search/terms.js";
 import type { Document } from "../document.js";
 import type { BrainPart } from "../parts.js";
 import { opening, passagesOf, type Passage } from "../prose.js";
@@ -49,17 +51,25 @@ const SECTIONS: readonly (readonly [RegExp, BrainPart, "rules" | "statements"])[
 ];
 
 const RULE =
-  /\b(?:must|never|always|do not|don't|should|shall|avoid|prefer|required?|forbidden|prohibited)\b|^(?:use|no|keep|write|run|add|validate|ensure|follow|only|all|every|report)\b/i;
+  /\b(?:must|never|always|do not|don't|should|shall|avoid|prefer|required?|forbidden|prohibited)\b|^(?:use|keep|write|run|add|validate|ensure|follow|report)\b/i;
+/** In a list these open a rule too. */
+const LISTED_RULE = /^(?:no|only|all|every)\b/i;
+const HOW_TO_REPORT =
+  /\breport\w*\b.*(?:@|https?:|privately|advisor)|\b(?:e-?mail|privately|advisor)\w*\b.*\breport|\bnot\b.*\bpublic\b.*\bissue/i;
+/** A security policy mostly speaks to outsiders who report something. */
+const TO_REPORTERS = /\b(?:report\w*|bount\w+|CVEs?|disclos\w+|e-?mail|we|us|please|your?)\b/i;
 const ABOUT_SECURITY =
   /\b(?:secrets?|credentials?|passwords?|api keys?|vulnerabilit\w+|sanitiz\w+|injection|xss|csrf|encrypt\w*|pii|personal data|card numbers?|untrusted)\b/i;
 const NEGATIVE_HEADING =
-  /\b(?:don'?ts?|do not|never|avoid|not|non-goals|out of scope|forbidden|anti-?patterns?)\b/i;
+  /\b(?:don'?ts?|do not|never|avoid|not|non-goals|out of scope|forbidden|mistakes|anti-?patterns?)\b/i;
 /** It points elsewhere, or at something that the passage alone does not hold. */
 const NOT_SELF_CONTAINED =
   /:$|\?$|^(?:see|read|refer to|for (?:more|details|example)|this|these|that|it|they|otherwise|then|also|however)\b|\b(?:below|above|the following|as follows|here)\b\W*$|\b(?:diagram|figure|this (?:document|section|file|guide))\b/i;
 
 const FEWEST_WORDS = 3;
 const LONGEST = 500;
+/** A list that runs past this is cut by the proposal's own limit, and shows it. */
+const LONGEST_LIST = 1_200;
 const MOST_A_SECTION = 8;
 const MOST_A_PART = 20;
 
@@ -77,21 +87,18 @@ export async function detectGuidance(survey: Survey): Promise<Proposal[]> {
 }
 
 function statementsOf(source: Document, genre: Genre): Proposal[] {
-  const found = passagesOf(source).flatMap((passage) => {
+  const passages = joinedLists(passagesOf(source));
+  const howToReport =
+    genre === "security" ? passages.find(({ text }) => HOW_TO_REPORT.test(text)) : undefined;
+  const found = passages.flatMap((passage) => {
     const text = standaloneText(passage);
-    const part = partOf(passage, text, genre);
-    const isTooShort = passage.text.split(" ").length < FEWEST_WORDS;
-    if (
-      part === undefined ||
-      isTooShort ||
-      NOT_SELF_CONTAINED.test(text) ||
-      passage.text.endsWith(":")
-    )
-      return [];
+    const part = passage === howToReport ? "security" : partOf(passage, text, genre);
+    const isTooShort = text.split(" ").length < FEWEST_WORDS;
+    if (part === undefined || isTooShort || NOT_SELF_CONTAINED.test(text)) return [];
     const heading = passage.headings.length > 1 ? passage.headings.at(-1)! : nameOf(source.path);
     const proposal: Proposal = {
       // The words are the subject: a rule that is reworded is another rule.
-      key: `statement ${text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, " ")}`,
+      key: `statement ${createHash("sha1").update(wordsOf(text.toLowerCase()).join(" ")).digest("hex")}`,
       part,
       category: part === "standards" ? heading : null,
       text,
@@ -104,18 +111,32 @@ function statementsOf(source: Document, genre: Genre): Proposal[] {
   );
 }
 
-/** An item under "Never:" means the opposite without it. */
-function standaloneText({ text, leadIn, headings, kind }: Passage): string {
-  const heading = headings.at(-1) ?? "";
-  const context =
-    leadIn?.replace(/^.*[.!?] (?=[A-Z])/, "") ??
-    (kind === "item" && NEGATIVE_HEADING.test(heading) ? `${heading}:` : "");
-  return `${context} ${opening(text, LONGEST)}`.trim();
+/** A sentence that ends in a colon and the list that completes it are one statement. */
+function joinedLists(passages: readonly Passage[]): Passage[] {
+  const joined: Passage[] = [];
+  for (const passage of passages) {
+    const last = joined.at(-1);
+    if (!last || passage.leadIn === undefined) {
+      joined.push({ ...passage, text: opening(passage.text, LONGEST) });
+    } else if (last.text.length < LONGEST_LIST) {
+      const start =
+        last.leadIn === undefined ? passage.leadIn : `${last.text.replace(/[.,;]$/, "")};`;
+      const text = `${start} ${opening(passage.text, LONGEST)}`;
+      joined[joined.length - 1] = { ...last, text, leadIn: passage.leadIn };
+    }
+  }
+  return joined;
 }
 
-function partOf({ headings }: Passage, text: string, genre: Genre): BrainPart | undefined {
-  const isRule = RULE.test(text);
-  if (genre === "security") return isRule ? "security" : undefined;
+/** An item under the heading "Never" means the opposite without it. */
+function standaloneText({ text, headings, kind }: Passage): string {
+  const heading = headings.at(-1) ?? "";
+  return kind === "item" && NEGATIVE_HEADING.test(heading) ? `${heading}: ${text}` : text;
+}
+
+function partOf({ headings, kind }: Passage, text: string, genre: Genre): BrainPart | undefined {
+  const isRule = RULE.test(text) || (kind === "item" && LISTED_RULE.test(text));
+  if (genre === "security") return isRule && !TO_REPORTERS.test(text) ? "security" : undefined;
   // The title names the project, which may well be called "security" or "architecture".
   for (const heading of (headings.length > 1 ? headings.slice(1) : headings).toReversed()) {
     const section = SECTIONS.find(([pattern]) => pattern.test(heading));

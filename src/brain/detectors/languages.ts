@@ -8,11 +8,12 @@ const SMALLEST_SHARE = 0.1;
 /** By the bytes of the product's own code. The text holds no share, which every push would change. */
 export async function detectLanguages(survey: Survey): Promise<Proposal[]> {
   const languages = new Map<string, { bytes: number; largest: IndexedFile }>();
+  const headers = languageOfHeaders(survey);
   let total = 0;
   for (const id of survey.sources) {
     const file = survey.index.files[id]!;
     if (file.degraded === "too-large") continue;
-    const { label } = LANGUAGES[file.language];
+    const { label } = LANGUAGES[file.path.endsWith(".h") ? headers : file.language];
     const { bytes, largest } = languages.get(label) ?? { bytes: 0, largest: file };
     languages.set(label, {
       bytes: bytes + file.bytes,
@@ -39,4 +40,14 @@ export async function detectLanguages(survey: Survey): Promise<Proposal[]> {
         : [],
     };
   });
+}
+
+/** A `.h` file is C or C++: whichever the project compiles more of. */
+function languageOfHeaders({ index, sources, tests }: Survey): "c" | "cpp" {
+  const compiled = [...sources, ...tests]
+    .map((id) => index.files[id]!)
+    .filter(({ path }) => !path.endsWith(".h"));
+  const count = (wanted: string): number =>
+    compiled.filter(({ language }) => language === wanted).length;
+  return count("cpp") > count("c") ? "cpp" : "c";
 }

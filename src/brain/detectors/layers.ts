@@ -31,9 +31,14 @@ export async function detectLayers(survey: Survey): Promise<Proposal[]> {
     }
   }
 
+  // In a large codebase a stray import or two makes no layer.
+  const fewestImports = Math.min(5, Math.ceil(folderByFile.size / 25));
   const layers = [...usersByFolder]
     .map(([folder, users]) => {
-      const oneWay = [...users].filter(([user]) => usersByFolder.get(user)?.has(folder) !== true);
+      const oneWay = [...users].filter(
+        ([user, { count }]) =>
+          count >= fewestImports && usersByFolder.get(user)?.has(folder) !== true,
+      );
       const weight = oneWay.reduce((sum, [, { count }]) => sum + count, 0);
       return {
         folder,
@@ -49,13 +54,13 @@ export async function detectLayers(survey: Survey): Promise<Proposal[]> {
   );
 
   return layers.map(({ folder, users }) => {
-    const names = users.map(([user]) => code(`${user}/`)).sort(compareText);
-    const them = names.length === 1 ? "it" : "them";
+    const names = users.map(([user]) => code(`${root}${user}/`)).sort(compareText);
+    const verb = names.length === 1 ? "depends on" : "depend on";
     return {
       key: `layer ${root}${folder}`,
       part: "architecture",
       category: null,
-      text: `${code(`${root}${folder}/`)} is a layer below ${listed(names)}: it is imported by ${them} and imports nothing from ${them}`,
+      text: `${code(`${root}${folder}/`)} is a lower layer: ${listed(names)} ${verb} it, and not the reverse`,
       evidence: users.flatMap(([, { from, to }]) => {
         const document = documents.get(survey.pathOf(from));
         return document ? citeImport(survey, document, to) : [];

@@ -1,7 +1,8 @@
 import { nameOf } from "../../model/paths.js";
-import { ecosystemOf, lockfileOf } from "../lockfiles.js";
+import { lockfileOf } from "../lockfiles.js";
 import type { Proposal } from "../proposal.js";
 import { code, type Manifest, type Survey } from "../survey.js";
+import { ecosystemOf } from "../tables/ecosystems.js";
 
 interface Manager {
   readonly name: string;
@@ -50,7 +51,14 @@ const BUILD_TOOLS = new Map([
 /** For each ecosystem, the tool of its shallowest manifests. A lockfile outweighs what is implied. */
 export async function detectPackageManagers(survey: Survey): Promise<Proposal[]> {
   const byEcosystem = new Map<string, { stated?: Manager; implied?: Manager }>();
-  for (const manifest of survey.manifests) {
+  const lacksDependencies = ({ digest }: Manifest): number =>
+    Number(digest.dependencies === undefined);
+  const depthOf = ({ path }: Manifest): number => path.split("/").length;
+  const manifests = survey.manifests.toSorted(
+    (left, right) =>
+      depthOf(left) - depthOf(right) || lacksDependencies(left) - lacksDependencies(right),
+  );
+  for (const manifest of manifests) {
     const implied = impliedBy(manifest);
     if (!implied) continue;
     const ecosystem = ecosystemOf(manifest) ?? "npm";
@@ -87,7 +95,8 @@ function statedBy(survey: Survey, manifest: Manifest): Manager | undefined {
     digest.settings?.find(({ name }) => name === wanted)?.value ?? "";
   const declared = /^(npm|pnpm|yarn|bun)@(\d[\d.]*)/.exec(setting("packageManager"));
   if (declared) return { name: declared[1]!, version: declared[2], path, line: "packageManager" };
-  if (format === "pnpm-workspace") return impliedBy(manifest);
+  if (format === "pnpm-workspace" || /^(?:go-mod|gradle|msbuild)/.test(format))
+    return impliedBy(manifest);
   const lockfile = lockfileOf(survey, manifest);
   if (lockfile) return { name: lockfile.tool, path: lockfile.path };
   const tool = setting("tools")

@@ -1,9 +1,9 @@
 import { foldersAbove } from "../../model/paths.js";
 import { clipped, listed } from "../../model/wording.js";
 import { naming } from "../document.js";
-import { ecosystemOf } from "../lockfiles.js";
 import type { Proposal } from "../proposal.js";
 import { code, type Manifest, type Survey } from "../survey.js";
+import { ecosystemOf } from "../tables/ecosystems.js";
 
 const MOST_PACKAGES = 10;
 const MOST_DEPENDENCIES = 6;
@@ -26,16 +26,23 @@ export async function detectPackages(survey: Survey): Promise<Proposal[]> {
   }
   if (bytes.size < 2) return [];
 
-  const names = new Set([...packages.values()].map(({ digest }) => digest.name));
+  const names = new Set(
+    [...packages.values()].map((each) => `${ecosystemOf(each)} ${each.digest.name}`),
+  );
   const largest = [...bytes.keys()]
     .filter(({ folder }) => folder !== "")
     .sort((left, right) => bytes.get(right)! - bytes.get(left)!)
     .slice(0, MOST_PACKAGES);
   const documents = await survey.read(largest.map(({ path }) => path));
 
-  return largest.map(({ path, folder, digest: { name = "", description, dependencies = [] } }) => {
+  return largest.map((manifest) => {
+    const { path, folder, digest } = manifest;
+    const { name = "", description, dependencies = [] } = digest;
     const needed = dependencies.filter(
-      (each) => names.has(each.name) && each.scope !== "development" && each.name !== name,
+      (each) =>
+        names.has(`${ecosystemOf(manifest)} ${each.name}`) &&
+        each.scope !== "development" &&
+        each.name !== name,
     );
     const needs = [...new Set(needed.map((each) => code(each.name)))];
     const shown =

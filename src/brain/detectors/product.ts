@@ -7,44 +7,67 @@ const INTRODUCTION =
   /^(?:about|overview|introduction|description|what(?:'s| is)\b|purpose|summary)/i;
 const NOT_ABOUT_THE_PRODUCT =
   /^(?:note|warning|important|tip|see|read|visit|check out|click|join|please|if you|for (?:more|the)|you can|this (?:document|readme|branch))\b|\b(?:sponsor|donat|discord|badge|translations?|table of contents|bootstrapped with)|https?:|[|·•] .* [|·•]/i;
+const DEFINITION = /^[^.!?]{0,100}?\b(?:is|are) (?:an?|the)\b/;
+/** This early, "A router for …" introduces the product under any heading. */
+const OPENING_LINES = 80;
 const FEWEST_WORDS = 5;
 const LONGEST = 600;
 
-/** The README's introduction or, where it has none, the root manifest's description. */
+/** The README's introduction or, where it has none, the description of the main package. */
 export async function detectProduct(survey: Survey): Promise<Proposal[]> {
-  const proposal = { key: "product", part: "product", category: null } as const;
+  const found = (await fromReadme(survey)) ?? (await fromManifest(survey));
+  return found ? [{ key: "product", part: "product", category: null, ...found }] : [];
+}
+
+type Found = Pick<Proposal, "text" | "evidence">;
+
+async function fromReadme(survey: Survey): Promise<Found | undefined> {
   const readmes = await survey.read(survey.setupFiles.filter((path) => README.test(path)));
   for (const document of readmes.values()) {
     const passages = passagesOf(document);
-    const introduction = passages.filter((passage) => isIntroduction(passage, passages[0]!));
+    const firstSection = document.lines.findIndex((line) => /^##\s|^<h2/.test(line));
+    const candidates = passages.filter((passage) =>
+      isIntroduction(passage, passages[0]!, firstSection),
+    );
     // "Vite is a …" says more than the slogan above it.
     const passage =
-      introduction
-        .slice(0, 3)
-        .find(({ text }) => /^.{0,100}?\b(?:is|are) (?:an?|the)\b/.test(text)) ?? introduction[0];
+      candidates.slice(0, 4).find(({ text }) => DEFINITION.test(text)) ?? candidates[0];
     if (!passage) continue;
     const text = opening(passage.text, LONGEST).replace(/(?<=[.!?]) [^.!?]*:$/, "");
-    return [{ ...proposal, text, evidence: [document.cite(passage.position)] }];
+    return { text, evidence: [document.cite(passage.position)] };
   }
-
-  const described = survey.manifests.find(
-    ({ folder, digest }) => folder === "" && digest.description,
-  );
-  const document = described && (await survey.read([described.path])).get(described.path);
-  if (!document) return [];
-  const evidence = [document.citeBest((line) => /description|summary/i.test(line))];
-  return [{ ...proposal, text: described.digest.description!, evidence }];
+  return undefined;
 }
 
-function isIntroduction({ kind, text, headings }: Passage, first: Passage): boolean {
+/** The root's package, or the one that the others are named after: `axum` beside `axum-core`. */
+async function fromManifest(survey: Survey): Promise<Found | undefined> {
+  const described = survey.manifests.filter(({ digest }) => digest.description !== undefined);
+  const main =
+    described.find(({ folder }) => folder === "") ??
+    described.find(({ digest: { name = "" } }) =>
+      described.every(({ digest }) => digest.name?.includes(name)),
+    );
+  const document = main && (await survey.read([main.path])).get(main.path);
+  if (!document) return undefined;
+  const evidence = [document.citeBest((line) => /description|summary/i.test(line))];
+  return { text: main.digest.description!, evidence };
+}
+
+function isIntroduction(
+  { kind, text, headings, position }: Passage,
+  first: Passage,
+  firstSection: number,
+): boolean {
   const heading = headings.at(-1) ?? "";
   const isUnderTitle =
-    headings.length <= 1 && (first.headings.length === 0 || heading === first.headings[0]);
+    position < firstSection || (headings.length <= 1 && heading === (first.headings[0] ?? ""));
   const words = text.split(" ").length + (text.match(/\p{scx=Han}/gu)?.length ?? 0) / 2;
   const isLeadIn = text.endsWith(":") && !/[.!?] /.test(text);
   return (
     kind === "paragraph" &&
-    (isUnderTitle || INTRODUCTION.test(heading)) &&
+    (isUnderTitle ||
+      INTRODUCTION.test(heading) ||
+      (position < OPENING_LINES && /^An? /.test(text))) &&
     words >= FEWEST_WORDS &&
     !isLeadIn &&
     !NOT_ABOUT_THE_PRODUCT.test(text)

@@ -2,10 +2,12 @@ import { extensionOf, nameOf } from "../../model/paths.js";
 import type { Proposal } from "../proposal.js";
 import { code, type Survey } from "../survey.js";
 
-/** Runners that need no dependency of their own: label, ecosystem, files, and the line that shows it. */
-const BUILT_IN_RUNNERS: readonly (readonly [string, string, RegExp, RegExp])[] = [
+type Runner = readonly [label: string, ecosystem: string, files: RegExp, line: RegExp];
+
+/** Runners that a manifest need not name. The tests show them. */
+const BUILT_IN_RUNNERS: readonly Runner[] = [
   ["go test", "go", /_test\.go$/, /\*testing\.T\b/],
-  ["cargo test", "cargo", /\.rs$/, /#\[(?:tokio::)?test\]/],
+  ["cargo test", "cargo", /\.rs$/, /^\s*#\[(?:tokio::)?test\]/],
   ["pytest", "python", /\.py$/, /^(?:import|from) pytest\b/],
   ["unittest", "python", /\.py$/, /\bunittest\.TestCase\b|^from unittest import .*TestCase/],
   ["django.test", "python", /\.py$/, /^from django\.test import .*TestCase/],
@@ -19,11 +21,13 @@ const BUILT_IN_RUNNERS: readonly (readonly [string, string, RegExp, RegExp])[] =
 ];
 
 const SAMPLED_FILES = 40;
-const SMALLEST_RUNNER_SHARE = 0.15;
+const SMALLEST_SHARE = 0.15;
+const FEWEST_NAMED = 3;
 const MAJORITY = 0.6;
 
 const NAMINGS: readonly (readonly [RegExp, string])[] = [
   [/^test_/, "test_*"],
+  [/^tests\.py$/, "tests"],
   [/\.(test|spec)\.\w+$/, "*.$1"],
   [/_(test|spec)\.\w+$/, "*_$1"],
   [/-(test)\.\w+$/, "*-$1"],
@@ -32,33 +36,32 @@ const NAMINGS: readonly (readonly [RegExp, string])[] = [
 const TEST_FOLDER = /(?:^|\/)((?:src\/)?(?:__tests__|tests?|spec|e2e))\//i;
 
 export async function detectTests(survey: Survey): Promise<Proposal[]> {
-  const tests = survey.tests.map((id) => survey.pathOf(id));
-  const named = tests.filter((path) => namingOf(path) !== undefined);
+  const all = survey.tests.map((id) => survey.pathOf(id));
+  // A test folder also holds what its tests need, which is named otherwise.
+  const named = all.filter((path) => namingOf(path) !== undefined);
+  const tests = named.length >= Math.min(FEWEST_NAMED, all.length / 2) ? named : all;
   // Rust keeps its unit tests in the source files.
   const rust = survey.sources.map((id) => survey.pathOf(id)).filter((path) => path.endsWith(".rs"));
-  const proposals: Proposal[] = [];
-  for (const [label, ecosystem, files, line] of BUILT_IN_RUNNERS) {
-    const inTests = (named.some((path) => files.test(path)) ? named : tests).filter((path) =>
-      files.test(path),
-    );
+  const runners = BUILT_IN_RUNNERS.map((runner) => runnerIn(survey, runner, [tests, rust]));
+  return (await Promise.all([...runners, layoutOf(survey, tests)])).flat();
+}
+
+async function runnerIn(
+  survey: Survey,
+  [label, ecosystem, files, line]: Runner,
+  groups: readonly (readonly string[])[],
+): Promise<Proposal[]> {
+  for (const paths of groups) {
     const documents = [
-      ...(
-        await survey.read(
-          sampleOf(inTests.length > 0 ? inTests : rust.filter((path) => files.test(path))),
-        )
-      ).values(),
+      ...(await survey.read(sampleOf(paths.filter((path) => files.test(path))))).values(),
     ];
     const showing = documents.filter((document) => document.find((each) => line.test(each)) >= 0);
-    if (showing.length === 0 || showing.length < documents.length * SMALLEST_RUNNER_SHARE) continue;
-    proposals.push({
-      key: `technology ${ecosystem} ${label}`,
-      part: "stack",
-      category: "testing",
-      text: `${label} (test runner)`,
-      evidence: [showing[0]!.citeBest((each) => line.test(each))],
-    });
+    if (showing.length === 0 || showing.length < documents.length * SMALLEST_SHARE) continue;
+    const evidence = [showing[0]!.citeBest((each) => line.test(each))];
+    const key = `technology ${ecosystem} ${label}`;
+    return [{ key, part: "stack", category: "testing", text: `${label} (test runner)`, evidence }];
   }
-  return [...proposals, ...(await layoutOf(survey, named.length > 0 ? named : tests))];
+  return [];
 }
 
 /** Where most tests lie, and how most of those are named. */
@@ -68,7 +71,8 @@ async function layoutOf(survey: Survey, tests: readonly string[]): Promise<Propo
   const example = (naming ?? place)?.paths[0];
   if (example === undefined) return [];
   const claims = [place?.value, naming && `named ${code(naming.value)}`].filter(Boolean);
-  const subject = (naming ?? place)!.paths.length === tests.length ? "Tests" : "Most tests";
+  const subject =
+    (naming ?? place)!.paths.length === tests.length ? "Test files" : "Most test files";
   const document = (await survey.read([example])).get(example);
   const text = `${subject} are ${claims.join(" and ")}`;
   const evidence = document ? [document.citeBest()] : [];

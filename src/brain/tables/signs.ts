@@ -79,7 +79,9 @@ export const SIGNS: readonly Sign[] = [
   runtime("deno", "Deno (runtime)", "deno.jsonc?"),
 
   platform("asp.net", "ASP.NET Core (web SDK)", [MSBUILD, /Sdk="Microsoft\.NET\.Sdk\.Web"/]),
-  platform("github actions", "GitHub Actions (continuous integration)", [WORKFLOW, /^jobs:/]),
+  platform("github actions", "GitHub Actions (continuous integration)",
+    [".github/workflows/[^/]*(?:\\bci|test|build)[^/]*.ya?ml", /^jobs:/],
+    [WORKFLOW, /\bpull_request\b/]),
   platform("gitlab ci", "GitLab CI (continuous integration)", ".gitlab-ci.yml"),
   platform("circleci", "CircleCI (continuous integration)", ".circleci/config.yml"),
   platform("jenkins", "Jenkins (continuous integration)", "Jenkinsfile"),

@@ -1,18 +1,4 @@
-export type Ecosystem =
-  "npm" | "python" | "go" | "cargo" | "jvm" | "dotnet" | "ruby" | "php" | "cmake";
-
-/** By the id of a manifest format, or its start. */
-export const ECOSYSTEM_OF_FORMAT: readonly (readonly [RegExp, Ecosystem])[] = [
-  [/^(?:package\.json|deno)/, "npm"],
-  [/^(?:pyproject|pipfile|requirements|setup\.)/, "python"],
-  [/^go-mod/, "go"],
-  [/^cargo/, "cargo"],
-  [/^(?:maven|gradle)/, "jvm"],
-  [/^msbuild/, "dotnet"],
-  [/^gem/, "ruby"],
-  [/^composer/, "php"],
-  [/^cmake/, "cmake"],
-];
+import type { Ecosystem } from "./ecosystems.js";
 
 export type Purpose =
   "framework" | "library" | "data" | "messaging" | "service" | "styling" | "build" | "testing";

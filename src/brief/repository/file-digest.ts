@@ -1,13 +1,11 @@
-import { isTest, testsOf } from "../../graph/tests-of.js";
 import { originOf } from "../../model/file-roles.js";
 import type { Degradation, FileId } from "../../model/files.js";
-import { folderOf, nameOf } from "../../model/paths.js";
-import type { RepositoryIndex } from "../../model/repository-index.js";
+import { counted } from "../../model/wording.js";
 import type { SelectedFile } from "../../selection/selection.js";
-import { describeTheRest, outlineFor, outlineLines, type Outline } from "./outline.js";
+import { outlineFor, shownOf, type ShownDefinition } from "./outline.js";
 import { describeLines, type Lines, type Passage, type TaskMatches } from "./passages.js";
-import { cachedBy, textOf } from "./piece.js";
-import { counted, formatNumber, someOf } from "../../model/wording.js";
+import { textOf } from "./piece.js";
+import { describeImporters, describeTests } from "./relations.js";
 
 /** One selected file, ready to be written at any length. */
 export interface FileDigest {
@@ -31,58 +29,90 @@ const INDENT = "   ";
 /** In a shorter file nobody needs to be told where to look. */
 const LONG_FILE_LINES = 150;
 const MOST_PASSAGES = 2;
-const MOST_IMPORTERS = 3;
-const MOST_TESTS = 2;
+const RUNNER_UP_SHARE = 0.8;
+/** Only these are worth a search within the file. */
+const LEADING_FILES = 10;
+
+/** What the digests of one repository's files share. */
+export interface DigestContext {
+  readonly matches: TaskMatches;
+  readonly selectedFiles: readonly FileId[];
+}
 
 export function digestOf(
   selected: SelectedFile,
   rank: number,
   path: string,
-  matches: TaskMatches,
+  context: DigestContext,
 ): FileDigest {
-  const { index } = selected.repository;
-  const passages = matches.passagesOf(selected.file);
-  const outline = outlineFor(
-    index.definitions(selected.file),
-    passages,
-    matches.weights,
-    selected.reason,
-  );
-  const best = bestPassages(passages);
-  const title = textOf([`${rank}. ${path} (${describeFile(selected)}): ${selected.reason}`]);
-  const isLong = index.files[selected.file]!.lines >= LONG_FILE_LINES;
-  const where =
-    isLong && best.length > 0 ? `task's words at ${best.map(describeLines).join(", ")}` : "";
+  const { repository, file, reason } = selected;
+  const { index } = repository;
+  const all = index.definitions(file);
+  const passages = context.matches.passagesOf(file);
+  const outline = outlineFor(all, passages, context.matches.weights, reason);
+  const best = bestPassages(passages, all[0]?.line ?? 1);
+  const title = textOf([`${rank}. ${path} (${describeFile(selected)}): ${reason}`]);
+  const saysWhere =
+    index.files[file]!.lines >= LONG_FILE_LINES && (rank <= LEADING_FILES || all.length === 0);
+  const relations = [
+    describeImporters(index, file),
+    describeTests(index, file, context.selectedFiles),
+  ];
 
   return {
     selected,
     title,
-    highlights: [...relevantOf(outline), ...best],
+    highlights: [...outline.ranked.slice(0, outline.relevant).map((at) => all[at]!), ...best],
     text(definitions) {
-      const lines = outlineLines(outline, definitions);
+      const shown = shownOf(outline, definitions);
+      const unshown = saysWhere ? best.filter((passage) => !isPointedAt(passage, shown)) : [];
       const notes = [
-        describeTheRest(outline, lines.length),
-        where,
-        ...relationsOf(index, selected.file),
+        all.length > shown.length
+          ? `+${counted(all.length - shown.length, "more definition")}`
+          : "",
+        unshown.length > 0
+          ? `matches at ${joinedLines(unshown).map(describeLines).join(", ")}`
+          : "",
+        ...relations,
       ];
-      const footer = notes.filter((note) => note !== "").join(" · ");
-      return (
-        title +
-        textOf([...lines, footer].filter((line) => line !== "").map((line) => INDENT + line))
-      );
+      const lines = [
+        ...shown.map(describeDefinition),
+        notes.filter((note) => note !== "").join(" · "),
+      ];
+      return title + textOf(lines.filter((line) => line !== "").map((line) => INDENT + line));
     },
   };
 }
 
-function relevantOf({ definitions, ranked, relevant }: Outline): Lines[] {
-  return ranked.slice(0, relevant).map((at) => definitions[at]!);
+function describeDefinition({ definition, isMember }: ShownDefinition): string {
+  return `${isMember ? "  " : ""}${describeLines(definition)} ${definition.signature}`;
 }
 
-function bestPassages(passages: readonly Passage[]): Passage[] {
+/** The imports above the first definition match most tasks, and are never where the work is. */
+function bestPassages(passages: readonly Passage[], firstDefinition: number): Passage[] {
   const ranked = passages
-    .filter(({ score }) => score > 0)
+    .filter(({ score, line, endLine }) => score > 0 && (line + endLine) / 2 >= firstDefinition)
     .sort((left, right) => right.score - left.score);
-  return ranked.slice(0, MOST_PASSAGES).filter(({ score }) => score >= ranked[0]!.score * 0.8);
+  return ranked
+    .slice(0, MOST_PASSAGES)
+    .filter(({ score }) => score >= ranked[0]!.score * RUNNER_UP_SHARE);
+}
+
+/** An outline line leads the reader there already, and not to hundreds of lines around it. */
+function isPointedAt(passage: Passage, shown: readonly ShownDefinition[]): boolean {
+  return shown.some(
+    ({ definition: { line, endLine } }) =>
+      line <= passage.endLine && passage.line <= endLine && endLine - line < LONG_FILE_LINES,
+  );
+}
+
+function joinedLines(ranges: readonly Lines[]): Lines[] {
+  const joined: Lines[] = [];
+  for (const range of ranges.toSorted((left, right) => left.line - right.line)) {
+    const line = joined.at(-1)?.endLine === range.line - 1 ? joined.pop()!.line : range.line;
+    joined.push({ line, endLine: range.endLine });
+  }
+  return joined;
 }
 
 function describeFile({ repository, file: id }: SelectedFile): string {
@@ -93,36 +123,4 @@ function describeFile({ repository, file: id }: SelectedFile): string {
   return [size, origin !== "own" && origin, file.degraded && DEGRADATIONS[file.degraded]]
     .filter(Boolean)
     .join(", ");
-}
-
-const relationsByIndex = cachedBy<RepositoryIndex, Map<FileId, string[]>>(() => new Map());
-
-function relationsOf(index: RepositoryIndex, file: FileId): string[] {
-  const known = relationsByIndex(index);
-  if (!known.has(file))
-    known.set(file, [describeImporters(index, file), describeTests(index, file)]);
-  return known.get(file)!;
-}
-
-function describeImporters(index: RepositoryIndex, file: FileId): string {
-  const links = index.linksTo(file).filter((link) => !isTest(index, link.file));
-  const importers = [...new Set(links.map((link) => link.file))];
-  if (importers.length === 0) return "";
-  const verb = links.every(({ kind }) => kind === "same-package") ? "used" : "imported";
-  if (importers.length > MOST_IMPORTERS) return `${verb} by ${formatNumber(importers.length)}`;
-  return `${verb} by ${importers.map((id) => nearName(index, file, id)).join(", ")}`;
-}
-
-function describeTests(index: RepositoryIndex, file: FileId): string {
-  if (isTest(index, file)) return "";
-  const tests = testsOf(index, file).map((id) => index.files[id]!.path);
-  return tests.length === 0
-    ? ""
-    : `tested by ${someOf(tests, tests.length > MOST_TESTS ? 1 : MOST_TESTS)}`;
-}
-
-/** A file in the same folder goes by its name alone. */
-function nearName(index: RepositoryIndex, from: FileId, to: FileId): string {
-  const [here, { path }] = [index.files[from]!.path, index.files[to]!];
-  return folderOf(here) === folderOf(path) && path.includes("/") ? `./${nameOf(path)}` : path;
 }

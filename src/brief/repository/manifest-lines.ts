@@ -1,3 +1,5 @@
+import type { Lockfile } from "../../manifests/lockfile-search.js";
+import { nameOf } from "../../model/paths.js";
 import type { Dependency, ManifestDigest, NamedValue } from "../../model/manifest-digest.js";
 import { termsOfText } from "../../search/terms.js";
 import { clipped, counted, someOf } from "../../model/wording.js";
@@ -5,6 +7,7 @@ import { clipped, counted, someOf } from "../../model/wording.js";
 export type DigestDetail = "full" | "brief" | "name";
 
 const MOST_ITEMS = { full: 14, brief: 4, name: 0 };
+const MOST_OTHER_DEPENDENCIES = 8;
 const LONGEST_VALUE = 70;
 const LONGEST_DESCRIPTION = 140;
 const LONGEST_NAME = 100;
@@ -21,7 +24,7 @@ const DEPENDENCY_LINES: readonly (readonly [Dependency["scope"], string])[] = [
 export function digestLines(
   path: string,
   digest: ManifestDigest,
-  lockfile: string | undefined,
+  lockfile: Lockfile | undefined,
   terms: ReadonlyMap<string, number>,
   detail: DigestDetail,
 ): string[] {
@@ -38,7 +41,7 @@ export function digestLines(
     clipped(`${name ?? ""} ${name === undefined ? "" : (version ?? "")}`, LONGEST_NAME),
     detail === "full" ? clipped(description ?? "", LONGEST_DESCRIPTION) : "",
     list("entry ", entries.map(short), Math.min(most, 3)),
-    lockfile === undefined ? "" : `lockfile: ${lockfile}`,
+    lockfile === undefined ? "" : `lockfile ${nameOf(lockfile.path)} (${lockfile.tool})`,
     list("members: ", members.map(short), Math.min(most, 8)),
     list("", settings.map(describeSetting), Math.min(most, 8)),
   ]);
@@ -49,7 +52,8 @@ export function digestLines(
       if (inScope.length === 0 || most === 0) return "";
       if (detail === "brief" && scope !== "runtime")
         return `${label}: ${counted(inScope.length, "package")}`;
-      return list(`${label}: `, relevantFirst(inScope, terms).map(describeDependency));
+      const count = scope === "runtime" ? most : MOST_OTHER_DEPENDENCIES;
+      return list(`${label}: `, relevantFirst(inScope, terms).map(describeDependency), count);
     }),
   ];
   const below = details.filter((line) => line !== "").map((line) => `  ${line}`);
@@ -79,15 +83,16 @@ function describeDependency({ name, version, local }: Dependency): string {
   return clipped(`${name} ${isLocal ? "(workspace)" : (version ?? "")}`, LONGEST_NAME);
 }
 
-/** Those that the task names come first, and type stubs last. */
+/** Those that the task names come first; scoped packages, plugins and type stubs last. */
 function relevantFirst(
   dependencies: readonly Dependency[],
   terms: ReadonlyMap<string, number>,
 ): Dependency[] {
-  const tierOf = ({ name }: Dependency): number => {
-    if (/^(?:@types\/|types-)/.test(name)) return 2;
+  const tierOf = ({ name, local }: Dependency): number => {
+    if (/^(?:@types\/|types-)/.test(name)) return 3;
     const own = termsOfText(name.slice(name.lastIndexOf("/") + 1));
-    return own.length > 0 && own.every((term) => terms.has(term)) ? 0 : 1;
+    if (own.length > 0 && own.every((term) => terms.has(term))) return 0;
+    return !local && /^@|[-_](?:plugin|config|loader)\b/.test(name) ? 2 : 1;
   };
   return dependencies
     .map((dependency) => ({ dependency, tier: tierOf(dependency) }))

@@ -1,7 +1,7 @@
-import { lockfileKindOf } from "../../manifests/lockfiles.js";
-import { originOf } from "../../model/file-roles.js";
+import { lockfileIn } from "../../manifests/lockfile-search.js";
+import { originOf, roleOf } from "../../model/file-roles.js";
 import type { FileId } from "../../model/files.js";
-import { folderOf, foldersAbove, nameOf } from "../../model/paths.js";
+import { folderOf, foldersAbove } from "../../model/paths.js";
 import type { RepositoryIndex } from "../../model/repository-index.js";
 import type { NamedRepository, SelectedFile, Selection } from "../../selection/selection.js";
 import { digestLines, type DigestDetail } from "./manifest-lines.js";
@@ -18,7 +18,9 @@ import { clipped, counted, someOf } from "../../model/wording.js";
 
 const HEADING = "\n### Manifests\n";
 /** Beyond the root's, the manifests of this many packages are digested. The rest are counted. */
-const MOST_NEAR_FOLDERS = 6;
+const MOST_NEAR_FOLDERS = 4;
+/** Files further down the list bring no manifest along. */
+const LEADING_FILES = 10;
 const MOST_IN_A_FOLDER = 6;
 /** A repository with no more manifests than this has them all digested. */
 const FEW_MANIFESTS = 8;
@@ -64,7 +66,7 @@ export function renderManifests(
   const render = ({ repository, file }: Shown, detail: DigestDetail): string => {
     const { index } = repository;
     const { path } = index.files[file]!;
-    const lockfile = lockfileBeside(index, file);
+    const lockfile = lockfileIn(index, folderOf(path), index.files[file]!.manifestFormat!);
     const digest = index.manifest(file) ?? {};
     return textOf(digestLines(label(repository, path), digest, lockfile, selection.terms, detail));
   };
@@ -91,19 +93,22 @@ function wantedManifests(
   const wanted: Shown[] = [];
   const seen = new Set<readonly FileId[]>();
   const add = (repository: NamedRepository, folder: string, reason: string): void => {
-    const files = catalogueOf(repository.index).byFolder.get(folder);
+    const { index } = repository;
+    const { all, byFolder } = catalogueOf(index);
+    const files = byFolder.get(folder);
     if (!files || seen.has(files)) return;
     seen.add(files);
-    for (const file of mainFirst(repository.index, files).slice(0, MOST_IN_A_FOLDER)) {
-      wanted.push({ repository, file, reason });
-    }
+    const ordered = mainFirst(index, files);
+    const shown = all.length <= FEW_MANIFESTS ? ordered : worthShowing(index, ordered);
+    for (const file of shown) wanted.push({ repository, file, reason });
   };
 
   const bestFirst = new Set([...selected.map(({ repository }) => repository), ...repositories]);
   for (const repository of bestFirst) add(repository, "", "at the repository's root");
   const roots = seen.size;
-  for (const { repository, path } of selected) {
+  for (const { repository, path, via } of selected.slice(0, LEADING_FILES)) {
     if (seen.size - roots >= MOST_NEAR_FOLDERS) break;
+    if (via !== "named" && roleOf(path) === "docs") continue;
     for (const folder of nearestFolders(repository.index, path)) {
       add(repository, folder, `nearest to ${path}`);
     }
@@ -116,14 +121,25 @@ function wantedManifests(
   return wanted;
 }
 
-/** The folders with manifests above a path, up to the first that holds a package. */
+/** One of each format, of those that say anything. */
+function worthShowing(index: RepositoryIndex, files: readonly FileId[]): FileId[] {
+  const byFormat = new Map<string | undefined, FileId>();
+  for (const file of files) {
+    const { manifestFormat } = index.files[file]!;
+    const saysSomething = Object.keys(index.manifest(file) ?? {}).length > 0;
+    if (saysSomething && !byFormat.has(manifestFormat)) byFormat.set(manifestFormat, file);
+  }
+  return [...byFormat.values()].slice(0, MOST_IN_A_FOLDER);
+}
+
+/** The nearest folder above a path that holds a package, and the nearest with any manifest. */
 function nearestFolders(index: RepositoryIndex, path: string): string[] {
   const { byFolder } = catalogueOf(index);
   const folders = foldersAbove(path).filter((folder) => byFolder.has(folder));
-  const nearest = folders.findIndex((folder) =>
+  const withPackage = folders.filter((folder) =>
     byFolder.get(folder)!.some((file) => isPackage(index, file)),
   );
-  return nearest <= 0 ? folders.slice(0, 1) : [folders[nearest]!, folders[0]!];
+  return [...withPackage.slice(0, 1), ...folders.slice(0, 1)];
 }
 
 function isPackage(index: RepositoryIndex, file: FileId): boolean {
@@ -138,41 +154,6 @@ function mainFirst(index: RepositoryIndex, files: readonly FileId[]): FileId[] {
   const length = (file: FileId): number => index.files[file]!.path.length;
   return files.toSorted((left, right) => tier(left) - tier(right) || length(left) - length(right));
 }
-
-function lockfileBeside(index: RepositoryIndex, file: FileId): string | undefined {
-  const lockfile = lockfilesOf(nameOf(index.files[file]!.path)).find((name) => {
-    const folder = folderOf(index.files[file]!.path);
-    const path = folder === "" ? name : `${folder}/${name}`;
-    return index.fileAt(path) !== undefined || binaryLockfiles(index).has(path);
-  });
-  return lockfile && `${lockfileKindOf(lockfile)} (${lockfile})`;
-}
-
-const LOCKFILES_BY_MANIFEST = new Map([
-  [
-    "package.json",
-    "pnpm-lock.yaml yarn.lock bun.lock bun.lockb package-lock.json npm-shrinkwrap.json deno.lock",
-  ],
-  ["deno.json", "deno.lock"],
-  ["pyproject.toml", "uv.lock poetry.lock pdm.lock pixi.lock pylock.toml"],
-  ["Pipfile", "Pipfile.lock"],
-  ["Gemfile", "Gemfile.lock"],
-  ["composer.json", "composer.lock"],
-  ["Cargo.toml", "Cargo.lock"],
-  ["go.mod", "go.sum"],
-  ["build.gradle", "gradle.lockfile"],
-  ["build.gradle.kts", "gradle.lockfile"],
-]);
-
-function lockfilesOf(manifest: string): string[] {
-  if (manifest.endsWith("proj")) return ["packages.lock.json"];
-  return LOCKFILES_BY_MANIFEST.get(manifest)?.split(" ") ?? [];
-}
-
-const binaryLockfiles = cachedBy(
-  ({ skipped }: RepositoryIndex) =>
-    new Set(skipped.map(({ path }) => path).filter((path) => lockfileKindOf(path) !== undefined)),
-);
 
 function linesOnTheRest(
   repository: NamedRepository,

@@ -1,8 +1,7 @@
 import type { Definition, DefinitionKind } from "../../model/facts.js";
 import { termsOfText } from "../../search/terms.js";
-import { describeLines, type Passage } from "./passages.js";
+import type { Passage } from "./passages.js";
 import { cachedBy } from "./piece.js";
-import { counted } from "../../model/wording.js";
 
 export interface Outline {
   readonly definitions: readonly Definition[];
@@ -12,8 +11,13 @@ export interface Outline {
   readonly relevant: number;
 }
 
+export interface ShownDefinition {
+  readonly definition: Definition;
+  readonly isMember: boolean;
+}
+
 /** A definition that scores less than this share of the file's best is left to the count. */
-const WEAKEST_SHARE = 0.45;
+const WEAKEST_SHARE = 0.35;
 /** Lines that an outline has even when the task's words point at none. */
 const FEWEST_LINES = 3;
 /** A file with no more definitions than this shows them all, where there is room. */
@@ -122,27 +126,18 @@ function bodyScoresOf(
   });
 }
 
-/** In line order, a member under its class. */
-export function outlineLines({ definitions, ranked, relevant }: Outline, most: number): string[] {
-  if (most === 0) return [];
+/** In line order. A member brings its class along, and stands under it. */
+export function shownOf(
+  { definitions, ranked, relevant }: Outline,
+  most: number,
+): ShownDefinition[] {
   const { parents } = shapeOf(definitions);
   const isShort = definitions.length <= SHORT_OUTLINE;
   const wanted =
     isShort || relevant === 0 ? most : Math.min(most, Math.max(relevant, FEWEST_LINES));
   const shown = new Set(ranked.slice(0, wanted));
   for (const at of [...shown]) if (parents[at] !== -1) shown.add(parents[at]!);
-
-  const lines = [...shown]
+  return [...shown]
     .sort((left, right) => left - right)
-    .map((at) => {
-      const definition = definitions[at]!;
-      const indent = shown.has(parents[at]!) ? "  " : "";
-      return `${indent}${describeLines(definition)} ${definition.signature}`;
-    });
-  return lines;
-}
-
-export function describeTheRest({ definitions }: Outline, shown: number): string {
-  const rest = definitions.length - shown;
-  return rest > 0 && shown > 0 ? `+${counted(rest, "more definition")}` : "";
+    .map((at) => ({ definition: definitions[at]!, isMember: shown.has(parents[at]!) }));
 }

@@ -1,8 +1,8 @@
 import type { NamedRepository, SelectedFile, Selection } from "../../selection/selection.js";
 import { renderBody } from "./bodies.js";
-import { digestOf, type FileDigest } from "./file-digest.js";
-import { matchTask, type TaskMatches } from "./passages.js";
-import { entryOf, lengthOf, type PathLabel, type Piece } from "./piece.js";
+import { digestOf, type DigestContext, type FileDigest } from "./file-digest.js";
+import { matchTask } from "./passages.js";
+import { cachedBy, entryOf, lengthOf, type PathLabel, type Piece } from "./piece.js";
 
 export const FILES_HEADING = "\n### Selected files\n";
 
@@ -21,22 +21,15 @@ function definitionsAt(position: number, { via }: SelectedFile): number {
 
 const fewDefinitionsAt = (position: number): number => (position < 3 ? 3 : 1);
 
-export function digestsOf(selection: Selection, label: PathLabel): FileDigest[] {
-  const matches = new Map<NamedRepository, TaskMatches>();
-  for (const { repository } of selection.files) {
-    if (matches.has(repository)) continue;
-    const files = selection.files.filter((file) => file.repository === repository);
-    matches.set(
-      repository,
-      matchTask(
-        repository.index,
-        selection.terms,
-        files.map(({ file }) => file),
-      ),
-    );
-  }
-  return selection.files.map((file, position) =>
-    digestOf(file, position + 1, label(file.repository, file.path), matches.get(file.repository)!),
+export function digestsOf({ files, terms }: Selection, label: PathLabel): FileDigest[] {
+  const contextOf = cachedBy((repository: NamedRepository): DigestContext => {
+    const selectedFiles = files
+      .filter((each) => each.repository === repository)
+      .map(({ file }) => file);
+    return { selectedFiles, matches: matchTask(repository.index, terms, selectedFiles) };
+  });
+  return files.map((file, position) =>
+    digestOf(file, position + 1, label(file.repository, file.path), contextOf(file.repository)),
   );
 }
 

@@ -8,7 +8,7 @@ import { counted, formatNumber } from "../../model/wording.js";
 
 const HEADING = "\n### Tree\n";
 /** A longer tree is skimmed, not read. */
-const READABLE_CHARACTERS = 6_000;
+const READABLE_CHARACTERS = 4_000;
 /** A repository this small is shown whole. */
 const SMALL_REPOSITORY_FILES = 120;
 const DEEPEST_LEVEL = 12;
@@ -24,9 +24,9 @@ interface Detail {
 
 /** The first that fits is drawn. */
 const DETAILS: readonly Detail[] = [
-  { openTo: Infinity, neighbours: 10, overview: true },
-  { openTo: 20, neighbours: 8, overview: true },
-  { openTo: 10, neighbours: 6 },
+  { openTo: 15, neighbours: 8, overview: true },
+  { openTo: 10, neighbours: 6, overview: true },
+  { openTo: 8, neighbours: 5 },
   { openTo: 5, neighbours: 4 },
   { openTo: 3, neighbours: 2 },
   { openTo: 1, neighbours: 1 },

@@ -1,5 +1,6 @@
 import { bindingOf, type Binding } from "../bindings.js";
-import { MASK, skip, type ContentRule } from "../rule.js";
+import { LANGUAGES } from "../../model/languages.js";
+import { MASK, skip, type ContentRule, type Scan } from "../rule.js";
 import { NAME_KEYWORDS, sensitivityOf, wordsOf, type Sensitivity } from "../secret-names.js";
 import { isGenerated, isPlaceholder, isSetting, mixesLettersAndDigits } from "../values.js";
 
@@ -19,11 +20,10 @@ export const ASSIGNMENTS: ContentRule = {
     let start = at;
     while (at - start < LONGEST_NAME && NAME_CHARACTER.test(text[start - 1] ?? "")) start--;
 
-    const binding = bindingOf(scan, start, end);
-    if (!binding || binding.end === binding.start) return end;
-    const name = qualifiedName(text, start, end, binding);
+    const name = qualifiedName(scan, start, end);
     const sensitivity = sensitivityOf(name);
-    if (!sensitivity) return end;
+    const binding = sensitivity && bindingOf(scan, start, end);
+    if (!binding) return end;
     const value = text.slice(binding.start, binding.end).trim();
     if (!isSecret(name, sensitivity, value, binding)) return end;
 
@@ -34,14 +34,16 @@ export const ASSIGNMENTS: ContentRule = {
 };
 
 /** In a configuration file `api.key` is one name. In code it is a member of `api`. */
-function qualifiedName(text: string, start: number, end: number, { context }: Binding): string {
+function qualifiedName({ text, language }: Scan, start: number, end: number): string {
   const name = text.slice(start, end);
-  if (context === "code" || text[start - 1] !== ".") return name;
+  if (text[start - 1] !== "." || LANGUAGES[language].category === "code") return name;
   return (/[\w.-]*$/.exec(text.slice(Math.max(0, start - 24), start))?.[0] ?? "") + name;
 }
 
 const SHORTEST_SECRET = 3;
 const SHORTEST_GUESS = 6;
+const SHORTEST_TOKEN = 8;
+const ENCODED = /^[\w+/=.~%-]+$/;
 const NOT_A_PASSPHRASE = /password|[^ -~]| -|\/|\.\w{2,4}\b|[.:?]$/i;
 const VARIABLE_NAME = /^[A-Z]+(?:_[A-Z]+)+$/;
 
@@ -54,8 +56,9 @@ function isSecret(
   if (value.length < SHORTEST_SECRET || isPlaceholder(value) || isSetting(value)) return false;
   const { context, form } = binding;
   if (form === "block") return sensitivity !== "hint" || isGenerated(value.split(/\s/, 1)[0]!);
-  if (isGenerated(value)) return sensitivity !== "hint" || !isLookupKey(name, context);
-  if (sensitivity === "hint") return false;
+  if (sensitivity === "hint")
+    return ENCODED.test(value) && isGenerated(value) && !isLookupKey(name, context);
+  if (isGenerated(value)) return true;
   if (/\s/.test(value))
     return sensitivity === "password" && context !== "prose" && isPassphrase(value);
 
@@ -65,7 +68,7 @@ function isSecret(
     case "number":
       return isUnusual || !isLabel(name, value);
     case "code":
-      if (sensitivity === "token") return isUnusual && value.length >= 2 * SHORTEST_GUESS;
+      if (sensitivity === "token") return isUnusual && value.length >= SHORTEST_TOKEN;
       return isUnusual || !(isLabel(name, value) || namesItself(name, value));
     case "prose":
       return isUnusual;

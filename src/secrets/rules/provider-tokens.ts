@@ -22,7 +22,7 @@ const FORMATS: Record<string, readonly [prefixes: string, body: string]> = {
   "OpenAI (older) and its imitators": ["sk-", `${ALNUM}{20,}`],
   Artifactory: ["AKCp cmVmdGtu", `${ALNUM}{50,}`],
   Atlassian: ["ATATT3 ATCTT3 ATBB", `[\\w=-]{28,}`],
-  "AWS key id": ["AKIA ASIA ABIA ACCA", `[A-Z0-9]{16,20}(?!${ALNUM})`],
+  "AWS key id": ["AKIA ASIA ABIA", `[A-Z0-9]{16,20}(?!${ALNUM})`],
   "AWS Bedrock": ["ABSK", `${BASE64}{100,}`],
   Brevo: ["xkeysib- xsmtpsib-", `${URL_SAFE}{60,}`],
   Buildkite: ["bkua_", `${ALNUM}{40,}`],

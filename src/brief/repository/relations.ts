@@ -1,0 +1,57 @@
+import { isTest, testsOf } from "../../graph/tests-of.js";
+import type { FileId } from "../../model/files.js";
+import { folderOf, nameOf } from "../../model/paths.js";
+import type { RepositoryIndex } from "../../model/repository-index.js";
+import { formatNumber } from "../../model/wording.js";
+import { cachedBy } from "./piece.js";
+
+const MOST_NAMED_IMPORTERS = 2;
+
+interface Relations {
+  readonly importers: string;
+  readonly tests: readonly FileId[];
+}
+
+const knownRelations = cachedBy<RepositoryIndex, Map<FileId, Relations>>(() => new Map());
+
+function relationsOf(index: RepositoryIndex, file: FileId): Relations {
+  const known = knownRelations(index);
+  if (!known.has(file)) {
+    const tests = isTest(index, file) ? [] : testsOf(index, file);
+    known.set(file, { importers: importersOf(index, file), tests });
+  }
+  return known.get(file)!;
+}
+
+/** Tests are not counted here. */
+export function describeImporters(index: RepositoryIndex, file: FileId): string {
+  return relationsOf(index, file).importers;
+}
+
+/** Of a file's many tests, one that the task selected too is the one to run. */
+export function describeTests(
+  index: RepositoryIndex,
+  file: FileId,
+  selected: readonly FileId[],
+): string {
+  const { tests } = relationsOf(index, file);
+  const best = selected.find((each) => isTest(index, each) && tests.includes(each)) ?? tests[0];
+  if (best === undefined) return "";
+  const others = tests.length > 1 ? ` and ${formatNumber(tests.length - 1)} more` : "";
+  return `tested by ${index.files[best]!.path}${others}`;
+}
+
+function importersOf(index: RepositoryIndex, file: FileId): string {
+  const links = index.linksTo(file).filter((link) => !isTest(index, link.file));
+  const importers = [...new Set(links.map((link) => link.file))];
+  if (importers.length === 0) return "";
+  const verb = links.every(({ kind }) => kind === "same-package") ? "used" : "imported";
+  if (importers.length > MOST_NAMED_IMPORTERS)
+    return `${verb} by ${formatNumber(importers.length)}`;
+  const folder = folderOf(index.files[file]!.path);
+  const names = importers.map((importer) => {
+    const { path } = index.files[importer]!;
+    return folder !== "" && folderOf(path) === folder ? `./${nameOf(path)}` : path;
+  });
+  return `${verb} by ${names.join(", ")}`;
+}
