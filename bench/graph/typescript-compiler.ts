@@ -76,7 +76,9 @@ function specifiersOf(source: ts.SourceFile): ts.StringLiteralLike[] {
   return specifiers;
 }
 
-function installedPackage(specifier: string, file: string): string | undefined {
+function searchedPackageOf(specifier: string, file: string): string | undefined {
+  const ownOutput = /^(\.[./]*)\/dist\//.exec(specifier)?.[1];
+  if (ownOutput !== undefined) return join(dirname(file), ownOutput);
   const name = /^(?:@[^/]+\/)?[^/.][^/]*/.exec(specifier)?.[0];
   for (let folder = dirname(file); name && folder !== dirname(folder); folder = dirname(folder)) {
     const installed = join(folder, "node_modules", name);
@@ -101,7 +103,7 @@ export function askCompiler(file: string, checkout: string): CompilerAnswer[] {
         .resolvedModule?.resolvedFileName;
     // Tests and scripts that a bundler runs often leave out the extensions that `nodenext` wants.
     const found = resolve(options) ?? resolve({ ...options, ...DEFAULT_OPTIONS });
-    return found ? { file: found } : { searchedPackage: installedPackage(specifier, file) };
+    return found ? { file: found } : { searchedPackage: searchedPackageOf(specifier, file) };
   });
   const types = source.typeReferenceDirectives.map(({ fileName }) => ({
     file: ts.resolveTypeReferenceDirective(fileName, file, options, ts.sys)

@@ -1,19 +1,22 @@
-const DOTTED_NAME = /(?<![\w$.])[A-Za-z_$][\w$]*(?:\.[A-Za-z_$][\w$]*){1,12}/g;
+/** Each owner costs one pass over the text. */
+const MAX_OWNERS = 200;
+const MEMBER = /(?<![\w$.])[\w$.]{1,200}/y;
 
 /**
  * For each of `owners` (which may be dotted), the members that the text names as `owner.member`.
  * A mention in a comment counts too: the result only chooses among the files behind a barrel.
  */
-export function membersUsed(text: string, owners: Iterable<string>): Map<string, Set<string>> {
-  const members = new Map([...owners].map((owner) => [owner, new Set<string>()]));
-  if (members.size === 0) return members;
-  for (const dotted of new Set(text.match(DOTTED_NAME))) {
-    for (let dot = dotted.indexOf("."); dot !== -1;) {
-      const nextDot = dotted.indexOf(".", dot + 1);
-      const member = dotted.slice(dot + 1, nextDot === -1 ? undefined : nextDot);
-      members.get(dotted.slice(0, dot))?.add(member);
-      dot = nextDot;
-    }
+export function membersUsed(text: string, owners: Iterable<string>): Map<string, string[]> {
+  const searched = [...new Set(owners)].slice(0, MAX_OWNERS);
+  return new Map(searched.map((owner) => [owner, membersAfter(`${owner}.`, text)]));
+}
+
+function membersAfter(prefix: string, text: string): string[] {
+  const members = new Set<string>();
+  for (let at = text.indexOf(prefix); at !== -1; at = text.indexOf(prefix, at + prefix.length)) {
+    MEMBER.lastIndex = at;
+    const member = MEMBER.exec(text)?.[0].slice(prefix.length).split(".", 1)[0];
+    if (member) members.add(member);
   }
-  return members;
+  return [...members].sort();
 }

@@ -5,7 +5,7 @@ import { compact, namedValues } from "./values.js";
 
 export interface RubyConfig {
   readonly name?: string;
-  /** The folders that a gem adds to the load path, relative to its gemspec. */
+  /** The folders, or patterns of them, that a gem adds to the load path, relative to its gemspec. */
   readonly requirePaths?: readonly string[];
   readonly dependencies?: readonly string[];
 }
@@ -62,7 +62,8 @@ export const GEMSPEC: ManifestFormat<RubyConfig> = {
       const [, name, value = ""] = ATTRIBUTE.exec(line) ?? [];
       if (dependency)
         dependencies.push(...dependencyIn(line, dependency[1] === "development_", false));
-      else if (name !== undefined && /^["'[%]/.test(value)) attributes.set(name, stringsIn(value));
+      else if (name !== undefined && /^(?:["'[%]|Dir\b)/.test(value))
+        attributes.set(name, stringsIn(value));
       else if (line.startsWith("Gem::Specification.new")) attributes.set("name", stringsIn(line));
     }
     const digest = {

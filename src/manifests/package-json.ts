@@ -26,7 +26,7 @@ const DEPENDENCY_FIELDS = [
   ["peerDependencies", "peer"],
 ] as const;
 
-const ENTRY_FIELDS = ["source", "types", "typings", "svelte", "module", "main", "browser"];
+const ENTRY_FIELDS = ["source", "types", "typings", "svelte", "main", "module", "browser"];
 const LOCAL_RANGE = /^(?:workspace:|link:|portal:|file:(?!.*\.t(?:ar\.)?gz$)|\.\.?\/)/;
 const MAX_ENTRIES_SHOWN = 6;
 

@@ -3,10 +3,13 @@ import { type Found, MAX_DEFINITION_DEPTH } from "../outline.js";
 import type { Syntax } from "../syntax.js";
 import { namesInPattern } from "./linkage.js";
 import { argumentsOf, isClass, isFunction, nameIn, unwrapped } from "./nodes.js";
-import { headEnd, isImported, startAfterDecorators, wrappedFunctions } from "./shapes.js";
-
-/** A function at least this long, in characters, has its inner functions listed as members. */
-const LONG_FUNCTION = 2_500;
+import {
+  headEnd,
+  isImported,
+  longBodyOf,
+  startAfterDecorators,
+  wrappedFunctions,
+} from "./shapes.js";
 
 interface Scope {
   readonly found: Found[];
@@ -207,7 +210,7 @@ function readValue(value: Syntax, scope: Scope): void {
     const body = value.field("body");
     if (body) readMembers(body, scope);
   } else if (isFunction(value)) {
-    const body = value.end - value.start >= LONG_FUNCTION ? value.field("body") : undefined;
+    const body = longBodyOf(value);
     if (body?.type === "statement_block") readStatements(body, inside(scope, scope.parent, true));
     else if (body) readValue(unwrapped(body), inside(scope, scope.parent, true));
   } else if (value.type === "call_expression" || value.type === "new_expression") {

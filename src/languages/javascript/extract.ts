@@ -3,7 +3,8 @@ import { outlineOf } from "../outline.js";
 import type { Grammar, Parse } from "../parsing.js";
 import { Syntax } from "../syntax.js";
 import { definitionsIn } from "./definitions.js";
-import { surfaceOf } from "./linkage.js";
+import { surfaceOf, withMembersUsed } from "./linkage.js";
+import { skeletonOf } from "./skeleton.js";
 
 export type Dialect = "javascript" | "typescript" | "tsx";
 
@@ -18,7 +19,11 @@ const FLOW = /@(?:no)?flow\b|^(?:import|export) type(?:of)? /m;
 export function extractScript(text: string, dialect: Dialect, parse: Parse): SourceFacts {
   // The TSX grammar reads most of Flow, and the JavaScript grammar none.
   const grammar = GRAMMARS[dialect === "javascript" && FLOW.test(text) ? "tsx" : dialect];
-  const root = Syntax.rootOf(parse(grammar, text), text);
-  const { linkage, exportedLocals } = surfaceOf(root, text, dialect === "javascript");
-  return { definitions: outlineOf(text, definitionsIn(root, exportedLocals)), linkage };
+  const skeleton = skeletonOf(text);
+  const root = Syntax.rootOf(parse(grammar, skeleton), skeleton);
+  const { linkage, exportedLocals } = surfaceOf(root, skeleton, dialect === "javascript");
+  return {
+    definitions: outlineOf(skeleton, definitionsIn(root, exportedLocals)),
+    linkage: { ...linkage, imports: withMembersUsed(linkage.imports, text) },
+  };
 }

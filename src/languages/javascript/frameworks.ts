@@ -39,5 +39,7 @@ export const FRAMEWORKS: readonly Framework[] = [
     supplies: /^@(?:docusaurus|generated|theme|theme-original)\//,
   },
   { dependency: "@react-router/dev", supplies: /\/\+types\// },
+  { dependency: "astro", supplies: /(?:^|\/)\.astro\// },
+  { dependency: "unplugin-icons", supplies: /^~icons\// },
   { dependency: "next", supplies: /^(?:server|client)-only$|(?:^|\/)\.next\// },
 ];

@@ -35,7 +35,7 @@ export function surfaceOf(root: Syntax, text: string, withDocTypes: boolean): Mo
   const { declares, passedOn } = traceExports(collected.exports, imports);
   const docImports = withDocTypes ? importsInDocComments(root, text) : [];
   return {
-    linkage: { imports: [...withMembersUsed(imports, text), ...passedOn, ...docImports], declares },
+    linkage: { imports: [...imports, ...passedOn, ...docImports], declares },
     exportedLocals: new Set([...collected.exports.values()].filter((name) => name !== undefined)),
   };
 }
@@ -168,7 +168,7 @@ function traceExports(
 }
 
 /** Adds `a` to `import * as all` when the file uses `all.a`, so that `a` can be traced. */
-function withMembersUsed(imports: readonly Import[], text: string): Import[] {
+export function withMembersUsed(imports: readonly Import[], text: string): Import[] {
   const namespaceOf = ({ kind, names }: Import): string | undefined =>
     kind === "re-export" ? undefined : names?.find(({ name }) => name === "*")?.alias;
   const members = membersUsed(
@@ -178,9 +178,9 @@ function withMembersUsed(imports: readonly Import[], text: string): Import[] {
   return imports.map((found) => {
     const namespace = namespaceOf(found);
     if (namespace === undefined) return found;
-    const used = [...members.get(namespace)!].sort().map((name) => ({ name }));
+    const used = (members.get(namespace) ?? []).map((name) => ({ name }));
     // A namespace imported many times would repeat its members each time.
-    members.set(namespace, new Set());
+    members.delete(namespace);
     return { ...found, names: [...found.names!, ...used] };
   });
 }

@@ -9,7 +9,7 @@ import {
 const CONDITION_SETS = [
   ["source", "development", "import", "svelte"],
   ["types", "import", "node"],
-  ["import", "module", "svelte", "solid"],
+  ["import", "module", "module-sync", "svelte", "solid"],
   ["types", "require", "node"],
   ["require", "node"],
   ["browser", "import", "require"],

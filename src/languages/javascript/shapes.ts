@@ -1,3 +1,4 @@
+import { lineBreaksIn } from "../lines.js";
 import type { Syntax } from "../syntax.js";
 import { requiredBy } from "./imports.js";
 import { argumentsOf, isClass, isFunction, unwrapped } from "./nodes.js";
@@ -5,6 +6,15 @@ import { argumentsOf, isClass, isFunction, unwrapped } from "./nodes.js";
 export function startAfterDecorators(node: Syntax): number {
   const first = node.children.find(({ type }) => type !== "decorator" && type !== "comment");
   return (first ?? node).start;
+}
+
+/** A function with a body this long has its inner functions listed as members. */
+export const LONG_FUNCTION_LINES = 60;
+
+export function longBodyOf(declaration: Syntax): Syntax | undefined {
+  const body = declaration.field("body");
+  const lineBreaks = body ? lineBreaksIn(body.text, 0, Infinity).length : 0;
+  return lineBreaks >= LONG_FUNCTION_LINES ? body : undefined;
 }
 
 const SHORT_VALUE = 100;
@@ -31,7 +41,8 @@ export function isImported(value: Syntax): boolean {
   return owner !== undefined && requiredBy(owner) !== undefined;
 }
 
-const WRAPPER_CALLS = /^(?:define|\$|jQuery|(?:\$|jQuery)\(document\)\.ready|sap\.ui\.define)$/;
+export const WRAPPER_CALLS =
+  /^(?:define|\$|jQuery|(?:\$|jQuery)\(document\)\.ready|sap\.ui\.define)$/;
 const LONGEST_WRAPPER_CALL = 30;
 
 /** The functions that hold a module's code, when the expression is an IIFE, UMD or AMD wrapper. */

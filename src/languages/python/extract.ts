@@ -2,18 +2,20 @@ import type { SourceFacts } from "../../model/facts.js";
 import { type Found, MAX_DEFINITION_DEPTH, outlineOf } from "../outline.js";
 import type { Grammar, Parse } from "../parsing.js";
 import { Syntax } from "../syntax.js";
-import { importsIn } from "./imports.js";
+import { importsIn, withMembersUsed } from "./imports.js";
+import { skeletonOf } from "./skeleton.js";
 
 const GRAMMAR: Grammar = { package: "tree-sitter-python" };
 
 export function extractPython(text: string, parse: Parse): SourceFacts {
-  const root = Syntax.rootOf(parse(GRAMMAR, text), text);
+  const skeleton = skeletonOf(text);
+  const root = Syntax.rootOf(parse(GRAMMAR, skeleton), skeleton);
   const found: Found[] = [];
   readBlock(root, undefined, 0, found);
   const declares = new Set(found.flatMap(({ name, parent }) => (parent === undefined ? name : [])));
   return {
-    definitions: outlineOf(text, found),
-    linkage: { imports: importsIn(root, text), declares: [...declares] },
+    definitions: outlineOf(skeleton, found),
+    linkage: { imports: withMembersUsed(importsIn(root, skeleton), text), declares: [...declares] },
   };
 }
 

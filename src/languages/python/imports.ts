@@ -22,7 +22,7 @@ export function importsIn(root: Syntax, text: string): Import[] {
       for (const found of importsOf(token.parent)) imports.push(found);
     }
   }
-  return withMembersUsed(imports, text);
+  return imports;
 }
 
 function importsOf(statement: Syntax): Import[] {
@@ -69,16 +69,16 @@ function mayBeModule({ name, alias }: ImportedName): boolean {
   return name === "*" ? alias !== undefined : /^[a-z_]/.test(name);
 }
 
-function withMembersUsed(imports: readonly Import[], text: string): Import[] {
+export function withMembersUsed(imports: readonly Import[], text: string): Import[] {
   const modulesOf = ({ names = [] }: Import): ImportedName[] => names.filter(mayBeModule);
   const owners = imports.flatMap(modulesOf).map(({ name, alias }) => alias ?? name);
   const members = membersUsed(text, owners);
   return imports.map((found) => {
     const used = modulesOf(found).flatMap(({ name, alias = name }) => {
-      const sorted = [...(members.get(alias) ?? [])].sort();
+      const named = members.get(alias) ?? [];
       // A module imported many times would repeat its members each time.
       members.delete(alias);
-      return sorted.map((member) => ({ name: name === "*" ? member : `${name}.${member}` }));
+      return named.map((member) => ({ name: name === "*" ? member : `${name}.${member}` }));
     });
     return used.length === 0 ? found : { ...found, names: [...found.names!, ...used] };
   });

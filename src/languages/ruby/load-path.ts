@@ -1,6 +1,7 @@
 import { GEMFILE, GEMSPEC } from "../../manifests/gems.js";
 import type { Import } from "../../model/facts.js";
-import { folderOf, foldersAbove, joinPath } from "../../model/paths.js";
+import { folderOf, foldersAbove, joinPath, nameOf } from "../../model/paths.js";
+import { matchesGlob } from "../globs.js";
 import type { RepositoryView } from "../language.js";
 import {
   AMBIGUOUS,
@@ -81,7 +82,7 @@ function findOnLoadPath(
   const near = firstFound(loadPath, (folder) => featureIn(folder, feature, repository));
   if (near !== undefined) return fileTarget(near);
   const { requirePaths } = gemsOf(repository);
-  const inGems = requirePaths.flatMap((folder) => featureIn(folder, feature, repository) ?? []);
+  const inGems = featureInGems(feature, requirePaths, repository);
   if (inGems.length > 0) return inGems.length === 1 ? fileTarget(inGems[0]) : AMBIGUOUS;
   const library = feature.split("/")[0]!;
   const outside = [library, library.split("-")[0]!].some((name) =>
@@ -92,6 +93,24 @@ function findOnLoadPath(
   return ownLibrary ? NO_SUCH_FILE : UNKNOWN_PACKAGE;
 }
 
+function featureInGems(
+  feature: string,
+  requirePaths: readonly string[],
+  repository: RepositoryView,
+): string[] {
+  const file = withExtension(feature);
+  return repository.filesNamed(nameOf(file)).filter((path) => {
+    const folder = path.slice(0, -file.length - 1);
+    return (
+      pathIn(folder, file) === path && requirePaths.some((pattern) => matchesGlob(pattern, folder))
+    );
+  });
+}
+
+function withExtension(feature: string): string {
+  return /\.(?:rb|rake)$/.test(feature) ? feature : `${feature}.rb`;
+}
+
 function featureIn(
   folder: string,
   feature: string,
@@ -99,6 +118,6 @@ function featureIn(
 ): string | undefined {
   const path = joinPath(folder, feature);
   if (path === undefined) return undefined;
-  const file = /\.(?:rb|rake)$/.test(path) ? path : `${path}.rb`;
+  const file = withExtension(path);
   return repository.hasFile(file) ? file : undefined;
 }
