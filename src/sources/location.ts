@@ -26,6 +26,7 @@ export type Location = LocalLocation | RemoteLocation;
 const DEFAULT_PORTS = { https: 443, http: 80, ssh: 22, git: 9418 };
 const SCHEME = /^([a-z][a-z0-9+.-]*):\/\//i;
 const SCP_STYLE = /^(?:[\w.][\w.-]*@)?(\w[\w.-]+|\[[0-9a-f:]+\]):(?![:-])[^@\p{Cc}]+$/iu;
+const MISTYPED_URL = /^(?![a-z]:[\\/])(?:[^/:]*:.*|https?\/\/.*|[^/.@]{20,})@/is;
 
 /** Forges accept a token in the place of the user's name. No name is as long as a token. */
 const SHORTEST_TOKEN = 20;
@@ -40,7 +41,7 @@ export function parseLocation(text: string): Location {
   const host = SCP_STYLE.exec(trimmed)?.[1];
   if (host !== undefined) return { protocol: "ssh", url: trimmed, host, port: DEFAULT_PORTS.ssh };
   // A mistyped URL must not be taken for a path: the error would repeat its token.
-  if (/^(?![a-z]:[\\/])(?:[^/:]*:.*|[^/.@]{20,})@/is.test(trimmed)) throw malformed();
+  if (MISTYPED_URL.test(trimmed)) throw malformed();
   return { protocol: "file", path: resolve(text) };
 }
 
@@ -57,8 +58,9 @@ function parseUrl(text: string, protocol: string): Location {
   if (!isRemoteProtocol(protocol)) {
     throw invalid(`Cannot read ${protocol}:// addresses. Use https, ssh, or a local path.`);
   }
-  // Both are signs of a token with a character that had to be percent-encoded.
-  if (url.search !== "" || url.hash !== "" || /[^/]@/.test(url.pathname)) throw malformed();
+  // All are signs of a token with a character that had to be percent-encoded.
+  const strayAt = url.username + url.password === "" ? /[^/]@/ : /@/;
+  if (url.search !== "" || url.hash !== "" || strayAt.test(url.pathname)) throw malformed();
   if (!/^[\w[]/.test(url.hostname)) throw malformed();
 
   const credentials = protocol.startsWith("http") ? credentialsOf(url) : {};

@@ -37,8 +37,9 @@ export async function findWithoutGit(root: string, limits: Limits): Promise<Foun
       continue;
     }
     if (entries.some(({ name }) => name === GITIGNORE)) {
-      const bytes = disk.read(pathIn(folder, GITIGNORE), RULE_FILE_BYTES)?.bytes;
-      if (bytes) await ignored.add(folder, decodeRuleFile(bytes));
+      const file = pathIn(folder, GITIGNORE);
+      const bytes = disk.read(file, RULE_FILE_BYTES)?.bytes;
+      if (bytes) await ignored.add(file, decodeRuleFile(bytes));
     }
     for (const { name, dirent } of entries) {
       const path = pathIn(folder, name);

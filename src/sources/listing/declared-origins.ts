@@ -1,45 +1,34 @@
 import type { Origin } from "../../model/files.js";
-import { foldersAbove, nameOf } from "../../model/paths.js";
+import { folderOf, foldersAbove } from "../../model/paths.js";
+import { Patterns } from "./patterns.js";
 
+/** Git too skips comments and negations. */
+const LINE = /^(?![#!])(?:"([^"]+)"|(\S+))(.*)/;
 const ATTRIBUTE = /^([-!]?)linguist-(generated|vendored)(?:=(.*))?$/;
-const GIT_GLOBS = { dot: true, nobrace: true, noextglob: true, nonegate: true, posix: true };
 
-/** Each further `*` multiplies the time of a failing match. Real patterns have three or four. */
-const MOST_WILDCARDS = 6;
+/** An attribute of a folder, unlike an ignore rule, does not pass to the files in it. */
+const NO_FOLDERS = "!*/";
 
 interface Rule {
   readonly origin: "generated" | "vendored";
   /** Undefined takes back what an earlier rule said. */
   readonly value: boolean | undefined;
-  matches(path: string): boolean;
+  readonly patterns: Patterns;
 }
+
+type Run = Omit<Rule, "patterns"> & { readonly lines: string[] };
 
 /** What nested `.gitattributes` files say with `linguist-generated` and `linguist-vendored`. */
 export class DeclaredOrigins {
-  /** The last line first, since it wins. */
+  /** The last rule first, since it wins. */
   private readonly rulesByFolder = new Map<string, Rule[]>();
 
-  async add(folder: string, text: string): Promise<void> {
-    if (!text.includes("linguist-")) return;
-    const { default: picomatch } = await import("picomatch");
+  async add(file: string, text: string): Promise<void> {
     const rules: Rule[] = [];
-    for (const line of text.split("\n")) {
-      const [, quoted, plain, attributes = ""] = /^(?:"([^"]+)"|(\S+))(.*)/.exec(line.trim()) ?? [];
-      const pattern = quoted ?? plain;
-      if (pattern === undefined || !isUsable(pattern)) continue;
-      for (const attribute of attributes.split(/\s+/)) {
-        const [, sign, origin, value] = ATTRIBUTE.exec(attribute) ?? [];
-        if (origin !== "generated" && origin !== "vendored") continue;
-        const glob = pattern.replace(/^\//, "").replace(/(?<!\\)[()|+]/g, "\\$&");
-        const matches = picomatch(glob, { ...GIT_GLOBS, strictSlashes: true });
-        rules.push({
-          origin,
-          value: sign === "!" ? undefined : sign === "" && value !== "false",
-          matches: pattern.includes("/") ? matches : (path) => matches(nameOf(path)),
-        });
-      }
+    for (const { origin, value, lines } of runsIn(text).reverse()) {
+      rules.push({ origin, value, patterns: await Patterns.compile([...lines, NO_FOLDERS], file) });
     }
-    this.rulesByFolder.set(folder, rules.reverse());
+    if (rules.length > 0) this.rulesByFolder.set(folderOf(file), rules);
   }
 
   originOf(path: string): Origin | undefined {
@@ -47,8 +36,8 @@ export class DeclaredOrigins {
     const said = new Map<Rule["origin"], Rule["value"]>();
     for (const folder of foldersAbove(path)) {
       const inside = folder === "" ? path : path.slice(folder.length + 1);
-      for (const rule of this.rulesByFolder.get(folder) ?? []) {
-        if (!said.has(rule.origin) && rule.matches(inside)) said.set(rule.origin, rule.value);
+      for (const { origin, value, patterns } of this.rulesByFolder.get(folder) ?? []) {
+        if (!said.has(origin) && patterns.verdictOn(inside) === "matched") said.set(origin, value);
       }
     }
     if (said.get("generated")) return "generated";
@@ -57,8 +46,24 @@ export class DeclaredOrigins {
   }
 }
 
-/** Git too skips comments, negations, folders and overlong lines. */
-function isUsable(pattern: string): boolean {
-  if (/^[#!]|\/$/.test(pattern) || pattern.length > 2048) return false;
-  return (pattern.match(/\*+/g)?.length ?? 0) <= MOST_WILDCARDS;
+/** Lines in a row that say the same of an origin are matched together. */
+function runsIn(text: string): Run[] {
+  const runs: Run[] = [];
+  const latest = new Map<Run["origin"], Run>();
+  for (const line of text.split("\n")) {
+    const [, quoted, plain, attributes = ""] = LINE.exec(line.trim()) ?? [];
+    for (const attribute of attributes.split(/\s+/)) {
+      const [, sign, origin, setting] = ATTRIBUTE.exec(attribute) ?? [];
+      if (origin !== "generated" && origin !== "vendored") continue;
+      const value = sign === "!" ? undefined : sign === "" && setting !== "false";
+      let run = latest.get(origin);
+      if (run === undefined || run.value !== value) {
+        run = { origin, value, lines: [] };
+        latest.set(origin, run);
+        runs.push(run);
+      }
+      run.lines.push(quoted ?? plain!);
+    }
+  }
+  return runs;
 }

@@ -1,10 +1,10 @@
-import type { Ignore } from "ignore";
 import { folderOf } from "../../model/paths.js";
+import { Patterns } from "./patterns.js";
 
 interface Layer {
   /** The rule file's folder with a closing "/"; "" at the root. */
   readonly prefix: string;
-  readonly patterns: Ignore;
+  readonly patterns: Patterns;
 }
 
 /** Nested ignore files, with git's meaning: the nearest decides, and a folder takes all it holds. */
@@ -14,9 +14,9 @@ export class IgnoreRules {
   private readonly inFolder = new Map<string, readonly Layer[] | null>();
 
   /** Add a folder's file before asking about anything in that folder. */
-  async add(folder: string, text: string): Promise<void> {
-    const { default: ignore } = await import("ignore");
-    const patterns = ignore({ ignorecase: false, allowRelativePaths: true }).add(text);
+  async add(file: string, text: string): Promise<void> {
+    const folder = folderOf(file);
+    const patterns = await Patterns.compile(text.split("\n"), file);
     this.own.set(folder, { prefix: folder === "" ? "" : `${folder}/`, patterns });
   }
 
@@ -45,17 +45,17 @@ export class IgnoreRules {
 
 function isIgnored(layers: readonly Layer[], path: string): boolean {
   for (const [position, { prefix, patterns }] of layers.entries()) {
-    const { ignored, unignored } = patterns.test(path.slice(prefix.length));
-    if (unignored && path.endsWith("/")) readmitFolder(layers.slice(position + 1), path);
-    if (ignored || unignored) return ignored;
+    const verdict = patterns.verdictOn(path.slice(prefix.length));
+    if (verdict === "negated" && path.endsWith("/")) readmit(layers.slice(position + 1), path);
+    if (verdict !== undefined) return verdict === "matched";
   }
   return false;
 }
 
 /** Otherwise an outer file that ignores the folder would still ignore everything in it. */
-function readmitFolder(outerLayers: readonly Layer[], folder: string): void {
+function readmit(outerLayers: readonly Layer[], folder: string): void {
   for (const { prefix, patterns } of outerLayers) {
     const path = folder.slice(prefix.length);
-    if (patterns.ignores(path)) patterns.add([`!/${path.replace(/[\\*?[]/g, "\\$&")}`]);
+    if (patterns.verdictOn(path) === "matched") patterns.negate(path);
   }
 }

@@ -1,7 +1,7 @@
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { MadebookError } from "../../model/errors.js";
 import type { Origin } from "../../model/files.js";
-import { folderOf, nameOf } from "../../model/paths.js";
+import { nameOf } from "../../model/paths.js";
 import type { ListingRules } from "../source.js";
 import { DeclaredOrigins } from "./declared-origins.js";
 import { IgnoreRules } from "./ignore-rules.js";
@@ -35,7 +35,7 @@ export class PathRules {
   /** `bytes` is undefined for a file that exists and cannot be read. */
   async addFile(path: string, bytes: Uint8Array | undefined): Promise<void> {
     const target = nameOf(path) === IGNORE_FILE ? this.ignored : this.origins;
-    if (bytes !== undefined) return target.add(folderOf(path), decodeRuleFile(bytes));
+    if (bytes !== undefined) return target.add(path, decodeRuleFile(bytes));
     if (target !== this.ignored) return;
     throw new MadebookError(
       "invalid-input",
