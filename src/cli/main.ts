@@ -2,6 +2,7 @@
 import { CommanderError } from "commander";
 import { messageOf, systemCodeOf } from "../model/errors.js";
 import { UsageError } from "./arguments.js";
+import { hideLoginsFromProcessList } from "./logins.js";
 import { printNotice } from "./output.js";
 import { createProgram } from "./program.js";
 
@@ -25,6 +26,7 @@ process.stdout.on("error", (error) => {
 // With stderr gone there is nobody to tell, and the result may still be wanted.
 process.stderr.on("error", () => undefined);
 
+hideLoginsFromProcessList();
 try {
   await createProgram().parseAsync();
 } catch (error) {

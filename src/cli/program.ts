@@ -6,6 +6,7 @@ import { addGovernanceCommands } from "./commands/governance/index.js";
 import { addLocalCommands } from "./commands/local/index.js";
 import { addServiceCommands } from "./commands/service/index.js";
 import { addSessionCommands } from "./commands/sessions/index.js";
+import { withoutLogin } from "./logins.js";
 import { printNotice } from "./output.js";
 
 /** Every run loads what declares a command. What carries one out is imported by its action. */
@@ -26,6 +27,11 @@ export function createProgram(): Command {
 
 /** Commander repeats what it did not understand, and that may be a URL with a token in it. */
 function printUsageError(text: string): void {
-  const message = text.replace(/^error: /, "").replace(/(?<=:\/\/)[^\s/]*@/g, "");
-  printNotice(message.trim().replaceAll("\n", " "));
+  const message = withoutLogin(text.replace(/^error: /, ""))
+    .trim()
+    .replaceAll("\n", " ");
+  const advice = message.startsWith("too many arguments")
+    ? " Put quotes around text with spaces."
+    : "";
+  printNotice(message + advice);
 }
