@@ -1,5 +1,13 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import {
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { devNull, tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { afterAll } from "vitest";
@@ -47,6 +55,13 @@ export function writeFiles(folder: string, files: Files): void {
   }
 }
 
+/** The full path of every file below a folder. */
+export function filesUnder(folder: string): string[] {
+  return readdirSync(folder, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map((entry) => join(entry.parentPath, entry.name));
+}
+
 /** A real git repository. The same steps give the same commit ids. */
 export class TestRepository {
   private commits = 0;
@@ -55,10 +70,15 @@ export class TestRepository {
 
   /** Runs git here and returns its output, trimmed. */
   git(...args: string[]): string {
+    return this.gitWith("", ...args);
+  }
+
+  gitWith(input: string, ...args: string[]): string {
     const date = `${FIRST_COMMIT_SECONDS + this.commits * 60} +0000`;
     return execFileSync("git", ["-c", "gc.auto=0", "-c", "maintenance.auto=false", ...args], {
       cwd: this.path,
       env: { ...ISOLATED_GIT_ENV, GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date },
+      input,
       encoding: "utf8",
       stdio: "pipe",
       maxBuffer: Infinity,
