@@ -4,6 +4,7 @@ import { checkTaskLength } from "../local/task-length.js";
 import { MadebookError, messageOf, systemCodeOf } from "../model/errors.js";
 import type { Limits } from "../model/limits.js";
 import { UsageError } from "./arguments.js";
+import { printNotice } from "./output.js";
 
 /** CRLF in UTF-16 is the longest spelling of one character. */
 const MOST_BYTES_PER_CHARACTER = 4;
@@ -26,6 +27,9 @@ export async function readTask(
   const given = taskFile === undefined ? (task ?? "") : await readTaskFile(taskFile, limits);
   const text = given.replace(/\r\n?/g, "\n").trim();
   checkTaskLength(text.length, limits);
+  if (taskFile !== undefined && text === "") {
+    printNotice(`The task from ${nameOf(taskFile)} is empty, so the files are chosen without one.`);
+  }
   return text;
 }
 
@@ -48,6 +52,9 @@ async function readTaskFile(file: string, limits: Limits): Promise<string> {
 }
 
 function unreadable(file: string, cause: string): MadebookError {
-  const name = file === "-" ? "stdin" : file;
-  return new MadebookError("invalid-input", `Cannot read the task from ${name}: ${cause}.`);
+  return new MadebookError("invalid-input", `Cannot read the task from ${nameOf(file)}: ${cause}.`);
+}
+
+function nameOf(file: string): string {
+  return file === "-" ? "stdin" : file;
 }

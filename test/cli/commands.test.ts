@@ -78,6 +78,11 @@ test("a task reads the same from stdin and from a file saved on Windows", async 
   expect(await runCliJson(["select", ".", "--task-file", "-"], piped)).toEqual(expected);
 });
 
+test("an empty task file is pointed out", async () => {
+  const { code, stderr } = await run("select", ".", "--task-file", "-");
+  expect([code, stderr]).toEqual([0, expect.stringContaining("The task from stdin is empty")]);
+});
+
 test("graph prints edges, JSON or Mermaid", async () => {
   expect(await json("graph", ".")).toMatchObject({
     edges: [
