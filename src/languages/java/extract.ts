@@ -135,11 +135,17 @@ function withKinds(
 function typesNamedIn(code: readonly string[], imports: readonly Import[]): string[] {
   const explained = new Set(imports.map(lastNameOf));
   const names = new Set<string>();
+  const header = code.slice(0, code.indexOf("{"));
+  const inFirstHeader = new Set(
+    header.filter((_, at) => !declaresType(header, at - 1) && header[at - 1] !== "."),
+  );
   for (let at = 0; at < code.length; at++) {
     const word = code[at];
     if (!isWord(word) || code[at - 1] === ".") continue;
-    if (declaresType(code, at)) explained.add(code[at + 1]!);
-    else if (isCapitalised(word)) {
+    if (declaresType(code, at)) {
+      // An inner type hides no name in the header of its outer type: `implements Builder`.
+      if (!inFirstHeader.has(code[at + 1]!)) explained.add(code[at + 1]!);
+    } else if (isCapitalised(word)) {
       if (!/^[A-Z\d]+_[A-Z\d_]*$/.test(word)) names.add(word);
     } else if (code[at + 1] === "." && word !== "java" && word !== "this") {
       const chain = chainAt(code, at, ".");

@@ -1,12 +1,12 @@
 import type { Linkage } from "../../model/facts.js";
 import type { EdgeKind, Link, Resolution, UnresolvedImport } from "../../model/links.js";
-import { folderOf } from "../../model/paths.js";
+import { folderOf, nameOf } from "../../model/paths.js";
 import type { RepositoryView } from "../language.js";
 import { addTo, nearestTo, preferring } from "../nearest.js";
 import { isCapitalised } from "../tokens.js";
 import { isOutsidePackage, projectOf } from "./builds.js";
 
-const OTHER_JVM_EXTENSIONS = [".kt", ".scala", ".groovy"];
+const JVM_SOURCE = /^(\w+)\.(?:java|kt|scala|groovy)$/;
 
 export function resolveJava(
   path: string,
@@ -45,18 +45,46 @@ export function resolveJava(
       link(name, filesOfQualified(name.split("."), repository), "import");
       continue;
     }
-    const byPackage = typesNamed(name, repository);
-    const siblings = (byPackage.get(ownPackage) ?? []).filter(
-      (file) => ownPackage !== "" || sharesDefaultPackage(path, file, repository),
+    const siblings = filesOfType(ownPackage, name, repository).filter(
+      (file) => ownPackage !== "" || sharesDefaultPackage(path, file),
     );
     if (link(name, siblings, "same-package")) continue;
-    link(
-      name,
-      wildcards.flatMap((packageName) => byPackage.get(packageName) ?? []),
-      "import",
-    );
+    const imported = wildcards.flatMap((packageName) => filesOfType(packageName, name, repository));
+    link(name, imported, "import");
   }
   return { links, unresolved };
+}
+
+function filesOfType(
+  packageName: string,
+  name: string,
+  repository: RepositoryView,
+): readonly string[] {
+  return (
+    typesNamed(name, repository).get(packageName) ??
+    unparsedIn(packageName, repository).get(name) ??
+    []
+  );
+}
+
+/** A package's files in other JVM languages, or too large to parse, by the type that each is named after. */
+function unparsedIn(
+  packageName: string,
+  repository: RepositoryView,
+): ReadonlyMap<string, string[]> {
+  return repository.memo(`java:unparsed:${packageName}`, () => {
+    const parsed = new Set(repository.declaring(`${packageName}.*`).map(({ path }) => path));
+    const folders = new Set([...parsed].map(folderOf));
+    for (const folder of [...folders])
+      folders.add(folder.replace(/(?<=\bsrc\/\w{1,20}\/)java\//, "kotlin/"));
+    const byName = new Map<string, string[]>();
+    for (const file of [...folders].flatMap((folder) => repository.filesIn(folder))) {
+      const name = JVM_SOURCE.exec(nameOf(file))?.[1];
+      if (name === undefined || parsed.has(file)) continue;
+      if (repository.linkage(file).declares.length === 0) addTo(byName, name, file);
+    }
+    return byName;
+  });
 }
 
 /** The files that declare a top-level type of this name, by package. */
@@ -78,22 +106,16 @@ function filesOfQualified(names: readonly string[], repository: RepositoryView):
   for (const position of new Set(likely)) {
     const type = names[position]!;
     if (type === "*") continue;
-    const packageNames = names.slice(0, position);
-    const files = typesNamed(type, repository).get(packageNames.join("."));
-    if (files) return files;
-    if (repository.declaring(`${packageNames.join(".")}.*`).length === 0) continue;
-    const neighbours = OTHER_JVM_EXTENSIONS.flatMap((extension) =>
-      repository.filesNamed(type + extension),
-    ).filter((file) => `/${folderOf(file)}`.endsWith(`/${packageNames.join("/")}`));
-    if (neighbours.length > 0) return neighbours;
+    const files = filesOfType(names.slice(0, position).join("."), type, repository);
+    if (files.length > 0) return files;
   }
   return [];
 }
 
 /** Files without a package are mostly separate programs. */
-function sharesDefaultPackage(path: string, other: string, repository: RepositoryView): boolean {
+function sharesDefaultPackage(path: string, other: string): boolean {
   const root = (file: string): string => folderOf(file).replace(/(^|\/)src\/\w+\/java$/, "$1src");
-  return root(path) === root(other) && projectOf(path, repository) === projectOf(other, repository);
+  return root(path) === root(other);
 }
 
 /** Several projects can each declare a type. More than one file left means an ambiguous name. */
