@@ -8,11 +8,11 @@ interface Conditional {
 }
 
 const DIRECTIVE = /^#\s*(if|el|endif)\w*\s*(0\b|false\b)?/;
-const STATEMENT_ENDS = new Set([";", "}", "{", ","]);
+const STATEMENT_ENDS = new Set([";", "}", "{", ",", ":", "]"]);
 
 /**
  * The code without its preprocessor lines. Every branch of an `#if` is kept while each stands by
- * itself. Where one opens a bracket or stops in mid-declaration, the others would garble it, and
+ * itself. Where one opens a bracket, or starts or stops in mid-declaration, the others would garble it, and
  * are left out.
  */
 export function withoutDirectives(tokens: Tokens): Tokens {
@@ -45,7 +45,8 @@ export function withoutDirectives(tokens: Tokens): Tokens {
     } else if (verb === "endif") {
       open.pop();
     } else if (verb === "el" && current && current.branch !== "dropped") {
-      const ended = words.length === current.kept || STATEMENT_ENDS.has(words.at(-1)!);
+      const bounds = [words[current.kept - 1] ?? ";", words.at(-1)!];
+      const ended = words.length === current.kept || bounds.every((end) => STATEMENT_ENDS.has(end));
       current.branch = ended && depth === current.depth ? "kept" : "dropped";
     }
     hiding = (open.at(-1)?.branch ?? "kept") !== "kept";

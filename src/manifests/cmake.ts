@@ -5,7 +5,9 @@ import { compact, namedValues } from "./values.js";
 
 export interface IncludeConfig {
   /** Relative to the manifest. One that starts with "/" is relative to the project's top folder. */
-  readonly includeFolders: readonly string[];
+  readonly includeFolders?: readonly string[];
+  /** The libraries that it finds, fetches or links with, and does not build. In lower case. */
+  readonly libraries?: readonly string[];
 }
 
 interface Command {
@@ -60,6 +62,15 @@ function includeFoldersOf({ name, words }: Command): string[] {
     .filter((word) => !word.includes("$"));
 }
 
+/** Undefined when there is nothing to say: a new config makes every file resolve again. */
+export function includeConfig(
+  includeFolders: readonly string[],
+  libraries: readonly string[],
+): IncludeConfig | undefined {
+  if (includeFolders.length + libraries.length === 0) return undefined;
+  return compact({ includeFolders, libraries: [...new Set(libraries)].sort() });
+}
+
 function after(words: readonly string[], keyword: string): string | undefined {
   return words.includes(keyword) ? words[words.indexOf(keyword) + 1] : undefined;
 }
@@ -88,6 +99,14 @@ export const CMAKE: ManifestFormat<IncludeConfig> = {
     });
     const dependencies = new Map([...found, ...fetched].map((entry) => [entry.name, entry]));
     const includeFolders = [...new Set(commands.flatMap(includeFoldersOf))];
+    const built = new Set([...firstWords("add_library"), ...firstWords("project")]);
+    const libraries = [
+      ...dependencies.keys(),
+      ...all("target_link_libraries").flatMap((words) => words.slice(1)),
+    ]
+      .map((name) => name.split("::")[0]!)
+      .filter((name) => /^[\w-]+$/.test(name) && !built.has(name) && !INCLUDE_KEYWORDS.test(name))
+      .map((name) => name.toLowerCase());
     return {
       digest: compact({
         name: firstWords("project")[0],
@@ -107,7 +126,7 @@ export const CMAKE: ManifestFormat<IncludeConfig> = {
           ],
         ]),
       }),
-      ...(includeFolders.length > 0 && { config: { includeFolders } }),
+      config: includeConfig(includeFolders, libraries),
     };
   },
 };

@@ -1,9 +1,10 @@
 import { nameOf } from "../model/paths.js";
-import type { IncludeConfig } from "./cmake.js";
+import { type IncludeConfig, includeConfig } from "./cmake.js";
 import type { ManifestFormat } from "./format.js";
 
 const ASSIGNMENT = /^(\w+)[ \t]*[:?]{0,2}=[ \t]*([\w./-]{1,200})[ \t]*$/gm;
 const INCLUDE_FLAG = /(?<![^\s=])-(?:I|isystem|iquote) ?([\w./$(){}-]{1,200})/g;
+const LIBRARY_FLAG = /(?<![^\s=])-l(\w{3,})/g;
 const TARGET = /^([a-z][\w-]*)[ \t]*:(?![:=])/gim;
 /** What Autoconf and GNU Make set by themselves. */
 const KNOWN_FOLDERS = [
@@ -29,11 +30,12 @@ export const MAKE: ManifestFormat<IncludeConfig> = {
   parse(text) {
     const code = text.replace(/#.*/g, "");
     const targets = new Set([...code.matchAll(TARGET)].map(([, name]) => name!));
-    const includeFolders = includeFoldersOf(code);
-    if (targets.size === 0 && includeFolders.length === 0) return undefined;
+    const libraries = [...code.matchAll(LIBRARY_FLAG)].map(([, name]) => name!.toLowerCase());
+    const config = includeConfig(includeFoldersOf(code), libraries);
+    if (targets.size === 0 && config === undefined) return undefined;
     return {
       digest: { scripts: [...targets].map((name) => ({ name, value: `make ${name}` })) },
-      ...(includeFolders.length > 0 && { config: { includeFolders } }),
+      config,
     };
   },
 };

@@ -35,7 +35,10 @@ export function definitionsIn(root: Syntax): Found[] {
     if (kind) visitType(node, kind, scope);
     else if (DECLARATIONS.has(node.type)) visitDeclaration(node, scope);
     else if (node.type === "access_specifier") scope.visible = node.text !== "private";
-    else if (GROUPS.has(node.type)) {
+    else if (node.type === "friend_declaration") {
+      const body = node.child("function_definition");
+      if (body) visitDeclaration(body, scope);
+    } else if (GROUPS.has(node.type)) {
       const isAnonymous = node.type === "namespace_definition" && !node.field("name");
       const inner = { ...scope, depth: scope.depth + 1, visible: scope.visible && !isAnonymous };
       for (const child of node.children) visit(child, inner);
@@ -143,7 +146,7 @@ function splitName(written: string): { name: string; parent?: string } {
     else if (character === ">") depth--;
     else if (depth === 0) path += character;
   }
-  const parts = path.split("::").map((part) => part.trim());
+  const parts = path.split("::").map((part) => part.trim().split(/\s/).at(-1)!);
   const name = operator < 0 ? parts.at(-1)! : written.slice(operator).replace(/\s+/g, " ").trim();
   return parts.at(-2) ? { name, parent: parts.at(-2)! } : { name };
 }

@@ -51,7 +51,8 @@ function implementationsOf(header: string, repository: RepositoryView): readonly
 function targetOf(path: string, { specifier, form }: Import, repository: RepositoryView): Target {
   const written = specifier.replace(/\\+/g, "/");
   const isAngled = form === "angled";
-  const missing = isAngled || isSystemHeader(written) ? OUTSIDE : NO_SUCH_FILE;
+  const isOutside = isAngled || isSystemHeader(written) || isOfLibrary(written, repository);
+  const missing = isOutside ? OUTSIDE : NO_SUCH_FILE;
   if (written.startsWith("/") || (isAngled && isSystemHeader(written))) return OUTSIDE;
   const beside = joinPath(folderOf(path), written);
   if (!isAngled && beside !== undefined && repository.hasFile(beside)) return fileTarget(beside);
@@ -91,6 +92,15 @@ function targetOf(path: string, { specifier, form }: Import, repository: Reposit
   );
 }
 
+/** `gtest/gtest.h` and `sqlite3.h` are named after their libraries. */
+function isOfLibrary(written: string, repository: RepositoryView): boolean {
+  const libraries = repository.memo("c:libraries", () => {
+    const configs = [CMAKE, MAKE].flatMap((format) => [...repository.configs(format).values()]);
+    return new Set(configs.flatMap((config) => config.libraries ?? []));
+  });
+  return libraries.has(written.split(/[/.]/)[0]!.toLowerCase());
+}
+
 function onlyOf(files: readonly string[]): Target {
   return files.length === 1 ? fileTarget(files[0]) : AMBIGUOUS;
 }
@@ -101,7 +111,7 @@ function includeFolders(repository: RepositoryView): ReadonlyMap<string, string[
     const byFolder = new Map<string, string[]>();
     for (const [manifest, config] of [...repository.configs(CMAKE), ...repository.configs(MAKE)]) {
       const home = folderOf(manifest);
-      for (const written of config.includeFolders) {
+      for (const written of config.includeFolders ?? []) {
         const bases = written.startsWith("/") ? foldersAbove(manifest) : [home];
         const folder = bases
           .flatMap((base) => joinPath(base, written) ?? [])

@@ -1,4 +1,4 @@
-import type { DefinitionKind, Import, SourceFacts } from "../../model/facts.js";
+import type { Definition, DefinitionKind, Import, SourceFacts } from "../../model/facts.js";
 import { type ClassGrammar, classMembersOf } from "../class-members.js";
 import { withoutDirectives } from "../conditionals.js";
 import { MAX_DEFINITION_DEPTH } from "../outline.js";
@@ -48,8 +48,8 @@ interface Declared {
 
 /**
  * `declares` holds "Type" (a generic one as "Type`2"), ".Method" for an extension method, and marks:
- * "namespace A.B", "partial Type", "global using". In a file with several namespaces, `module` is
- * absent and each type is also declared in full.
+ * "namespace A.B", "partial Type", "global using", "method Name" (of an interface). In a file with
+ * several namespaces, `module` is absent and each type is also declared as "Namespace:Type".
  */
 export function extractCSharp(text: string, parse: Parse): SourceFacts {
   const tokens = withoutDirectives(tokensOf(text, LEXICON));
@@ -64,11 +64,14 @@ export function extractCSharp(text: string, parse: Parse): SourceFacts {
     ...types.map(([, name]) => name),
     ...(module === undefined ? types.map(([namespace, name]) => `${namespace}:${name}`) : []),
     ...extensions.map(({ name }) => `.${name}`),
+    ...interfaceMethodsIn(definitions).map((name) => `method ${name}`),
     ...[...namespaces].map((name) => `namespace ${name}`),
     ...[...partialTypes].map((name) => `partial ${name}`),
     ...(imports.some(({ form }) => form === "global") ? ["global using"] : []),
   ]);
-  const members = new Set(definitions.filter(({ parent }) => parent).map(({ name }) => name));
+  const members = new Set(
+    definitions.filter(({ name, parent }) => parent && name !== parent).map(({ name }) => name),
+  );
   const references = referencesIn([...code, ...holesIn(code)], members).filter(
     (name) => !ownTypes.has(name.split(".")[0]!) && !declares.has(name),
   );
@@ -81,6 +84,15 @@ export function extractCSharp(text: string, parse: Parse): SourceFacts {
       ...(module !== undefined && { module }),
     },
   };
+}
+
+function interfaceMethodsIn(definitions: readonly Definition[]): string[] {
+  const interfaces = new Set<string | undefined>(
+    definitions.filter(({ kind }) => kind === "interface").map(({ name }) => name),
+  );
+  return definitions
+    .filter(({ kind, parent }) => kind === "method" && interfaces.has(parent))
+    .map(({ name }) => name);
 }
 
 function scan(words: readonly string[], skeleton: Skeleton): Declared {

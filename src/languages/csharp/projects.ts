@@ -26,6 +26,7 @@ function layoutOf(repository: RepositoryView): Layout {
       if (/proj$/i.test(path)) addTo(projectFolders, nameOf(path).toLowerCase(), folderOf(path));
       for (const word of config.packages.join(".").toLowerCase().split(/[.-]/))
         packageWords.add(word);
+      for (const name of config.packages) packageWords.add(name.toLowerCase().replaceAll(".", ""));
     }
     return {
       manifests,
@@ -108,5 +109,13 @@ export function globalUsingsOf(path: string, repository: RepositoryView): readon
 
 /** Only its assembly says which namespaces a package holds. By convention they share a word. */
 export function isOutsideNamespace(namespace: string, repository: RepositoryView): boolean {
-  return layoutOf(repository).packageWords.has(namespace.split(".")[0]!.toLowerCase());
+  const root = namespace.split(".")[0]!.toLowerCase();
+  const { packageWords } = layoutOf(repository);
+  // TagLibSharp holds TagLib.
+  return repository.memo(
+    `csharp:outside:${root}`,
+    () =>
+      packageWords.has(root) ||
+      (root.length > 4 && [...packageWords].some((word) => word.startsWith(root))),
+  );
 }

@@ -3,6 +3,7 @@ import { chainAt, isCapitalised, isWord, setOf } from "../tokens.js";
 const MAX_TYPE_TOKENS = 64;
 const MAX_CHAIN = 12;
 const IN_TYPE_ARGUMENTS = setOf(". ? [ ] * ::");
+const BEFORE_PARENTHESISED_TYPE = setOf("catch default nameof sizeof return");
 const BEFORE_TYPE = setOf("new is as");
 /** After any other word, a name is the one being declared. */
 const BEFORE_USE = setOf(`new is as in out ref return await throw case when not and or else using
@@ -65,7 +66,7 @@ export function referencesIn(words: readonly string[], members: ReadonlySet<stri
     }
     const chain = chainAt(words, at, ".");
     const after = at + 2 * chain.length - 1;
-    if (word === "System" || word.length === 1 || chain.length > MAX_CHAIN) continue;
+    if (word === "System" || word === "T" || chain.length > MAX_CHAIN) continue;
     const suffix = aritySuffixAt(words, after);
     const context = brackets.at(-1);
     if (context === "attribute" && /^[[,:]$/.test(previous)) {
@@ -86,22 +87,28 @@ function canBeType(
 ): boolean {
   const previous = words[first - 1] ?? ";";
   const next = words[after] ?? ";";
+  const isDotted = after > first + 1;
   if (BEFORE_TYPE.has(previous) || words[first - 2] === "typeof") return true;
-  if (isWord(previous) && !BEFORE_USE.has(previous) && previous !== "global" && after === first + 1)
-    return false;
-  if ((isWord(next) && !OPERATOR_WORDS.has(next)) || previous === "<") return true;
-  const isArray = next === "[" && (words[after + 1] === "]" || words[after + 1] === ",");
-  if (isArray || (next === "?" && isWord(words[after + 1]) && !isMember)) return true;
+  if (isWord(previous) && !BEFORE_USE.has(previous) && !isDotted) return false;
+  if (previous === "<" || precedesDeclaredName(words, after)) return true;
   if (isMember) return false;
-  if (after > first + 1 || next === "<") return true;
-  // Alone, a type stands in a list of bases or type arguments, a cast, `catch`, `default` or a pattern.
-  if (next === ">" || previous === ":" || (previous === "," && (next === "{" || next === ","))) {
-    return !/^[;)=]$/.test(next);
-  }
+  return isDotted || next === "<" || next === ">" || standsAsType(words, first);
+}
+
+/** As in `Order order`, `Order? Last { get; }` and `Order[] all`. */
+function precedesDeclaredName(words: readonly string[], after: number): boolean {
+  const [next, second, third = ""] = words.slice(after, after + 3);
+  if (next === "[") return second === "]" || second === ",";
+  if (next === "?") return second === ">" || (isWord(second) && /^(?:[{=;,)(<]|=>)$/.test(third));
+  return isWord(next) && !OPERATOR_WORDS.has(next);
+}
+
+/** Alone, a type stands in a list of bases, a cast, `catch (…)`, `default(…)` or a pattern. */
+function standsAsType(words: readonly string[], at: number): boolean {
+  const [before, previous = "", next = ""] = [words[at - 2], words[at - 1], words[at + 1]];
+  if (previous === ":") return next !== ")" && next !== "=";
+  if (previous === "," && /^(?:[{,]|where)$/.test(next)) return true;
   if (previous === "(" && next === ")")
-    return (
-      !isWord(words[first - 2]) ||
-      /^(?:catch|default|nameof|sizeof|return)$/.test(words[first - 2]!)
-    );
+    return !isWord(before) || BEFORE_PARENTHESISED_TYPE.has(before);
   return /^(?:case|not|or|operator)$/.test(previous) || (next === "=>" && /^[{,]$/.test(previous));
 }

@@ -77,7 +77,11 @@ export function resolveCSharp(
 
   for (const reference of linkage.references ?? []) {
     if (reference[0] === ".") {
-      link(reference, filesIn([...enclosing, ...opened], reference), "import");
+      const files = filesIn([...enclosing, ...opened], reference);
+      // An instance method of the same name would win, and only types could tell.
+      const isRivalled =
+        files.length > 0 && repository.declaring(`method ${reference.slice(1)}`).length > 0;
+      if (!isRivalled) link(reference, files, "import");
     } else {
       linkType(reference.replace(/^[^.]+/, (head) => aliases.get(head) ?? head));
     }

@@ -63,6 +63,8 @@ export function reduceToItems(
         at = closers[at]!;
       }
       [first, head] = [at + 1, undefined];
+    } else if (word === "<" && next === ">") {
+      skeleton.mask(at, ++at);
     } else if (word === ";" || word === "}") {
       [first, head] = [at + 1, undefined];
     } else if ((word === "(" || word === "[") && closers[at]) {

@@ -175,7 +175,7 @@ function referencesOf({ imports, declares, paths }: Scan): string[] {
     const isKnown = (name: string): boolean =>
       bound.has(scope + name) || (seesTop && bound.has(name));
     return [...used]
-      .filter((path) => path.includes("::") || (seesGlob && path.length > 1 && !isKnown(path)))
+      .filter((path) => path.includes("::") || (seesGlob && path !== "T" && !isKnown(path)))
       .map((path) => `${scope} ${path}`);
   });
 }
