@@ -26,7 +26,7 @@ function sourceCommand(program: Command, name: string, summary: string): Command
 }
 
 function addSelect(program: Command): void {
-  const summary = "Print the repository section for a task: the right files first";
+  const summary = "print the repository section for a task: the right files first";
   addSelectionOptions(sourceCommand(program, "select", summary))
     .option("--explain", "show each signal's share of a file's score")
     .addHelpText(
@@ -45,7 +45,7 @@ function addSelect(program: Command): void {
 }
 
 function addIndex(program: Command): void {
-  sourceCommand(program, "index", "Index a source; a second run reads only what changed")
+  sourceCommand(program, "index", "index a source; a second run reads only what changed")
     .option("--json", "print the commit and the counts as JSON")
     .addHelpText("after", examples("index .", "index git@github.com:vitejs/vite.git --ref v6.0.0"))
     .action(async (source: string, flags: SourceFlags) => {
@@ -59,7 +59,7 @@ function addGraph(program: Command): void {
     "--mermaid [path]",
     "draw a folder, or a file's neighbours (default: the whole repository)",
   );
-  sourceCommand(program, "graph", "Print which file imports which")
+  sourceCommand(program, "graph", "print which file imports which")
     .addOption(mermaid.conflicts("json"))
     .option("--json", "print edges and unresolved imports as JSON")
     .addHelpText(
@@ -73,7 +73,7 @@ function addGraph(program: Command): void {
 }
 
 function addImpact(program: Command): void {
-  sourceCommand(program, "impact", "List the files and tests that depend on a path")
+  sourceCommand(program, "impact", "list the files and tests that depend on a path")
     .argument("<paths...>", "files or folders, from the repository's root")
     .option("--json", "print dependents and tests as JSON")
     .addHelpText("after", examples("impact . src/billing/tax.ts", "impact . packages/db --json"))
@@ -84,7 +84,7 @@ function addImpact(program: Command): void {
 }
 
 function addFiles(program: Command): void {
-  sourceCommand(program, "files", "List what is indexed, and what is left out and why")
+  sourceCommand(program, "files", "list what is indexed, and what is left out and why")
     .option("--json", "print files and skipped files as JSON")
     .addHelpText("after", examples("files .", "files . | grep skipped"))
     .action(async (source: string, flags: SourceFlags) => {
@@ -96,11 +96,11 @@ function addFiles(program: Command): void {
 function addCache(program: Command): void {
   const cache = program
     .command("cache")
-    .description("List or prune the indexes in MADEBOOK_HOME")
+    .description("list or prune the indexes in MADEBOOK_HOME")
     .addHelpText("after", examples("cache list", "cache prune"));
   cache
     .command("list", { isDefault: true })
-    .description("List the indexed sources, the most recently used first")
+    .description("list the indexed sources, the most recently used first")
     .option("--json", "print them as JSON")
     .action(async (flags: { json?: boolean }) => {
       const { runCacheList } = await import("./cache.js");
@@ -108,7 +108,7 @@ function addCache(program: Command): void {
     });
   cache
     .command("prune")
-    .description("Delete the indexes of folders that are gone and of sources long unused")
+    .description("delete the indexes of folders that are gone and of sources long unused")
     .argument("[source]", "delete this source's index and no other")
     .option("--older-than <days>", "unused for this many days (default: 30)", days)
     .addOption(new Option("--all", "delete every index").conflicts("olderThan"))
