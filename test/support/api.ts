@@ -77,7 +77,9 @@ export class Api {
     return eventually(async () => {
       const path = `/repositories/${repositoryId}`;
       const state = branch
-        ? (await this.ok("GET", `${path}/branches`)).branches.find(({ name }) => name === branch)
+        ? (await this.ok("GET", `${path}/branches`)).branches.find(
+            ({ name }: { name: string }) => name === branch,
+          )
         : await this.ok("GET", path);
       if (!["ready", "failed"].includes(state?.status)) throw new Error(JSON.stringify(state));
       return state;

@@ -88,7 +88,7 @@ export class Forge {
     const output = await this.#runBackend(request, body);
     const headEnd = output.indexOf("\r\n\r\n");
     for (const line of output.toString("latin1", 0, headEnd).split("\r\n")) {
-      const [name, value] = line.split(": ");
+      const [name = "", value = ""] = line.split(": ");
       if (name === "Status") response.statusCode = parseInt(value);
       else response.setHeader(name, value);
     }

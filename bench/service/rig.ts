@@ -1,0 +1,112 @@
+import { execFile, spawn, type ChildProcess } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync } from "node:fs";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { setTimeout } from "node:timers/promises";
+import { promisify } from "node:util";
+import { callApi, type Connection } from "../../src/client/client.js";
+import type { Webhook } from "../../test/support/forge.js";
+
+const CLI = join(import.meta.dirname, "../../dist/cli.js");
+const POLL_MILLISECONDS = 10;
+
+export const run = promisify(execFile);
+
+export interface Connected {
+  readonly id: number;
+  readonly workspace: number;
+  readonly webhook: Webhook;
+}
+
+interface State {
+  readonly status: string;
+  readonly commit: string | null;
+  readonly error: string | null;
+}
+
+/** The built command as a server with a new home, and as many separate workers as are asked for. */
+export class Rig {
+  readonly home: string;
+  server: Connection = { url: "", token: undefined };
+  readonly #env: NodeJS.ProcessEnv;
+  readonly #children: ChildProcess[] = [];
+
+  constructor(scratch: string, settings: NodeJS.ProcessEnv = {}) {
+    this.home = mkdtempSync(join(scratch, "home-"));
+    this.#env = {
+      ...process.env,
+      MADEBOOK_HOME: this.home,
+      MADEBOOK_ALLOW_SOURCES: "http://127.0.0.1",
+      MADEBOOK_LOG_LEVEL: "warn",
+      ...settings,
+    };
+  }
+
+  async with<T>(workers: number, measure: (rig: Rig) => Promise<T>): Promise<T> {
+    try {
+      const create = [CLI, "token", "create", "--role", "admin"];
+      const token = (await run(process.execPath, create, { env: this.#env })).stdout.trim();
+      const flags = workers > 0 ? ["--no-worker"] : [];
+      const line = await this.#start("serve", "--port", "0", ...flags);
+      this.server = { url: line.slice(line.indexOf("http")), token };
+      for (let count = 0; count < workers; count++) await this.#start("worker");
+      return await measure(this);
+    } finally {
+      await Promise.all(
+        this.#children.flatMap((child) => (child.kill() ? once(child, "exit") : [])),
+      );
+    }
+  }
+
+  /** Each repository gets a workspace of its own. */
+  async connect(url: string): Promise<Connected> {
+    const workspace = (await this.#post<{ id: number }>("/workspaces", { name: "Benchmark" })).id;
+    const path = `/workspaces/${workspace}/repositories`;
+    return { ...(await this.#post<Connected>(path, { url })), workspace };
+  }
+
+  async untilIndexed({ id }: Connected, commit?: string, poll = POLL_MILLISECONDS): Promise<void> {
+    for (;;) {
+      const state = await callApi<State>(this.server, "GET", `/repositories/${id}`);
+      if (state.error !== null) throw new Error(state.error);
+      if (state.status === "ready" && state.commit === (commit ?? state.commit)) return;
+      await setTimeout(poll);
+    }
+  }
+
+  async select({ workspace }: Connected, intent: string): Promise<string[]> {
+    const path = `/workspaces/${workspace}/selection`;
+    const { files } = await this.#post<{ files: { path: string }[] }>(path, { intent });
+    return files.map((file) => file.path);
+  }
+
+  async metric(name: string): Promise<number> {
+    const headers = { authorization: `Bearer ${this.server.token}` };
+    const lines = (await (await fetch(`${this.server.url}/metrics`, { headers })).text()).split(
+      "\n",
+    );
+    return Number(lines.find((line) => line.startsWith(`${name} `))?.slice(name.length));
+  }
+
+  /** Until no job of a kind that takes processor time is due. */
+  async untilIdle(): Promise<void> {
+    for (const kind of ["index", "brain"]) {
+      while ((await this.metric(`madebook_jobs_due{kind="${kind}"}`)) > 0) await setTimeout(50);
+    }
+  }
+
+  #post<Reply>(path: string, body: object): Promise<Reply> {
+    return callApi(this.server, "POST", path, { body });
+  }
+
+  async #start(...args: string[]): Promise<string> {
+    const child = spawn(process.execPath, [CLI, ...args], {
+      env: this.#env,
+      stdio: ["ignore", "pipe", "inherit"],
+    });
+    this.#children.push(child);
+    for await (const line of createInterface(child.stdout)) return line;
+    throw new Error(`madebook ${args.join(" ")} did not start.`);
+  }
+}
