@@ -23,7 +23,7 @@ export function outlineOf(text: string, found: readonly Found[]): Definition[] {
   if (found.length === 0) return [];
   const lineAt = lineFinder(text);
   return found
-    .filter(({ name }) => name !== "" && name.length <= MAX_NAME_CHARACTERS)
+    .filter(({ name }) => name !== "" && name.length <= MAX_NAME_CHARACTERS && !name.includes("\n"))
     .sort((left, right) => left.start - right.start || right.end - left.end)
     .map(({ name, kind, start, signatureEnd, end, exported, parent }) => ({
       name,

@@ -1,4 +1,5 @@
 import { createRequire } from "node:module";
+import { dirname } from "node:path";
 import type Parser from "tree-sitter";
 import { messageOf } from "../model/errors.js";
 
@@ -17,10 +18,22 @@ export class GrammarUnavailable extends Error {}
 const require = createRequire(import.meta.url);
 const parsers = new Map<Grammar, Parser>();
 
+/**
+ * A grammar's main module also reads its node types, from which the binding then generates a class
+ * each. That takes 40 ms a grammar, and `Syntax` uses none of them.
+ */
+function nativeModuleOf(name: string): Record<string, unknown> {
+  const manifest = require.resolve(`${name}/package.json`);
+  const load = createRequire(manifest)("node-gyp-build") as (
+    root: string,
+  ) => Record<string, unknown>;
+  return load(dirname(manifest));
+}
+
 function loadParser(grammar: Grammar): Parser {
   try {
     const TreeSitter = require("tree-sitter") as typeof Parser;
-    const exported = require(grammar.package) as Record<string, unknown>;
+    const exported = nativeModuleOf(grammar.package);
     const parser = new TreeSitter();
     parser.setLanguage(grammar.member === undefined ? exported : exported[grammar.member]);
     return parser;
@@ -49,4 +62,19 @@ export function parseWithin(milliseconds: number): Parse {
     parser.reset();
     throw new ParseTimeout();
   };
+}
+
+/** Parses a shortened text, unless that has a syntax error which the whole text does not have. */
+export function parseShortened(
+  parse: Parse,
+  grammar: Grammar,
+  shortened: string,
+  whole: string,
+): { tree: Parser.Tree; code: string } {
+  const tree = parse(grammar, shortened);
+  if (shortened.length < whole.length && tree.rootNode.hasError) {
+    const wholeTree = parse(grammar, whole);
+    if (!wholeTree.rootNode.hasError) return { tree: wholeTree, code: whole };
+  }
+  return { tree, code: shortened };
 }

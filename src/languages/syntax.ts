@@ -14,6 +14,8 @@ interface Reader {
   lastFound?: Syntax;
 }
 
+const BRIEF_CHARACTERS = 120;
+
 const vocabularies = new WeakMap<object, Vocabulary>();
 
 /**
@@ -65,6 +67,11 @@ export class Syntax {
 
   get text(): string {
     return this.reader.text.slice(this.start, this.end);
+  }
+
+  /** On one line, and short enough for a signature to show all of it. */
+  get isBrief(): boolean {
+    return this.end - this.start <= BRIEF_CHARACTERS && !this.text.includes("\n");
   }
 
   /** Keywords, punctuation and comments included. */

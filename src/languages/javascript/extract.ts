@@ -1,6 +1,6 @@
 import type { SourceFacts } from "../../model/facts.js";
 import { outlineOf } from "../outline.js";
-import type { Grammar, Parse } from "../parsing.js";
+import { type Grammar, type Parse, parseShortened } from "../parsing.js";
 import { Syntax } from "../syntax.js";
 import { definitionsIn } from "./definitions.js";
 import { surfaceOf, withMembersUsed } from "./linkage.js";
@@ -16,14 +16,19 @@ const GRAMMARS: Record<Dialect, Grammar> = {
 
 const FLOW = /@(?:no)?flow\b|^(?:import|export) type(?:of)? /m;
 
-export function extractScript(text: string, dialect: Dialect, parse: Parse): SourceFacts {
+export function extractScript(
+  text: string,
+  dialect: Dialect,
+  parse: Parse,
+  skeleton = skeletonOf(text),
+): SourceFacts {
   // The TSX grammar reads most of Flow, and the JavaScript grammar none.
   const grammar = GRAMMARS[dialect === "javascript" && FLOW.test(text) ? "tsx" : dialect];
-  const skeleton = skeletonOf(text);
-  const root = Syntax.rootOf(parse(grammar, skeleton), skeleton);
-  const { linkage, exportedLocals } = surfaceOf(root, skeleton, dialect === "javascript");
+  const { tree, code } = parseShortened(parse, grammar, skeleton, text);
+  const root = Syntax.rootOf(tree, code);
+  const { linkage, exportedLocals } = surfaceOf(root, code, dialect === "javascript");
   return {
-    definitions: outlineOf(skeleton, definitionsIn(root, exportedLocals)),
+    definitions: outlineOf(code, definitionsIn(root, exportedLocals)),
     linkage: { ...linkage, imports: withMembersUsed(linkage.imports, text) },
   };
 }

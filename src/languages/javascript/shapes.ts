@@ -17,17 +17,15 @@ export function longBodyOf(declaration: Syntax): Syntax | undefined {
   return lineBreaks >= LONG_FUNCTION_LINES ? body : undefined;
 }
 
-const SHORT_VALUE = 100;
-
 /** Where a definition's signature ends: before a body, and before a value too long to show. */
 export function headEnd(value: Syntax): number {
   if (isFunction(value) || isClass(value)) {
     const body = value.child("=>") ?? value.field("body") ?? value.child(";");
     return body?.start ?? value.end;
   }
-  if (value.end - value.start <= SHORT_VALUE && !value.text.includes("\n")) return value.end;
+  if (value.isBrief) return value.end;
   const callee = value.field("function") ?? value.field("constructor");
-  if (callee && callee.end - value.start <= SHORT_VALUE) return callee.end;
+  if (callee?.isBrief) return callee.end;
   let outer = value;
   while (outer.parent?.type.endsWith("_expression") && outer.role !== "right") outer = outer.parent;
   const before = outer.parent?.child("=") ?? outer.parent?.child("default");

@@ -112,21 +112,18 @@ function headOf(node: Syntax, kind: DefinitionKind, parent: string | undefined):
   };
 }
 
-const SHORT_CONSTANT = 100;
-
 function constantsOf(declaration: Syntax, parent: string | undefined): Found[] {
   const exported = isVisible(declaration);
   const elements = declaration.children.filter(({ type }) => type === "const_element");
   return elements.map((element, position) => {
     const name = element.parts[0] ?? element;
     const { end } = element;
-    const short = end - element.start <= SHORT_CONSTANT && !element.text.includes("\n");
     const start = position === 0 ? declaration.start : element.start;
     return {
       name: name.text,
       kind: "constant",
       start,
-      signatureEnd: short ? end : name.end,
+      signatureEnd: element.isBrief ? end : name.end,
       end,
       exported,
       parent,

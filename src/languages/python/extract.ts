@@ -1,21 +1,25 @@
 import type { SourceFacts } from "../../model/facts.js";
 import { type Found, MAX_DEFINITION_DEPTH, outlineOf } from "../outline.js";
-import type { Grammar, Parse } from "../parsing.js";
+import { type Grammar, type Parse, parseShortened } from "../parsing.js";
 import { Syntax } from "../syntax.js";
 import { importsIn, withMembersUsed } from "./imports.js";
 import { skeletonOf } from "./skeleton.js";
 
 const GRAMMAR: Grammar = { package: "tree-sitter-python" };
 
-export function extractPython(text: string, parse: Parse): SourceFacts {
-  const skeleton = skeletonOf(text);
-  const root = Syntax.rootOf(parse(GRAMMAR, skeleton), skeleton);
+export function extractPython(
+  text: string,
+  parse: Parse,
+  skeleton = skeletonOf(text),
+): SourceFacts {
+  const { tree, code } = parseShortened(parse, GRAMMAR, skeleton, text);
+  const root = Syntax.rootOf(tree, code);
   const found: Found[] = [];
   readBlock(root, undefined, 0, found);
   const declares = new Set(found.flatMap(({ name, parent }) => (parent === undefined ? name : [])));
   return {
-    definitions: outlineOf(skeleton, found),
-    linkage: { imports: withMembersUsed(importsIn(root, skeleton), text), declares: [...declares] },
+    definitions: outlineOf(code, found),
+    linkage: { imports: withMembersUsed(importsIn(root, code), text), declares: [...declares] },
   };
 }
 
@@ -84,16 +88,13 @@ function readAssignment(assignment: Syntax | undefined, found: Found[]): void {
   }
 }
 
-const SHORT_STATEMENT = 120;
-
 function variableOf(name: string, statement: Syntax, equals: Syntax | undefined): Found {
   const { start, end } = statement;
-  const short = end - start <= SHORT_STATEMENT && !statement.text.includes("\n");
   return {
     name,
     kind: name === name.toUpperCase() ? "constant" : "variable",
     start,
-    signatureEnd: short ? end : (equals?.start ?? end),
+    signatureEnd: statement.isBrief ? end : (equals?.start ?? end),
     end,
     exported: isPublic(name),
   };

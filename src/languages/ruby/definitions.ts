@@ -30,7 +30,6 @@ const STATEMENT_HOLDERS = new Set(
 const NAMED_BY_SYMBOL = new Set(["scope", "define_method", "define_singleton_method"]);
 const VISIBILITIES = new Set(["public", "protected", "private"]);
 const HOLDS_DEFINITION = /\b(?:def|class|module)\s/;
-const SHORT_STATEMENT = 120;
 
 export function structureOf(root: Syntax): Structure {
   const structure: Structure = { found: [], namespaces: [], declares: new Set() };
@@ -65,6 +64,8 @@ const LONGEST_CONSTANT = 300;
 function readNamespace(node: Syntax, scope: Scope): void {
   const nameNode = node.field("name");
   if (nameNode === undefined || nameNode.end - nameNode.start > LONGEST_CONSTANT) return;
+  // In a template such as `class <%= name %> < Base`, the parser takes `Base` for the name.
+  if (node.children[1]?.type === "ERROR") return;
   const { found, namespaces, declares } = scope.structure;
   const superclass = node.field("superclass");
   const body = node.field("body");
@@ -105,9 +106,8 @@ function readAssignment(node: Syntax, scope: Scope): void {
   if (left?.type !== "constant" && left?.type !== "scope_resolution") return;
   const name = left.text.split("::").at(-1)!;
   const { start, end } = node;
-  const short = end - start <= SHORT_STATEMENT && !node.text.includes("\n");
   const { structure, parent } = scope;
-  const signatureEnd = short ? end : left.end;
+  const signatureEnd = node.isBrief ? end : left.end;
   structure.found.push({
     name,
     kind: "constant",

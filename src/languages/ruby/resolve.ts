@@ -38,12 +38,13 @@ export function resolveRuby(
   return { links, unresolved };
 }
 
+const AUXILIARY_FILE = /(?:_spec|_test|(?:^|\/)(?:spec|test)_helper)\.rb$/;
 const AUXILIARY_FOLDER = /(?:^|\/)(?:tests?|spec|features|examples?|benchmarks?|migrate)\//;
 
 /** Shipped code never loads the classes that tests, examples and migrations define for themselves. */
 function isShipped(path: string): boolean {
   const folder = AUXILIARY_FOLDER.exec(path);
-  if (folder === null) return roleOf(path) !== "fixture";
+  if (folder === null) return !AUXILIARY_FILE.test(path) && roleOf(path) !== "fixture";
   return /(?:^|\/)(?:lib|app)\//.test(path.slice(0, folder.index + 1));
 }
 
