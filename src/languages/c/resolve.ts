@@ -1,6 +1,7 @@
 import { CMAKE } from "../../manifests/cmake.js";
 import { MAKE } from "../../manifests/make.js";
 import type { Import, Linkage } from "../../model/facts.js";
+import { roleOf } from "../../model/file-roles.js";
 import type { Link, Resolution, UnresolvedImport } from "../../model/links.js";
 import { extensionOf, folderOf, foldersAbove, joinPath, nameOf } from "../../model/paths.js";
 import type { RepositoryView } from "../language.js";
@@ -45,7 +46,11 @@ function implementationsOf(header: string, repository: RepositoryView): readonly
     }
     return sources;
   });
-  return nearestTo(header, byHeader.get(header) ?? []);
+  // A header's test is often named after it too.
+  const sources = (byHeader.get(header) ?? []).filter(
+    (source) => roleOf(source) !== "test" || roleOf(header) === "test",
+  );
+  return nearestTo(header, sources);
 }
 
 function targetOf(path: string, { specifier, form }: Import, repository: RepositoryView): Target {

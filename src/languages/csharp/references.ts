@@ -71,7 +71,10 @@ export function referencesIn(words: readonly string[], members: ReadonlySet<stri
     const context = brackets.at(-1);
     if (context === "attribute" && /^[[,:]$/.test(previous)) {
       references.add(`${chain.join(".").replace(/Attribute$/, "")}Attribute${suffix}`);
-    } else if (context !== "enum" && canBeType(words, at, after, members.has(word))) {
+    } else if (
+      context !== "enum" &&
+      canBeType(words, at, after, suffix === "" && members.has(word))
+    ) {
       const isCall = chain.length > 1 && words[after] === "(" && previous !== "new";
       references.add(isCall ? chain.slice(0, -1).join(".") : chain.join(".") + suffix);
     }
