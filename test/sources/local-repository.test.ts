@@ -126,6 +126,24 @@ test("history gives messages, changed paths and renames, and no author", async (
   expect(await historyOf(source, 0)).toEqual([]);
 });
 
+test("after each push or merge, the ancestors are those that git lists", async () => {
+  const repository = createRepository({ "a.ts": "" });
+  const expectGitsOrder = async () => {
+    const ancestors = await (await open(repository.path)).ancestors(5);
+    expect(ancestors.join("\n")).toBe(repository.git("rev-list", "--max-count=5", "HEAD"));
+  };
+  repository.git("branch", "side");
+  for (const branch of ["side", "main", "side", "main"]) {
+    repository.checkout(branch);
+    repository.commit();
+    repository.commit();
+    await expectGitsOrder();
+  }
+  repository.git("merge", "--message=Merge", "side");
+  repository.commit();
+  await expectGitsOrder();
+});
+
 test.each([
   ["--depth=2", 2],
   ["--filter=blob:none", 3],

@@ -1,14 +1,17 @@
+import { spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { chmodSync, readdirSync, readFileSync, statSync, truncateSync } from "node:fs";
 import { createServer, type RequestListener } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
+import { buffer } from "node:stream/consumers";
 import { afterEach, beforeEach, expect, onTestFinished, test, vi } from "vitest";
 import { listRemoteBranches, type SourceOptions } from "../../src/sources/open.js";
 import { Forge } from "../support/forge.js";
 import {
   createRepository,
   filesUnder,
+  ISOLATED_GIT_ENV,
   temporaryFolder,
   writeFiles,
   type Files,
@@ -94,6 +97,32 @@ test("an old commit, a tag and an old branch get their blobs and their whole his
       code: "unknown-ref",
       message: expect.stringContaining(ref),
     });
+  }
+});
+
+test.each([
+  ["lacks filters and serves only its tips", "deepen-relative"],
+  ["cannot deepen a clone either", "something-else!"],
+])("a host on git's older protocol that %s is read in full", async (_, capability) => {
+  const { repository, remote } = host({ "a.ts": "0" });
+  const ids = [1, 2, 3].map((number) => repository.commit({ "a.ts": String(number) }));
+  repository.git("tag", "--annotate", "--message=One", "v1", ids[0]);
+  for (const refspec of ["main", "v1"]) repository.push(refspec);
+  const url = await serve(async (request, response) => {
+    const isGreeting = request.method === "GET";
+    const args = ["upload-pack", "--stateless-rpc", ...(isGreeting ? ["--advertise-refs"] : [])];
+    const input = await buffer(request);
+    const { stdout } = spawnSync("git", [...args, remote.path], { input, env: ISOLATED_GIT_ENV });
+    const greeting = `001e# service=git-upload-pack\n0000${stdout}`;
+    const kind = isGreeting ? "advertisement" : "result";
+    response.writeHead(200, { "content-type": `application/x-git-upload-pack-${kind}` });
+    response.end(isGreeting ? greeting.replace("deepen-relative", capability) : stdout);
+  });
+
+  for (const [position, ref] of ["v1", ids[1], "main"].entries()) {
+    const source = await open(url, { ref });
+    expect(await contentsOf(source)).toEqual({ "a.ts": String(position + 1) });
+    expect(await historyOf(source)).toHaveLength(position + 2);
   }
 });
 
@@ -222,6 +251,14 @@ test("a token is sent with its user name, and stored nowhere", async () => {
   const stored = filesUnder(cacheFolder).map((file) => readFileSync(file, "latin1"));
   expect(stored.join()).not.toContain(token);
   expect(stored.join()).not.toContain(btoa(forge.login));
+});
+
+test("the user's own logins are used only when asked for", async () => {
+  const { fetch } = host({ "a.ts": "one" });
+  forge.login = "me:mine";
+  vi.stubEnv("HOME", temporaryFolder({ ".netrc": "machine 127.0.0.1 login me password mine\n" }));
+  await expect(fetch()).rejects.toMatchObject({ code: "access-refused" });
+  expect(await contentsOf(await fetch({ userSettings: true }))).toEqual({ "a.ts": "one" });
 });
 
 test.each([

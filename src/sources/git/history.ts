@@ -1,7 +1,7 @@
 import { MadebookError } from "../../model/errors.js";
 import { extensionOf, nameOf } from "../../model/paths.js";
 import type { SourceCommit } from "../source.js";
-import { linesOf, runGit, streamRecords, type Git } from "./command.js";
+import { streamRecords, type Git } from "./command.js";
 import { decodePath } from "./path-bytes.js";
 import { isObjectId } from "./refs.js";
 
@@ -22,11 +22,6 @@ interface Changes {
   readonly deleted: string[];
   readonly modified: string[];
   readonly renames: Rename[];
-}
-
-export async function listAncestors(git: Git, commit: string, limit: number): Promise<string[]> {
-  if (limit === 0) return [];
-  return linesOf(await runGit(git, ["rev-list", `--max-count=${limit}`, commit, "--"]));
 }
 
 /**

@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { MadebookError, systemCodeOf } from "../../model/errors.js";
-import { gitEnvironment, linesOf, runGit, type Git } from "../git/command.js";
+import { MadebookError, messageOf } from "../../model/errors.js";
+import { gitEnvironment, runGit, type Git } from "../git/command.js";
 import { explainLocalFailure } from "../git/failures.js";
 import { ensureGitDirectory } from "../git/private-directory.js";
 import type { ObjectFormat } from "../git/refs.js";
@@ -25,6 +25,8 @@ const FETCH = [
  */
 export class CachedClone {
   readonly git: Git;
+  /** A ref that leads to the commit being read, for a host that serves no commit by its id. */
+  followedRef = "HEAD";
   private readonly directory: string;
   private readonly lockFile: string;
 
@@ -54,12 +56,8 @@ export class CachedClone {
 
   /** The id that a remote ref had when it was last fetched. */
   tipOf(name: string): string | undefined {
-    return this.readFile(localRefOf(name))?.trim();
-  }
-
-  /** The commits whose parents were not fetched. */
-  boundary(): Set<string> {
-    return new Set(linesOf(this.readFile("shallow") ?? ""));
+    const file = join(this.directory, localRefOf(name));
+    return existsSync(file) ? readFileSync(file, "utf8").trim() : undefined;
   }
 
   /** Fetches a ref, or a commit by its id, and returns the id that it has now. */
@@ -80,7 +78,14 @@ export class CachedClone {
   /** Unlike `--depth`, this never shortens the history that another branch is using. */
   deepen(commit: string, commits: number, isNeeded: () => Promise<boolean>): Promise<void> {
     return this.change(async () => {
-      if (await isNeeded()) await this.fetch([WITHOUT_BLOBS, `--deepen=${commits}`], [commit]);
+      if (!(await isNeeded())) return;
+      const flags = [WITHOUT_BLOBS, `--deepen=${commits}`];
+      await this.fetch(flags, [commit]).catch((error: unknown) => {
+        // Hosts that speak git's older protocol can lack either feature.
+        if (!isUnknownRef(error) && !messageOf(error).includes("support --deepen")) throw error;
+        const flag = isUnknownRef(error) ? `--deepen=${commits}` : `--depth=${commits + 1}`;
+        return this.fetch([WITHOUT_BLOBS, flag], [this.followedRef]);
+      });
     });
   }
 
@@ -119,20 +124,15 @@ export class CachedClone {
     const args = [...settings, ...FETCH, ...flags, "--stdin", "origin"];
     await this.connection.run(this.directory, args, `${wanted.join("\n")}\n`);
   }
-
-  private readFile(name: string): string | undefined {
-    try {
-      return readFileSync(join(this.directory, name), "utf8");
-    } catch (error) {
-      if (systemCodeOf(error) === "ENOENT") return undefined;
-      throw error;
-    }
-  }
 }
 
 /** Git failed, and neither the network nor the disk is to blame. */
 export function suggestsDamage(error: unknown): boolean {
   return error instanceof MadebookError && error.code === "git-failed";
+}
+
+export function isUnknownRef(error: unknown): boolean {
+  return error instanceof MadebookError && error.code === "unknown-ref";
 }
 
 /** Flat names: `fix` and `fix/a`, or `Fix` and `fix`, never meet in the file system. */

@@ -80,6 +80,8 @@ export class Connection {
     return {
       ...gitEnvironment(userSettings, this.config),
       ...(sshOptions.length > 0 && { GIT_SSH_COMMAND: sshCommand, GIT_SSH_VARIANT: "ssh" }),
+      // Curl would otherwise offer the logins of the server's own `.netrc`.
+      ...(!userSettings && { HOME: devNull }),
       // Without one, git would read the settings of whatever repository the process stands in.
       GIT_DIR: gitDirectory ?? devNull,
       // The user's `insteadOf` may lead from one protocol to another.

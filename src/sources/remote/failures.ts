@@ -17,12 +17,14 @@ function refusal(status: string, hasCredentials: boolean): string {
     : `the host asks for credentials (HTTP ${status}). Give a token with read access, or check the URL.`;
 }
 
+export const ONLY_TIPS = "the host serves only the tips of its branches and tags.";
 const CHECK_ADDRESS = "Check the address and the network.";
 
 /** The first row that matches wins. */
 const SYMPTOMS: readonly Symptom[] = [
+  symptom(/unadvertised object/, "unknown-ref", () => ONLY_TIPS),
   symptom(
-    /couldn't find remote ref|not our ref|unadvertised object/,
+    /couldn't find remote ref|not our ref/,
     "unknown-ref",
     () => "the host does not have that branch, tag or commit.",
   ),

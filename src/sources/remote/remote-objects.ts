@@ -1,6 +1,7 @@
+import { listAncestors, readBoundary } from "../git/ancestors.js";
 import { readBlobs } from "../git/blobs.js";
 import { linesOf, runGit } from "../git/command.js";
-import { listAncestors, readChanges } from "../git/history.js";
+import { readChanges } from "../git/history.js";
 import type { GitObjects } from "../git/objects.js";
 import type { FileContent, SourceFile } from "../source.js";
 import type { CachedClone } from "./cached-clone.js";
@@ -49,7 +50,7 @@ export async function ancestorsFetching(
   let ids: readonly string[] = [];
   const isCutShort = async (): Promise<boolean> => {
     // Read first: a fetch that ends between the two steps must not hide a cut.
-    const boundary = clone.boundary();
+    const boundary = new Set(linesOf(readBoundary(clone.git)));
     ids = await listAncestors(clone.git, commit, limit);
     return ids.some((id) => boundary.has(id));
   };

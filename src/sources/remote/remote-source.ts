@@ -1,4 +1,4 @@
-import { MadebookError } from "../../model/errors.js";
+import { messageOf } from "../../model/errors.js";
 import { DEFAULT_LIMITS } from "../../model/limits.js";
 import { commitSource, EMPTY_SOURCE } from "../commit-source.js";
 import { unknownRef } from "../git/failures.js";
@@ -7,8 +7,9 @@ import type { Tip } from "../git/refs.js";
 import type { Source } from "../source.js";
 import { findAdvertisedRef, listAdvertisedBranches } from "./advertised-refs.js";
 import type { AdvertisedRef } from "./advertised-refs.js";
-import { CachedClone, suggestsDamage } from "./cached-clone.js";
+import { CachedClone, isUnknownRef, suggestsDamage } from "./cached-clone.js";
 import type { Connection } from "./connection.js";
+import { ONLY_TIPS } from "./failures.js";
 import { ancestorsFetching, remoteObjects } from "./remote-objects.js";
 
 const ABBREVIATED_ID = /^[0-9a-f]{4,63}$/;
@@ -82,9 +83,7 @@ class RefFetcher {
       const tip = await this.find(ref);
       if (tip) return tip;
     } catch (error) {
-      if (!(error instanceof MadebookError && error.code === "unknown-ref") || ref === "HEAD") {
-        throw error;
-      }
+      if (!isUnknownRef(error) || ref === "HEAD") throw error;
     }
     throw unknownRef(this.connection.location.url, ref);
   }
@@ -96,14 +95,15 @@ class RefFetcher {
     if (steps !== -1) return this.findInHistory(ref.slice(0, steps), ref.slice(steps));
 
     const id = ref.toLowerCase();
-    if (isObjectId(id)) return this.fetchAdvertised({ name: id, id });
+    if (isObjectId(id)) return this.fetchCommit(id);
     // A branch's full name needs no look-up, which saves a push its first round trips.
     if (ref.startsWith(BRANCH_PREFIX) && clone.exists()) {
+      clone.followedRef = ref;
       return { commit: await clone.fetchTip(ref, undefined), branch: branchOf(ref) };
     }
     const advertised = await findAdvertisedRef(connection, ref);
     if (advertised) return this.fetchAdvertised(advertised);
-    return ABBREVIATED_ID.test(id) ? this.findAbbreviated(id) : undefined;
+    return ABBREVIATED_ID.test(id) ? this.findInDefaultBranch(id) : undefined;
   }
 
   private async fetchDefault(): Promise<Tip | undefined> {
@@ -116,9 +116,7 @@ class RefFetcher {
   private async fetchAdvertised({ name, id }: AdvertisedRef): Promise<Tip | undefined> {
     const { clone } = this;
     const branch = branchOf(name);
-    const cached = name === id ? await clone.resolve(id) : undefined;
-    if (cached !== undefined) return { commit: cached, branch };
-
+    clone.followedRef = name;
     const isCurrent = clone.exists() && clone.tipOf(name) === id;
     const tip = isCurrent ? id : await clone.fetchTip(name, objectFormatOf(id));
     // Only a branch is sure to name a commit; a tag may name a tag object.
@@ -127,8 +125,20 @@ class RefFetcher {
     return commit === undefined ? undefined : { commit, branch };
   }
 
-  /** Hosts do not expand short ids, so one is looked for in the default branch's history. */
-  private async findAbbreviated(id: string): Promise<Tip | undefined> {
+  private async fetchCommit(id: string): Promise<Tip | undefined> {
+    const cached = await this.resolveCached(id);
+    if (cached) return cached;
+    try {
+      return await this.resolveCached(await this.clone.fetchTip(id, objectFormatOf(id)));
+    } catch (error) {
+      if (isUnknownRef(error) && messageOf(error).includes(ONLY_TIPS))
+        return this.findInDefaultBranch(id);
+      throw error;
+    }
+  }
+
+  /** For a short id, which no host expands, and for a host that serves only its tips. */
+  private async findInDefaultBranch(id: string): Promise<Tip | undefined> {
     if ((await this.clone.resolve(id)) === undefined) await this.fetchHistory("HEAD");
     return this.resolveCached(id);
   }
