@@ -40,6 +40,15 @@ export async function wantJob(database: Database, job: Job, dueAt: string): Prom
     .execute();
 }
 
+/** Leaves a job that is already there as it is, with its count of attempts and its wait. */
+export async function ensureJob(database: Database, job: Job, dueAt: string): Promise<void> {
+  await database
+    .insertInto("jobs")
+    .values({ kind: job.kind, subject: job.subject, due_at: dueAt })
+    .onConflict((conflict) => conflict.doNothing())
+    .execute();
+}
+
 /** Keeps one sweep waiting for each repository, and one maintenance. Any worker may call it. */
 export async function scheduleRecurring(
   database: Database,
@@ -60,11 +69,7 @@ export async function scheduleRecurring(
     .expression(unscheduled)
     .onConflict((conflict) => conflict.doNothing())
     .execute();
-  await database
-    .insertInto("jobs")
-    .values({ kind: "maintenance", subject: WHOLE_SERVICE, due_at: dueAt.maintenance })
-    .onConflict((conflict) => conflict.doNothing())
-    .execute();
+  await ensureJob(database, { kind: "maintenance", subject: WHOLE_SERVICE }, dueAt.maintenance);
 }
 
 /** Longest waiting first. */

@@ -1,5 +1,6 @@
 import { now, transaction, type Database } from "../control/database.js";
 import type { Run } from "../queue/job.js";
+import { ensureJob } from "../queue/rows.js";
 import type { Branches } from "../sources/git/refs.js";
 import { listRemoteBranches } from "../sources/open.js";
 import { branchesOf, DEFAULT_ROW, findBranch, isBranchName, isWanted } from "./branches.js";
@@ -26,8 +27,17 @@ export async function runSweepJob(context: RepositoryContext, run: Run): Promise
     if (!isWanted(main)) await recordFailure(context.database, main, failure);
     return;
   }
-  for (const branch of await branchesOf(context.database, repository.id)) {
-    if (deservesAnotherRun(context, branch)) await wantIndex(context, repository.id, branch.name);
+  await resumeIndexing(context, repository.id);
+}
+
+async function resumeIndexing(context: RepositoryContext, repositoryId: number): Promise<void> {
+  const branches = await branchesOf(context.database, repositoryId);
+  for (const branch of branches) {
+    if (deservesAnotherRun(context, branch)) await wantIndex(context, repositoryId, branch.name);
+  }
+  // The job may have used up its attempts on another branch.
+  if (branches.some(isWanted)) {
+    await ensureJob(context.database, { kind: "index", subject: repositoryId }, now());
   }
 }
 

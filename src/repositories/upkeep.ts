@@ -1,5 +1,6 @@
-import { fromNow, type Database } from "../control/database.js";
+import { fromNow, now, type Database } from "../control/database.js";
 import { WHOLE_SERVICE, type Job } from "../queue/job.js";
+import { ensureJob } from "../queue/rows.js";
 import { compactSnapshot } from "../snapshot/compaction.js";
 import { segmentIdsOf, type Snapshot } from "../snapshot/snapshot.js";
 import { collectGarbage } from "../snapshot/storage.js";
@@ -49,7 +50,7 @@ export async function maintainRepositories({ database, queue }: RepositoryContex
   await queue.add(database, REMOVAL);
   // With no branch to index, the index job tidies.
   for (const { id } of await database.selectFrom("repositories").select("id").execute()) {
-    await queue.add(database, { kind: "index", subject: id });
+    await ensureJob(database, { kind: "index", subject: id }, now());
   }
 }
 

@@ -4,11 +4,13 @@ import { sql } from "kysely";
 import type { Api } from "../support/api.js";
 import { createRepository } from "../support/repositories.js";
 import { startService, type TestService } from "../support/service.js";
+import { eventually } from "../support/wait.js";
 
 const PUBLIC = ["GET /health", "GET /openapi.json", "GET /ready", "POST /webhooks/{id}"];
 
 /** Each of the victim's things carries this word, and is the first of its kind: its id is 1. */
 const MARK = "confidential";
+const KEY = "first";
 
 interface Operation {
   readonly label: string;
@@ -27,6 +29,7 @@ let secrets: string[];
 function exampleOf(schema, name = ""): unknown {
   if (schema === undefined) return undefined;
   if (name.endsWith("_id")) return 1;
+  if (name === "key") return KEY;
   const choice = schema.const ?? schema.enum?.[0];
   if (choice !== undefined) return choice;
   const [alternative] = schema.anyOf ?? schema.oneOf ?? [];
@@ -44,13 +47,29 @@ async function fillVictim(admin: Api) {
   const shop = createRepository({ [`${MARK}.ts`]: "export const text = 1;", id_rsa: "" });
   const credential = { kind: "token", token: `${MARK}-forge-token` };
   const { webhook } = await admin.connect(workspace, shop.path, { name: MARK, credential });
-  await admin.ok("POST", "/tokens", { role: "agent", name: MARK, workspace_id: workspace });
+  const mission = { key: KEY, title: MARK, objective: MARK, clauses: [{ text: MARK }] };
+  await admin.ok("POST", "/workspaces/1/brain/entries", { part: "product", text: MARK });
+  await admin.ok("POST", "/workspaces/1/rulebook", { rulebook: { missions: [mission] } });
+
+  const { token } = await admin.ok("POST", "/tokens", {
+    role: "agent",
+    name: MARK,
+    workspace_id: 1,
+  });
+  const agent = admin.as(token);
+  await agent.ok("POST", "/sessions", { label: MARK, intent: MARK });
+  const evidence = [{ kind: "unit_test", label: MARK, status: "passed" }];
+  await agent.ok("POST", "/sessions/1/reports", { evidence });
+  await agent.ok("POST", "/sessions/1/decision-requests", { title: MARK, question: MARK });
   secrets = [webhook.secret, credential.token, "id_rsa", admin.token!];
 }
 
 beforeAll(async () => {
-  server = await startService();
+  server = await startService({ env: { MADEBOOK_SWEEP_SECONDS: "3600" } });
   await fillVictim(server.admin);
+  await eventually(async () => {
+    expect(await server.admin.ok("GET", "/metrics")).not.toMatch(/^madebook_jobs_due.* [1-9]/m);
+  });
   const { paths } = await server.admin.ok("GET", "/openapi.json");
   operations = Object.entries<object>(paths).flatMap(([template, methods]) =>
     Object.entries(methods).map(([method, operation]) => ({
@@ -58,7 +77,7 @@ beforeAll(async () => {
       method: method.toUpperCase(),
       path: template.replace(/\{(\w+)\}/g, (_, name) => {
         const parameter = operation.parameters.find((each) => each.name === name);
-        return String(exampleOf(parameter.schema));
+        return String(exampleOf(parameter.schema, name));
       }),
       roles: operation.security.flatMap(({ token }) => token),
       scope: operation["x-scope"],
@@ -67,11 +86,9 @@ beforeAll(async () => {
   );
 });
 
-async function walk(caller: Api, which: (operation: Operation) => boolean = () => true) {
+async function walk(caller: Api, route = operations) {
   const visits = [];
-  for (const operation of operations.filter(
-    (each) => !PUBLIC.includes(each.label) && which(each),
-  )) {
+  for (const operation of route.filter(({ label }) => !PUBLIC.includes(label))) {
     const { status, body } = await caller.call(operation.method, operation.path, operation.body);
     visits.push({ ...operation, status, text: JSON.stringify(body) });
   }
@@ -82,13 +99,14 @@ async function walk(caller: Api, which: (operation: Operation) => boolean = () =
 const labelsOf = (visits: { label: string; status: number }[]) =>
   visits.map(({ label, status }) => `${label} → ${status}`);
 
-/** The rows of the victim's workspace, in every table that names one. */
+/** The victim's rows: in each table that names a workspace, a session or a repository, id 1's. */
 async function victimRows() {
   const { database } = server.service;
   const rows: unknown[] = [];
   for (const { name, columns } of await database.introspection.getTables()) {
-    const owner = name === "workspaces" ? "id" : "workspace_id";
-    if (name === "audit_log" || !columns.some((column) => column.name === owner)) continue;
+    const named = columns.find((column) => /^(workspace|session|repository)_id$/.test(column.name));
+    const owner = name === "workspaces" ? "id" : named?.name;
+    if (owner === undefined || name === "audit_log") continue;
     const query = sql`select * from ${sql.table(name)} where ${sql.ref(owner)} = 1`;
     rows.push((await query.execute(database)).rows);
   }
@@ -126,7 +144,8 @@ test.each([
   ],
 ])("%s reads nothing and changes nothing", async (_, tokenOf) => {
   const before = await victimRows();
-  const visits = await walk(await tokenOf(server.admin));
+  const caller = await tokenOf(server.admin);
+  const visits = await walk(caller);
   expect(
     labelsOf(visits.filter(({ text, status }) => text.includes(MARK) || status >= 500)),
   ).toEqual([]);
@@ -134,6 +153,15 @@ test.each([
   expect(labelsOf(inWorkspace.filter(({ status }) => status !== 404))).toEqual([]);
   const forOperators = visits.filter(({ scope }) => scope === "service");
   expect(labelsOf(forOperators.filter(({ status }) => status !== 403))).toEqual([]);
+
+  // The victim's ids and keys again, under a workspace that the caller does reach.
+  const [own] = (await caller.ok("GET", "/workspaces")).workspaces;
+  const ownId = own?.id ?? (await caller.createWorkspace());
+  const nested = operations
+    .filter(({ label }) => label.includes(" /workspaces/{id}/"))
+    .map((operation) => ({ ...operation, path: operation.path.replace("/1/", `/${ownId}/`) }));
+  const leaks = (await walk(caller, nested)).filter(({ text }) => text.includes(MARK));
+  expect(labelsOf(leaks)).toEqual([]);
   expect(await victimRows()).toEqual(before);
   expect((await server.admin.ok("GET", "/me")).organization.name).toBe("Default");
 });
@@ -142,8 +170,9 @@ test.each(["agent", "ci"] as const)(
   "the workspace's own %s gets no secret and no admin's route",
   async (role) => {
     const visits = await walk(await server.admin.withNewToken(role, 1));
+    // A 404 here means that the victim lacks such a thing, and the walks above prove nothing of it.
     const refused = visits.filter(({ roles }) => !roles.includes(role));
-    expect(labelsOf(refused.filter(({ status }) => status !== 403 && status !== 404))).toEqual([]);
+    expect(labelsOf(refused.filter(({ status }) => status !== 403))).toEqual([]);
     expect(labelsOf(visits.filter(({ status }) => status >= 500))).toEqual([]);
     expect(
       labelsOf(visits.filter(({ text }) => secrets.some((secret) => text.includes(secret)))),

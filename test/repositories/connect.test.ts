@@ -108,11 +108,12 @@ test("only the newest webhook secret is taken, and a delivery shows which forge 
   expect((await admin.ok("GET", `/repositories/${id}`)).forge).toBe("github");
 });
 
-test("two repositories of a workspace cannot share a name", async () => {
+test("a repository is connected once, and its namesake is named with its owner", async () => {
   const workspace = await admin.createWorkspace();
   const url = createRepository({ "a.ts": "" }).path;
   await admin.connect(workspace, url);
   expect((await admin.post(`/workspaces/${workspace}/repositories`, { url })).status).toBe(409);
+  expect((await admin.connect(workspace, (await hostedRepository()).url)).name).toBe("acme/shop");
 });
 
 test("what the operator has not allowed, and what cannot work, is refused at once", async () => {
