@@ -4,7 +4,7 @@ import type { Evidence } from "./proposal.js";
 const LONGEST_QUOTE = 160;
 /** Patterns see no more of a line, which bounds their cost on any input. */
 const LONGEST_LINE = 2_000;
-const COMMENT = /^\s*(?:#(?!!?\[|\s?include)|\/[/*]|(?<= )\* |<!--|;)/;
+const COMMENT = /^\s*(?:#(?!!?\[|\s?include)|\/[/*]|(?<= )\*(?:[ /]|$)|<!--|;)/;
 
 /** A file's redacted text, as detectors search and cite it. */
 export class Document {

@@ -26,6 +26,8 @@ export function citeImport(survey: Survey, document: Document, to: FileId): Evid
 
   // From the most exact: the file's path, its type's name, its folder, its package.
   const tests = [
+    // Go imports a folder.
+    ...(document.path.endsWith(".go") ? [imports(folders.slice(-2))] : []),
     imports(parts.slice(-2)),
     imports(parts.slice(-1)),
     (line: string) => line.split(/\W+/).includes(typeName),

@@ -23,7 +23,7 @@ export interface Manifest {
 
 /** What a repository holds for others to copy, or has copied, says nothing of the repository itself. */
 const NOT_THE_PRODUCT =
-  /(?:^|\/)(?:[\w-]{0,40}templates?(?:[_-][\w-]{1,40})?|starters?|scaffolds?|boilerplates?|skeletons?|stubs|deps|external|_archived?|archives?)\/|(?:^|\/)(?:mvnw|gradlew)\b/i;
+  /(?:^|\/)(?:[\w-]{0,40}templates?(?:[_-][\w-]{1,40})?|starters?|scaffolds?|boilerplates?|skeletons?|stubs|deps|dist|sandbox|fuzz|testsite|external|_archived?|archives?)\/|(?:^|\/)(?:mvnw|gradlew)\b/i;
 const MOST_MANIFESTS = 300;
 const MOST_SETUP_FILES = 5_000;
 const SETUP_DEPTH = 4;

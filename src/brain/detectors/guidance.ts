@@ -14,7 +14,8 @@ const document = (names: string): RegExp =>
   new RegExp(`^(?:\\.github/|docs?/)?(?:${names})${EXTENSION}`, "i");
 
 const DOCUMENTS: readonly (readonly [RegExp, Genre])[] = [
-  [document("agents|claude|gemini|copilot-instructions|\\.claude/claude"), "agents"],
+  // One in a subfolder speaks for that folder alone.
+  [/^(?:\.github\/|\.claude\/)?(?:agents|claude|gemini|copilot-instructions)\.md$/i, "agents"],
   [/^\.(?:cursor|windsurf)rules$/, "agents"],
   [document("security"), "security"],
   [document("architecture|design"), "architecture"],
@@ -64,7 +65,10 @@ const NEGATIVE_HEADING =
   /\b(?:don'?ts?|do not|never|avoid|not|non-goals|out of scope|forbidden|mistakes|anti-?patterns?)\b/i;
 /** It points elsewhere, or at something that the passage alone does not hold. */
 const NOT_SELF_CONTAINED =
-  /:$|\?$|^(?:see|read|refer to|for (?:more|details|example)|this|these|that|it|they|otherwise|then|also|however)\b|\b(?:below|above|the following|as follows|here)\b\W*$|\b(?:diagram|figure|this (?:document|section|file|guide))\b/i;
+  /:$|\?$|^(?:see|read|refer to|for (?:more|details|example)|this|these|that|it|they|otherwise|then|also|however|but|and|so|furthermore|another|there are)\b|\b(?:below|above|the following|as follows|here)\b\W*$|\b(?:diagram|figure|this (?:document|section|file|guide))\b/i;
+
+/** Here a section's later paragraphs lean on its first, and make no sense alone. */
+const ESSAY_PARTS = new Set<BrainPart>(["architecture", "data_flow"]);
 
 const FEWEST_WORDS = 3;
 const LONGEST = 500;
@@ -104,9 +108,11 @@ function statementsOf(source: Document, genre: Genre): Proposal[] {
       text,
       evidence: [source.cite(passage.position)],
     };
-    return { proposal, heading };
+    return { proposal, heading, isEssay: passage.kind === "paragraph" && ESSAY_PARTS.has(part) };
   });
-  return firstOfEach(found, ({ heading }) => heading, MOST_A_SECTION).map(
+  const openers = new Set(firstOfEach(found, ({ heading }) => heading, 1));
+  const kept = found.filter((each) => !each.isEssay || openers.has(each));
+  return firstOfEach(kept, ({ heading }) => heading, MOST_A_SECTION).map(
     ({ proposal }) => proposal,
   );
 }

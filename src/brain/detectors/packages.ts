@@ -6,6 +6,7 @@ import { code, type Manifest, type Survey } from "../survey.js";
 import { ecosystemOf } from "../tables/ecosystems.js";
 
 const MOST_PACKAGES = 10;
+const SMALLEST_SHARE = 0.005;
 const MOST_DEPENDENCIES = 6;
 const LONGEST_DESCRIPTION = 200;
 
@@ -29,8 +30,9 @@ export async function detectPackages(survey: Survey): Promise<Proposal[]> {
   const names = new Set(
     [...packages.values()].map((each) => `${ecosystemOf(each)} ${each.digest.name}`),
   );
+  const total = [...bytes.values()].reduce((sum, size) => sum + size, 0);
   const largest = [...bytes.keys()]
-    .filter(({ folder }) => folder !== "")
+    .filter((manifest) => manifest.folder !== "" && bytes.get(manifest)! >= total * SMALLEST_SHARE)
     .sort((left, right) => bytes.get(right)! - bytes.get(left)!)
     .slice(0, MOST_PACKAGES);
   const documents = await survey.read(largest.map(({ path }) => path));

@@ -164,7 +164,7 @@ export const SIGNS: readonly Sign[] = [
     [CONTRIBUTING, /Developer Certificate of Origin|\bDCO\b/]),
 
   review("changesets", "Changes are recorded for release with Changesets", npmPackage("@changesets/cli")),
-  review("code owners", "Code owners are named in `CODEOWNERS`", ["CODEOWNERS", /\s@\w/]),
+  review("code owners", "Code owners are named in `CODEOWNERS`", ["(?<=^|^.github/)CODEOWNERS", /\s@\w/]),
   review("dependabot", "Dependabot updates dependencies", [".github/dependabot.ya?ml", /package-ecosystem/]),
   review("renovate", "Renovate updates dependencies", ".?renovate(?:rc)?.json5?"),
 
