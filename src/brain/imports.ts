@@ -13,7 +13,8 @@ export function citeImport(survey: Survey, document: Document, to: FileId): Evid
     .pathOf(to)
     .replace(/(?:\.d)?\.\w+$/, "")
     .split("/");
-  if (FOLDER_STEMS.test(parts.at(-1)!) && parts.length > 1) parts.pop();
+  const stem = parts.at(-1)!;
+  if (FOLDER_STEMS.test(stem) && parts.length > 1) parts.pop();
   const imports = (segments: readonly string[]): ((line: string) => boolean) => {
     const names = naming(segments.join(" "));
     return (line) =>
@@ -29,6 +30,7 @@ export function citeImport(survey: Survey, document: Document, to: FileId): Evid
     // Go imports a folder.
     ...(document.path.endsWith(".go") ? [imports(folders.slice(-2))] : []),
     imports(parts.slice(-2)),
+    (line: string) => line.split(/["']/).some((text) => text.replace(/\.\w+$/, "") === `./${stem}`),
     imports(parts.slice(-1)),
     (line: string) => line.split(/\W+/).includes(typeName),
     imports(folders.slice(-2)),

@@ -15,6 +15,7 @@ interface Site extends Pick<Scan, "text" | "language"> {
 
 /** Languages whose values need no quotes and run to the end of the line. */
 const LINE_FORMATS = new Set<LanguageId>(["ini", "properties", "makefile"]);
+const DIRECTIVE_FORMATS = new Set<LanguageId>(["ini", "properties", "dockerfile"]);
 const COMMAND_FORMATS = new Set<LanguageId>(["shell", "dockerfile", "batch", "makefile", "yaml"]);
 
 const isConfig = (language: LanguageId): boolean =>
@@ -76,24 +77,24 @@ function flagValue({ text, language, start, end }: Site): Binding | undefined {
   const isCommand = text[end] === "=" || COMMAND_FORMATS.has(language) || language === "json";
   const isComment = /(?:^|\s)#/.test(lineBefore(text, start));
   const context = isCommand && !isComment ? "config" : "prose";
-  return within(context, valueInLine(text, start, at) ?? bareAt(WORD, text, at));
+  return within(context, valueInLine(text, at) ?? bareAt(WORD, text, at));
 }
 
 /** A quote after `"password=` closes the string that the name is in, and opens no value. */
-function valueInLine(text: string, start: number, at: number): Literal | undefined {
+function valueInLine(text: string, at: number): Literal | undefined {
   const quoted = quotedAt(text, at);
   if (!quoted) return undefined;
-  const closes = openQuote(lineBefore(text, at)) === text[at] && at > start;
+  const closes = openQuote(lineBefore(text, at)) === text[at];
   return closes ? { ...quoted, end: quoted.start } : quoted;
 }
 
 const NAME_END = String.raw`(?:\\?["'\x60])?\]?`;
-const TYPE = String.raw`(?:\??:[ \t]*[\w&'<>[\].| ]{1,40}?| string|\[\d*\])`;
-const OPERATOR = String.raw`(?:=>|[:?+!=]?==?|:|\)?[ \t]*(?:\|\|=?|\?\?=?|\?:|(?<!["'\x60] )or\b))`;
+const TYPE = String.raw`(?:\??:[\w&'<>[\].| \t]{1,48}?| string|\[\d*\])`;
+const OPERATOR = String.raw`(?:=>|[:?+!=]?==?|:|(?:\) ?)?(?:\|\|=?|\?\?=?|\?:|(?<!["'\x60] )or\b))`;
 const WRAPPER = String.raw`(?:(?:\[\]byte|String::from|Some|SecretStr|Buffer\.from|new String)?\(\s{0,80}|(?<==)\{)?`;
 const QUOTE_AHEAD = String.raw`(?=(?:[bru@]|u8)?\\?["'\x60])`;
 const QUOTED_ASSIGNMENT = new RegExp(
-  String.raw`${NAME_END}(?:${TYPE}[ \t]*=|[ \t]{0,80}${OPERATOR})\s{0,80}${WRAPPER}${QUOTE_AHEAD}`,
+  String.raw`${NAME_END}(?:${TYPE}[ \t]{0,40}=|[ \t]{0,80}${OPERATOR})\s{0,80}${WRAPPER}${QUOTE_AHEAD}`,
   "y",
 );
 
@@ -105,7 +106,7 @@ function quotedValue({ text, language, start, end }: Site): Binding | undefined 
   if (between.includes("\n") && !isProgram(language) && language !== "json") return undefined;
   if (/^["'`]? :/.test(between) && /\? ?["'`]?[\w.]*$/.test(lineBefore(text, start)))
     return undefined;
-  return within(isConfig(language) ? "config" : "code", valueInLine(text, start, at));
+  return within(isConfig(language) ? "config" : "code", valueInLine(text, at));
 }
 
 const SECOND_ARGUMENT = /["'],[ \t]{0,40}(?:default ?= ?)?(?=["'])/y;
@@ -127,6 +128,18 @@ const NUMBER = /\d{4,64}(?=\s{0,80}(?:[,}#\n]|$))/y;
 const LINE_START = /^\uFEFF?[ \t]*(?:[#;][ \t]*)?(?:export |set |- )?["']?[\w.]*$/;
 const COMMENT = /\/\/|\/\*|#|^\s*(?:\*|--)/;
 
+const YAML_COLON = /["']?[ \t]{0,80}:(?=\s)[ \t]{0,80}/y;
+
+function yamlValue({ text, language, start, end }: Site): Binding | undefined {
+  const at = language === "yaml" ? skip(YAML_COLON, text, end) : end;
+  if (at === end) return undefined;
+  const before = lineBefore(text, start);
+  const isFlowKey = /[{,] ?["']?$/.test(before) && !openQuote(before.replace(/["']$/, ""));
+  if (!isFlowKey && !LINE_START.test(before)) return undefined;
+  const key = start - /[\w.]*$/.exec(before)![0].length;
+  return within(before.includes("#") ? "prose" : "config", yamlScalarAt(text, key, at));
+}
+
 /** `password: …` and `PASSWORD=…` with no quotes. */
 function bareValue({ text, language, start, end }: Site): Binding | undefined {
   const assignment = matchAt(BARE_ASSIGNMENT, text, end);
@@ -135,14 +148,6 @@ function bareValue({ text, language, start, end }: Site): Binding | undefined {
   const before = lineBefore(text, start);
   const isTight = assignment[0] === "=";
   const startsLine = LINE_START.test(before);
-
-  if (language === "yaml" && assignment[1] === ":" && (startsLine || /[{,] ?["']?$/.test(before))) {
-    const isKey = /\s/.test(text[at - 1]! + (text[at] ?? ""));
-    const context = before.includes("#") ? "prose" : "config";
-    return isKey
-      ? within(context, yamlScalarAt(text, start - /[\w.]*$/.exec(before)![0].length, at))
-      : undefined;
-  }
   if (LINE_FORMATS.has(language) && startsLine) {
     const isTarget = language === "makefile" && assignment[1] === ":";
     return isTarget ? undefined : within("config", bareAt(REST_OF_LINE, text, at));
@@ -172,19 +177,15 @@ const LAST_WORD = /[^\s;]{1,8192}(?=;?[ \t]*(?:\r?\n|$))/y;
 function directiveValue({ text, language, start, end }: Site): Binding | undefined {
   const at = skip(GAP, text, end);
   if (at === end) return undefined;
-  const quoted = text[at] === "`" ? undefined : valueInLine(text, start, at);
-  if (quoted)
-    return within(
-      language === "sql" || isConfig(language) || DIRECTIVE.test(lineBefore(text, start))
-        ? "code"
-        : "prose",
-      quoted,
-    );
-  if (language !== "dockerfile" && language !== "ini" && language !== "properties")
-    return undefined;
+  const quoted = text[at] === "`" ? undefined : valueInLine(text, at);
+  if (!quoted && !DIRECTIVE_FORMATS.has(language)) return undefined;
   const before = lineBefore(text, start);
+  if (quoted) {
+    const isStatement = language === "sql" || isConfig(language) || DIRECTIVE.test(before);
+    return within(isStatement ? "code" : "prose", quoted);
+  }
   const isDirective =
-    language === "dockerfile" ? DIRECTIVE.test(before) : /^[ \t]*[\w.]*$/.test(before);
+    (language === "dockerfile" ? DIRECTIVE : LINE_START).test(before) && !COMMENT.test(before);
   return isDirective ? within("config", bareAt(LAST_WORD, text, at)) : undefined;
 }
 
@@ -196,6 +197,7 @@ const FORMS = [
   flagValue,
   quotedValue,
   argumentValue,
+  yamlValue,
   bareValue,
   directiveValue,
 ];

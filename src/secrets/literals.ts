@@ -34,7 +34,7 @@ const YAML_PROPERTIES = /(?:(?:&[\w-]+|!![a-z]+)[ \t]+){0,2}/y;
 const BLOCK_HEADER = /[|>][+\d-]{0,2}[ \t]*(?:#.*)?\r?\n/y;
 const NEXT_LINE_SCALAR = /\r?\n[ \t]+(?=["'][^\n:]*\n|[^\s:#"'{[-][^\s:]*[ \t]*(?:\r?\n|$))/y;
 const PLAIN_SCALAR = /(?![[{#]|[*&!][\w-]+(?:\s|$))(?:[^\s]|[ \t](?!#)){1,8192}/y;
-const FLOW_SCALAR = /(?![[{*])[^\r\n,\]}]{1,8192}/y;
+export const FLOW_SCALAR = /(?![[{*])[^\r\n,\]}]{1,8192}/y;
 
 /** The scalar after the colon of the key that starts at `key`. */
 export function yamlScalarAt(text: string, key: number, at: number): Literal {
@@ -47,7 +47,10 @@ export function yamlScalarAt(text: string, key: number, at: number): Literal {
   }
   const value = skip(NEXT_LINE_SCALAR, text, start);
   const inFlow = before.lastIndexOf("{") > before.lastIndexOf("}");
-  return quotedAt(text, value) ?? bareAt(inFlow ? FLOW_SCALAR : PLAIN_SCALAR, text, value);
+  const literal = quotedAt(text, value) ?? bareAt(inFlow ? FLOW_SCALAR : PLAIN_SCALAR, text, value);
+  // The line may be the last of a quoted scalar that spans several.
+  const closesString = literal.form === "bare" && /["']/.test(text[literal.end - 1] ?? "");
+  return closesString ? { ...literal, end: literal.end - 1 } : literal;
 }
 
 const INDENTATION = /[ \t]*/y;

@@ -9,7 +9,7 @@ const NOT_ABOUT_THE_PRODUCT =
   /^(?:note|warning|important|tip|see|read|visit|check out|click|join|please|if you|for (?:more|the)|you can|this (?:document|readme|branch))\b|\b(?:sponsor|donat|discord|badge|translations?|table of contents|bootstrapped with)|https?:|[|·•] .* [|·•]/i;
 const DEFINITION = /^[^.!?]{0,100}?\b(?:is|are) (?:an?|the)\b/;
 /** This early, "A router for …" introduces the product under any heading. */
-const OPENING_LINES = 80;
+const OPENING_LINES = 50;
 const FEWEST_WORDS = 5;
 const LONGEST = 600;
 
@@ -67,7 +67,7 @@ function isIntroduction(
     kind === "paragraph" &&
     (isUnderTitle ||
       INTRODUCTION.test(heading) ||
-      (position < OPENING_LINES && /^An? /.test(text))) &&
+      (position < OPENING_LINES && /^An? [^`]*$/.test(text))) &&
     words >= FEWEST_WORDS &&
     !isLeadIn &&
     !NOT_ABOUT_THE_PRODUCT.test(text)

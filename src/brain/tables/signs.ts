@@ -168,7 +168,7 @@ export const SIGNS: readonly Sign[] = [
   review("dependabot", "Dependabot updates dependencies", [".github/dependabot.ya?ml", /package-ecosystem/]),
   review("renovate", "Renovate updates dependencies", ".?renovate(?:rc)?.json5?"),
 
-  security("codeql", "CodeQL scans the code in CI", [WORKFLOW, /github\/codeql-action\/(?:analyze|init)/]),
+  security("codeql", "CodeQL scans the code in CI", [WORKFLOW, /uses: github\/codeql-action\/(?:analyze|init)/]),
   security("secret scan", "$1 scans for committed secrets", [`${WORKFLOW}|${PRE_COMMIT}`, /(?:uses|id): \S*?(gitleaks|trufflehog|detect-secrets)/]),
   security("audit", "CI audits dependencies with $1", [WORKFLOW, /(?:run|uses):.*\b(cargo[ -](?:audit|deny)|govulncheck|pip-audit|p?npm audit|bundler?[ -]audit)/]),
 ];

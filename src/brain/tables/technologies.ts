@@ -37,7 +37,8 @@ export const TECHNOLOGIES: Record<Ecosystem, Partial<Record<Purpose, string>>> =
       tRPC | API framework | @trpc/server
       Apollo Server | GraphQL server | @apollo/server apollo-server apollo-server-express`,
     library: `
-      Redux | state management | @reduxjs/toolkit redux
+      Redux | state management | redux
+      Redux Toolkit | state management | @reduxjs/toolkit
       Zustand | state management | zustand
       Pinia | state management | pinia
       MobX | state management | mobx

@@ -14,7 +14,7 @@ export interface Passage extends Lines {
 
 /** Where the task's words are in one repository's selected files. */
 export interface TaskMatches {
-  /** The task's terms, each by its weight and its rarity. */
+  /** The task's strongest terms. */
   readonly weights: ReadonlyMap<string, number>;
   /** In line order, covering the file. */
   passagesOf(file: FileId): Passage[];
@@ -28,17 +28,14 @@ export function matchTask(
   terms: ReadonlyMap<string, number>,
   files: readonly FileId[],
 ): TaskMatches {
-  const { firstChunk, fileOfChunk, chunkLengths } = index.words;
+  const { firstChunk, fileOfChunk } = index.words;
   const isSelected = new Uint8Array(index.files.length);
   for (const file of files) isSelected[file] = 1;
 
-  const weights = new Map<string, number>();
   const scores = new Map<number, number>();
   const strongest = [...terms].sort((left, right) => right[1] - left[1]).slice(0, MOST_TERMS);
-  for (const [term, termWeight] of strongest) {
+  for (const [term, weight] of strongest) {
     const { units, counts } = index.words.inChunks(term);
-    const weight = termWeight * Math.log(1 + chunkLengths.length / (1 + units.length));
-    weights.set(term, weight);
     for (let at = 0; at < units.length; at++) {
       const chunk = units[at]!;
       if (isSelected[fileOfChunk[chunk]!] === 0) continue;
@@ -47,7 +44,7 @@ export function matchTask(
   }
 
   return {
-    weights,
+    weights: new Map(strongest),
     passagesOf(file) {
       const { lines } = index.files[file]!;
       const starts = chunkStarts(lines, index.definitions(file));

@@ -7,8 +7,12 @@ import { isGenerated, isPlaceholder, isSetting, mixesLettersAndDigits } from "..
 const REST_OF_NAME = /[\w-]*/y;
 const NAME_CHARACTER = /[\w-]/;
 const LONGEST_NAME = 100;
+const LONGEST_WORD = 1_000;
 /** Most names in code are only used, and need no closer look. */
-const MAY_BE_BOUND = /["'`\\\]>[]|[ \t]*(?:[:=?|(]|\+=)|[ \t]+[^\s]/y;
+const MAY_BE_BOUND = /["'`\\\]<>[]|[ \t]*(?:[:=?|(]|\+=)|[ \t]+\S|,?\s{1,80}value/y;
+
+/** A name that only hints at a secret needs a value that could be a generated one. */
+const LONG_WORD_AHEAD = /[^\n]{0,48}?(?:\n[^\n]{0,48}?)?[\w+/=.~%-]{16}/y;
 
 /** A value that is given to a name such as `password` or `API_KEY`. */
 export const ASSIGNMENTS: ContentRule = {
@@ -22,10 +26,14 @@ export const ASSIGNMENTS: ContentRule = {
 
     const name = qualifiedName(scan, start, end);
     const sensitivity = sensitivityOf(name);
+    if (sensitivity === "hint" && skip(LONG_WORD_AHEAD, text, end) === end) return end;
     const binding = sensitivity && bindingOf(scan, start, end);
     if (!binding) return end;
     const value = text.slice(binding.start, binding.end).trim();
-    if (!isSecret(name, sensitivity, value, binding)) return end;
+    if (!isSecret(name, sensitivity, value, binding)) {
+      // Reading one long word again from each name inside it would cost quadratic time.
+      return value.length > LONGEST_WORD && !/\s/.test(value) ? binding.end : end;
+    }
 
     const needsQuotes = binding.form === "bare" && binding.context === "number";
     scan.hide(binding.start, binding.end, needsQuotes ? `"${MASK}"` : MASK);

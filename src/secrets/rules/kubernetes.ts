@@ -1,4 +1,4 @@
-import { indentedEnd, quotedAt, yamlScalarAt } from "../literals.js";
+import { bareAt, FLOW_SCALAR, indentedEnd, quotedAt, yamlScalarAt } from "../literals.js";
 import { matchAt, type ContentRule, type Scan } from "../rule.js";
 import { isPlaceholder } from "../values.js";
 
@@ -46,7 +46,8 @@ function hideFlowValues(scan: Scan, entries: number): number {
   for (let key; (key = matchAt(FLOW_ENTRY, text, at));) {
     const start = at + key[0].length;
     const quoted = quotedAt(text, start);
-    at = hideValue(scan, quoted ?? yamlScalarAt(text, start, start)) + (quoted ? 1 : 0);
+    if (!quoted && scan.language === "json") break;
+    at = hideValue(scan, quoted ?? bareAt(FLOW_SCALAR, text, start)) + (quoted ? 1 : 0);
   }
   return at;
 }
