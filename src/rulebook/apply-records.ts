@@ -10,6 +10,7 @@ import {
   recordsInForce,
   standingVersion,
   type Shelf,
+  type StoredRecord,
 } from "../governance/records.js";
 import { BrokenReference } from "../governance/references.js";
 import { RulebookConflict, type Change, type Listed, type Outcome } from "./rulebook.js";
@@ -30,16 +31,22 @@ interface Wanted {
   readonly path: readonly (string | number)[];
 }
 
+interface Plan {
+  readonly wanted: ReadonlyMap<string, Wanted>;
+  readonly successors: ReadonlyMap<string | undefined, string>;
+}
+
 export async function applyRecords(job: ChapterJob, listed: Listed | Listed[]): Promise<Outcome> {
   const { database, actor, shelf } = job;
   const section = job.path.join(".");
   const nameOf = (key: string): string | null => (shelf.kind.title ? key : null);
   const wanted = wantedByKey(job, listed);
   const wasInForce = await recordsInForce(database, shelf);
+  const plan = { wanted, successors: lastingSuccessors(job, wasInForce, wanted) };
   const outcome: Outcome = { changes: [], unlisted: [] };
 
   for (const record of predecessorsFirst(shelf, wanted)) {
-    const action = await reach(job, record, wanted).catch((error: unknown) => {
+    const action = await reach(job, record, plan).catch((error: unknown) => {
       if (!(error instanceof BrokenReference)) throw error;
       throw new RulebookConflict([...record.path, ...error.path], error.detail);
     });
@@ -88,7 +95,7 @@ function predecessorsFirst({ kind }: Shelf, wanted: ReadonlyMap<string, Wanted>)
 async function reach(
   { database, actor, shelf }: ChapterJob,
   record: Wanted,
-  all: ReadonlyMap<string, Wanted>,
+  plan: Plan,
 ): Promise<Change["action"] | undefined> {
   const { key, status, content } = record;
   const newest = await findRecord(database, shelf, key);
@@ -109,16 +116,34 @@ async function reach(
     return "retired";
   }
   if (stored && stored.version === stored.approved_version) return undefined;
-  refuseTwoInForce(shelf, record, all);
+  refuseTwoInForce(shelf, record, plan);
   await approveRecord(database, actor, shelf, await draft());
   return stored ? "approved" : newest ? "updated" : "created";
 }
 
-function refuseTwoInForce({ kind }: Shelf, record: Wanted, all: ReadonlyMap<string, Wanted>): void {
-  const superseded = all.get(kind.supersedes?.(record.content) ?? "");
-  if (superseded === record || superseded?.status !== "approved") return;
-  throw new RulebookConflict(
-    superseded.path,
-    `"${record.key}" supersedes it. Give it "status: ${kind.statuses.retired}", or take it out`,
-  );
+/** Approving `record` must not leave it in force beside its predecessor or its successor. */
+function refuseTwoInForce({ kind }: Shelf, record: Wanted, plan: Plan): void {
+  const refuse = (successor: string, { path }: Wanted): never => {
+    const advice = `Give it "status: ${kind.statuses.retired}", or take it out`;
+    throw new RulebookConflict(path, `"${successor}" supersedes it. ${advice}`);
+  };
+  const predecessor = plan.wanted.get(kind.supersedes?.(record.content) ?? "");
+  if (predecessor !== record && predecessor?.status === "approved") refuse(record.key, predecessor);
+  const successor = plan.successors.get(record.key);
+  if (successor !== undefined) refuse(successor, record);
+}
+
+/** By the key that it supersedes, each record in force that will go on superseding it. */
+function lastingSuccessors(
+  { shelf: { kind }, prune }: ChapterJob,
+  inForce: readonly StoredRecord[],
+  wanted: Plan["wanted"],
+): Map<string | undefined, string> {
+  const pairs = inForce.flatMap(({ key, content }) => {
+    const listed = wanted.get(key);
+    if (listed ? listed.status === "retired" : prune) return [];
+    const lasting = listed?.status === "approved" ? listed.content : content;
+    return [[kind.supersedes?.(lasting), key] as const];
+  });
+  return new Map(pairs);
 }

@@ -24,12 +24,18 @@ export function parseRulebook(files: readonly YamlFile[]): ParsedRulebook {
   const places = new Places();
   const mistakes: Mistake[] = [];
   const joined = noFields();
-  for (const { value, place } of files.flatMap((file) => readYaml(file, places, mistakes))) {
+  const documents = files.flatMap((file) => readYaml(file, places, mistakes));
+  for (const { value, place } of documents) {
     if (isFields(value)) join(joined, value, places, mistakes);
     else if (value !== null)
       mistakes.push({ place, message: "Expected sections such as 'policies:'" });
   }
   if (mistakes.length > 0) return { mistakes };
+  if (files[0] && documents.every(({ value }) => value === null)) {
+    return {
+      mistakes: [{ place: { file: files[0].name, line: 1 }, message: "The file is empty" }],
+    };
+  }
 
   const placeOf = (path: Path): Place | undefined => places.along(joined, path);
   const result = rulebookSchema.safeParse(joined, { error: plainWords });

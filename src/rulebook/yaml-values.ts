@@ -57,7 +57,9 @@ export function readYaml(file: YamlFile, places: Places, mistakes: Mistake[]): Y
       const place = placeOf(document.contents?.range[0] ?? 0);
       return [{ value: valueOf(document.contents, reading, 0), place }];
     }
-    mistakes.push({ place: placeOf(fault.pos[0]), message: fault.message });
+    const place = placeOf(fault.pos[0]);
+    const hint = lines[place.line - 1]?.includes("\u00a0") ? ". The line has a no-break space" : "";
+    mistakes.push({ place, message: fault.message + hint });
     return [];
   });
 }

@@ -124,6 +124,16 @@ describe.each(DATABASES)("on %s", (database) => {
     expect(await apply({ decisions: [last] })).toEqual(["created last", "retired next"]);
   });
 
+  test("a file that is behind does not bring a superseded decision back", async () => {
+    const old = { key: "old", title: "Old" };
+    const next = { key: "next", title: "Next", supersedes: "old", status: "proposed" };
+    await apply({ decisions: [old, next] });
+    await admin.ok("POST", `${home}/decisions/next/approve`, { version: 1 });
+    expect((await send({ decisions: [old, next] })).body.detail).toContain('"next" supersedes it');
+    const reverted = [old, { ...next, status: "superseded" }];
+    expect(await apply({ decisions: reverted })).toEqual(["approved old", "retired next"]);
+  });
+
   test("two runs at once make each record once", async () => {
     const runs = await Promise.all([apply(EXAMPLE), apply(EXAMPLE)]);
     expect(runs.filter((changes) => changes.length === 0)).toHaveLength(1);

@@ -45,6 +45,8 @@ test.each([
   ["brain:\n  stack:\n    - Use pnpm: never npm", "Unknown key. If this is text, put it in quotes"],
   ["profile:\n  target_date: 01/02/2027", "2: profile.target_date: Must be a date"],
   ["decisions: &loop\n  - *loop", "2: *loop is an alias"],
+  [`${DECISION}    rationale:\u00a0B\n`, "The line has a no-break space"],
+  ["", "1: The file is empty"],
   ["- key: a", "1: Expected sections such as 'policies:'"],
   [`policies: ${"[".repeat(40)}${"]".repeat(40)}`, "1: Nested more than 32 levels deep"],
 ])("%j is reported as %s", (text, mistake) => {

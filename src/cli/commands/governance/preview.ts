@@ -8,12 +8,12 @@ import type { Database } from "../../../control/database.js";
 import { openDatabase } from "../../../control/open.js";
 import { MISSION } from "../../../governance/kinds.js";
 import { findRecord, shelfOf } from "../../../governance/records.js";
-import { openLocalRepository } from "../../../local/open.js";
 import { MadebookError } from "../../../model/errors.js";
 import { NO_REPOSITORY } from "../../../repositories/warnings.js";
 import { applyRulebook } from "../../../rulebook/apply.js";
 import { RulebookConflict } from "../../../rulebook/rulebook.js";
 import { readSettings } from "../../../settings/settings.js";
+import { openLocal } from "../local/open.js";
 import { readRulebook, type RulebookFiles } from "./rulebook-files.js";
 
 export interface PreviewFlags {
@@ -30,9 +30,7 @@ export async function previewBrief(
   flags: PreviewFlags,
 ): Promise<Omit<Brief, "stamps"> & { readonly repositories: readonly object[] }> {
   const files = await readRulebook(flags.rulebook ?? []);
-  const settings = readSettings();
-  const { source: location, ref } = flags;
-  const repositories = location ? [await openLocalRepository({ location, ref, settings })] : [];
+  const repositories = flags.source === undefined ? [] : [await openLocal(flags.source, flags)];
   const warnings = repositories.length === 0 ? [NO_REPOSITORY] : [];
   const indexes = { openWorkspace: () => Promise.resolve({ repositories, warnings }) };
   const database = await openDatabase({ kind: "sqlite", path: ":memory:" });
@@ -40,7 +38,7 @@ export async function previewBrief(
     const workspace = await createWorkspace(database, ACTOR, repositories[0]?.name ?? "Preview");
     await load(database, workspace, files);
     const missionId = await idOfMission(database, workspace, flags.mission);
-    const context = { database, settings, indexes };
+    const context = { database, settings: readSettings(), indexes };
     const { stamps, ...brief } = await briefWorkspace(context, workspace, {
       ...request,
       missionId,

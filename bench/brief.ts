@@ -1,0 +1,115 @@
+// Times warm briefs over HTTP, for a workspace with one repository, 200 decisions and 50 skills.
+// The tasks are the repository's own commit messages, and none is asked twice.
+//
+//   npm run build && npx tsx bench/brief.ts <repository>
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { setTimeout } from "node:timers/promises";
+import { DEFAULT_ORGANIZATION_ID } from "../src/access/principal.js";
+import { createToken } from "../src/access/tokens.js";
+import type { Brief } from "../src/brief/brief.js";
+import { callApi, type Connection } from "../src/client/client.js";
+import { start } from "../src/http/run.js";
+import { folderOf } from "../src/model/paths.js";
+import { readServiceSettings } from "../src/settings/service.js";
+
+const DECISIONS = 200;
+const SKILLS = 50;
+const WARM_UP = 20;
+const MEASURED = 100;
+
+function git(repository: string, ...args: string[]): string[] {
+  const options = { cwd: repository, encoding: "utf8", maxBuffer: Infinity } as const;
+  return execFileSync("git", args, options).split("\0").filter(Boolean);
+}
+
+/** Scoped to the repository's real folders and worded like its history, so that many match. */
+function rulebookFor(paths: readonly string[], messages: readonly string[]): object {
+  const folder = (number: number): string =>
+    folderOf(paths[(number * 37) % paths.length]!) || "src";
+  const subject = (number: number): string =>
+    messages[number % messages.length]!.split("\n")[0]!.slice(0, 150);
+  const decisions = Array.from({ length: DECISIONS }, (_, number) => ({
+    key: `decision-${number}`,
+    title: subject(number),
+    rationale: "The reason for it, at a usual length. ".repeat(6),
+    applies_to:
+      number % 5 === 0 ? [] : [`${folder(number)}/**`, `symbol${number}`, "*.{sql,proto}"],
+  }));
+  const skills = Array.from({ length: SKILLS }, (_, number) => ({
+    key: `skill-${number}`,
+    name: `Working in ${folder(number)}`.slice(0, 150),
+    description: subject(number),
+    keywords: subject(number).match(/\w{6,50}/g) ?? [],
+    paths: [folder(number)],
+    instructions: "A step of the procedure, at a usual length.\n".repeat(50),
+    examples: [1, 2, 3].map((each) => ({ title: `Case ${each}`, text: "run();\n".repeat(60) })),
+  }));
+  return { decisions, skills };
+}
+
+async function prepare(connection: Connection, url: string, rulebook: object): Promise<string> {
+  const post = (path: string, body: object): Promise<{ id: number }> =>
+    callApi(connection, "POST", path, { body });
+  const workspace = `/workspaces/${(await post("/workspaces", { name: "Benchmark" })).id}`;
+  await post(`${workspace}/rulebook`, { rulebook });
+  const repository = `/repositories/${(await post(`${workspace}/repositories`, { url })).id}`;
+  for (;;) {
+    const state = await callApi<{ status: string; error: string }>(connection, "GET", repository);
+    if (state.status === "ready") return workspace;
+    if (state.status === "failed") throw new Error(state.error);
+    await setTimeout(500);
+  }
+}
+
+async function timeBriefs(connection: Connection, path: string, tasks: string[]): Promise<void> {
+  const runs: Record<string, number>[] = [];
+  for (const intent of tasks) {
+    const [startedAt, cpuBefore] = [performance.now(), process.cpuUsage()];
+    const brief = await callApi<Brief>(connection, "POST", `${path}/brief`, { body: { intent } });
+    const { user, system } = process.cpuUsage(cpuBefore);
+    runs.push({
+      "wall ms": performance.now() - startedAt,
+      "CPU ms": (user + system) / 1_000,
+      characters: brief.text.length,
+      decisions: brief.manifest.filter(({ kind }) => kind === "decision").length,
+      skills: brief.manifest.filter(({ kind }) => kind === "skill").length,
+    });
+  }
+  const rows = Object.keys(runs[0]!).map((figure) => {
+    const values = runs.slice(WARM_UP).map((run) => run[figure]!);
+    values.sort((left, right) => left - right);
+    const at = (share: number): number => Math.round(values[Math.ceil(share * values.length) - 1]!);
+    return [figure, { median: at(0.5), p95: at(0.95), max: at(1) }] as const;
+  });
+  console.table(Object.fromEntries(rows));
+}
+
+if (process.argv[2] === undefined) throw new Error("Usage: tsx bench/brief.ts <repository>");
+const repository = resolve(process.argv[2]);
+const messages = git(repository, "log", "-z", "--no-merges", "--format=%B", "-n", "400");
+const paths = git(repository, "ls-tree", "-rz", "--name-only", "HEAD");
+const home = mkdtempSync(join(tmpdir(), "madebook-bench-"));
+const settings = readServiceSettings({
+  MADEBOOK_HOME: home,
+  MADEBOOK_ALLOW_SOURCES: repository,
+  MADEBOOK_LOG_LEVEL: "warn",
+});
+const server = await start(settings, { listen: { host: "127.0.0.1", port: 0 }, work: true });
+try {
+  const actor = { organizationId: DEFAULT_ORGANIZATION_ID, tokenId: null, name: "benchmark" };
+  const grant = { organizationId: actor.organizationId, workspaceId: null, role: "admin" } as const;
+  const { token } = await createToken(server.service.database, actor, grant);
+  const connection = { url: server.url!, token };
+  const workspace = await prepare(
+    connection,
+    repository,
+    rulebookFor(paths, messages.toReversed()),
+  );
+  await timeBriefs(connection, workspace, messages.slice(0, WARM_UP + MEASURED));
+} finally {
+  await server.stop();
+  rmSync(home, { recursive: true, force: true });
+}
