@@ -131,7 +131,7 @@ function moveTo<Content>(
 }
 
 /** "policy no-secrets", or just "constitution". */
-export function nameOfRecord({ kind }: Shelf, key: string): string {
+function nameOfRecord({ kind }: Shelf, key: string): string {
   const noun = kind.name.replace("_", " ");
   return kind.title ? `${noun} ${key}` : noun;
 }
