@@ -6,6 +6,7 @@ const STRING_OR_BRACKET = /"(?:[^"\\\n]|\\.)*"?|[[\]{}]/g;
 
 /** Reads a JSON object. Comments and trailing commas are fine; any other fault is thrown. */
 export async function parseJsonObject(text: string): Promise<Table> {
+  if (text.trim() === "") throw new Error("The file is empty.");
   refuseDeepNesting(text);
   let value: unknown;
   try {

@@ -28,7 +28,8 @@ const SETTINGS_SHOWN = ["strict", "target", "module", "jsx", "baseUrl"];
 export const TSCONFIG: ManifestFormat<TsConfig> = {
   id: "tsconfig",
   matches: (path) => TSCONFIG_NAME.test(nameOf(path)),
-  parse: async (text) => read(await parseJsonObject(text)),
+  // The compiler takes an empty file as a project with default options.
+  parse: async (text) => read(await parseJsonObject(text.trim() === "" ? "{}" : text)),
 };
 
 const TSCONFIG_KEYS = new Set(
