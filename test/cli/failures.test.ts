@@ -173,8 +173,10 @@ describe("a run that is cut short or has company", () => {
       const watcher = watch(segments, () => moment === "draft" && kill());
       child.stderr.on("data", (line) => line.includes(`"msg":"${moment}"`) && kill());
       void hold?.reached.then(kill).then(hold.release);
-      await once(child, "close");
+      const [, signal] = await once(child, "close");
       watcher.close();
+      // Only a held fetch is sure to be cut short. A later kill races with the end of the run.
+      if (hold) expect(signal).toBe("SIGKILL");
 
       const earlier = await runCli(
         ["select", url(), "--ref", last, "--symbol", `${moment}7`, "--json"],

@@ -88,6 +88,10 @@ export async function resolveLocalRef(
     ...["--git-path", "index"],
     ...["--revs-only", `${ref}^{commit}`, "--symbolic-full-name", ref],
   ]);
+  // An older git prints back the option that it does not know.
+  if (/^--path-format/m.test(output)) {
+    throw cannotRead("git-failed", repository.path, "git is too old. Install git 2.31 or later.");
+  }
   const [, format, commonDirectory = "", indexFile = "", commit, name] =
     /^(\w+)\n(.+?)\n(.+?index)\n(?:([0-9a-f]{40,64})\n(?:([^\n]+)\n)?)?$/s.exec(output) ?? [];
   if (commit === undefined && ref !== "HEAD") throw unknownRef(repository.path, ref);

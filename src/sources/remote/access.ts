@@ -26,7 +26,7 @@ export interface RepositoryAccess {
   readonly allowedProtocols?: readonly Protocol[];
   /** This user's `known_hosts` unless told. */
   readonly hostKeys?: HostKeyPolicy;
-  /** Connect to this IP address, whatever the host's name resolves to by then. */
+  /** Connect to this IP address, whatever the host's name resolves to. HTTP needs git 2.37. */
   readonly pinnedAddress?: string;
   readonly config?: GitConfig;
   /** How long the host may stay silent. For a limit on the whole job, use `signal`. */
