@@ -13,6 +13,8 @@ export type Tables = ServiceTables & GovernanceTables & BrainTables & SessionTab
  */
 export type Database = Kysely<Tables>;
 
+const END_WHEN_SILENT = sql`set local idle_in_transaction_session_timeout = '60s'`;
+
 const commitActions = new WeakMap<Database, (() => void)[]>();
 
 /**
@@ -25,8 +27,10 @@ export async function transaction<T>(
 ): Promise<T> {
   if (database.isTransaction) return work(database);
   const actions: (() => void)[] = [];
-  const result = await database.transaction().execute((opened) => {
+  const result = await database.transaction().execute(async (opened) => {
     commitActions.set(opened, actions);
+    // Otherwise a machine that freezes, or drops off the network, keeps its locks for hours.
+    if (isPostgres(opened)) await END_WHEN_SILENT.execute(opened);
     return work(opened);
   });
   for (const action of actions) action();

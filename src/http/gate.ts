@@ -54,7 +54,7 @@ export class Gate {
       if (token) return await authenticate(this.service.database, token);
       throw new Refusal(
         "unauthenticated",
-        'Send a token as "Authorization: Bearer vos_…". `madebook token create` makes the first.',
+        'No token was sent. Set MADEBOOK_TOKEN, or send "Authorization: Bearer vos_…". `madebook token create --role admin` makes the first.',
       );
     } catch (error) {
       this.admitAnyone(request);

@@ -1,5 +1,9 @@
-import { expect, test } from "vitest";
+import { once } from "node:events";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { expect, onTestFinished, test } from "vitest";
 import { defaultApiUrl, projectPath } from "../../src/forges/forge.js";
+import { callForge } from "../../src/forges/request.js";
 import { parseLocation, type RemoteLocation } from "../../src/sources/location.js";
 
 test.each([
@@ -16,4 +20,18 @@ test.each([
 ] as const)("%s at %s", (forge, url, api, path) => {
   expect(defaultApiUrl(forge, parseLocation(url) as RemoteLocation)).toBe(api);
   expect(projectPath(forge, url)).toBe(path);
+});
+
+test("a call goes to the address that was checked, and follows no redirect", async () => {
+  const hosts: unknown[] = [];
+  const server = createServer((request, response) => {
+    hosts.push(request.headers.host);
+    response.writeHead(302, { location: "/elsewhere" }).end();
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => server.close().closeAllConnections());
+  const host = `forge.invalid:${(server.address() as AddressInfo).port}`;
+
+  const response = await callForge(new URL(`http://${host}/api`), "127.0.0.1", "Bearer a", {});
+  expect([response.status, hosts]).toEqual([302, [host]]);
 });

@@ -1,12 +1,12 @@
 import { generateKeyPairSync, randomBytes, verify } from "node:crypto";
-import { readdirSync, readFileSync } from "node:fs";
+import { chmodSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { beforeAll, expect, test } from "vitest";
+import { beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { forgeApiOf } from "../../src/repositories/forge-api.js";
 import type { Api } from "../support/api.js";
 import { deliverPush } from "../support/forge.js";
 import { hostedRepository } from "../support/hosted.js";
-import { createRepository } from "../support/repositories.js";
+import { createRepository, temporaryFolder } from "../support/repositories.js";
 import { startService, type TestService } from "../support/service.js";
 
 let admin: Api;
@@ -84,6 +84,34 @@ test("a GitHub App's token is asked for once, for that repository alone", async 
   expect(verify("sha256", signed, publicKey, Buffer.from(signature, "base64url"))).toBe(true);
   const { iss, iat, exp } = JSON.parse(Buffer.from(claims, "base64url").toString());
   expect([iss, exp - iat]).toEqual(["12", 600]);
+});
+
+test("ssh is given the stored key and the operator's known hosts", async () => {
+  const keyPair = generateKeyPairSync("ed25519");
+  const key = keyPair.privateKey.export({ type: "pkcs8", format: "pem" }).toString();
+  // It stands in for ssh: it notes the two files, and runs the remote command here.
+  const folder = temporaryFolder({
+    known_hosts: "git.test ssh-ed25519 AAAA\n",
+    ssh: `#!/bin/sh
+      for last; do
+        case $last in IdentityFile=* | UserKnownHostsFile=*) eval "cat \${last#*=}" ;; esac
+      done > "$0.seen"
+      exec sh -c "$last"`,
+  });
+  chmodSync(join(folder, "ssh"), 0o755);
+  vi.stubEnv("PATH", `${folder}:${process.env.PATH}`);
+  onTestFinished(() => void vi.unstubAllEnvs());
+
+  const env = {
+    MADEBOOK_ALLOW_SOURCES: "ssh://git.test",
+    MADEBOOK_KNOWN_HOSTS: join(folder, "known_hosts"),
+  };
+  const server = await startService({ env });
+  const url = `git@git.test:${createRepository({ "a.ts": "" }).path}`;
+  const credential = { kind: "ssh_key", private_key: key.replaceAll("\n", "\r\n") };
+  await server.admin.connect(await server.admin.createWorkspace(), url, { credential });
+  await server.stop();
+  expect(readFileSync(join(folder, "ssh.seen"), "utf8")).toBe(`${key}git.test ssh-ed25519 AAAA\n`);
 });
 
 test("a stored credential does not follow a repository to another host", async () => {
