@@ -3,6 +3,7 @@ import { moduleGraph } from "../graph/edges.js";
 import { impactOf } from "../graph/impact.js";
 import { mermaidOf } from "../graph/mermaid.js";
 import { listFiles, summarize } from "../indexing/summary.js";
+import { checkedDigest } from "../manifests/checked-digest.js";
 import type { Limits } from "../model/limits.js";
 import type { RepositoryIndex } from "../model/repository-index.js";
 import type { Location } from "../sources/location.js";
@@ -43,7 +44,7 @@ function fileListOf(index: RepositoryIndex): FileList {
   return {
     commit: index.commit,
     files: files.map(({ path, language, bytes, lines, utf8, redactions, ...file }) => {
-      const problem = file.manifestFormat && index.manifest(index.fileAt(path)!)?.problem;
+      const problem = file.manifestFormat && checkedDigest(index, index.fileAt(path)!)?.problem;
       return {
         ...{ path, language, bytes, lines, utf8, redactions },
         ...(file.degraded && { degraded: file.degraded }),

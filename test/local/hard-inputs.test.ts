@@ -241,6 +241,7 @@ describe.each([
     });
     expect(edgesOf(repository)).toEqual(["loop/a.ts -> loop/b.ts", "src/a.ts -> src/b.ts"]);
     expect(fileOf(repository, "bad/package.json").problem).toMatch(/JSON/);
+    expect(fileOf(repository, "loop/tsconfig.json").problem).toMatch(/back to itself/);
     expect(fileOf(repository, "tsconfig.json").problem).toBeUndefined();
     const { text } = await repository.select("", { files: ["loop/a.ts"] });
     expect(text).toMatch(/bad\/package.json.*JSON/);
