@@ -1,29 +1,46 @@
 // Bundles the programs into dist/. A few large modules load faster than hundreds of small ones.
-import { existsSync, rmSync } from "node:fs";
+import { existsSync, readFileSync, rmSync } from "node:fs";
 import { build } from "esbuild";
+import { writeLicences } from "./licences.mjs";
 
-const PROGRAMS = {
-  index: "src/index.ts",
-  cli: "src/cli/main.ts",
-  "parser-child": "workers/parser-child.ts",
-  "queue-worker": "workers/queue-worker.ts",
-  "mcp-server": "src/mcp/main.ts",
-};
+// Each group shares its chunks. The two whose start-up counts are built apart, so that no other
+// program's needs cut theirs into more pieces.
+const PROGRAM_GROUPS = [
+  { cli: "src/cli/main.ts" },
+  { "parser-child": "workers/parser-child.ts" },
+  {
+    index: "src/index.ts",
+    "queue-worker": "workers/queue-worker.ts",
+    "mcp-server": "src/mcp/main.ts",
+  },
+];
+
+/** Small packages of many files that nearly every run loads. */
+const INLINED = ["@exodus/bytes", "commander", "env-paths", "picomatch", "resolve-pkg-maps"];
 
 // What a part builds for itself: the console's assets, the hook's self-contained bundle.
 const OTHER_BUILDS = ["scripts/build-console.mjs", "scripts/build-hook.mjs"];
 
+const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
+
+function bundle(entryPoints) {
+  return build({
+    entryPoints,
+    outdir: "dist",
+    chunkNames: "chunks/[name]-[hash]",
+    bundle: true,
+    splitting: true,
+    format: "esm",
+    platform: "node",
+    target: "node20.19",
+    external: Object.keys(dependencies).filter((name) => !INLINED.includes(name)),
+    // An inlined CommonJS package loads Node's own modules with `require`.
+    banner: { js: `const require = process.getBuiltinModule;` },
+    metafile: true,
+    logLevel: "warning",
+  });
+}
+
 rmSync("dist", { recursive: true, force: true });
-await build({
-  entryPoints: Object.fromEntries(Object.entries(PROGRAMS).filter(([, file]) => existsSync(file))),
-  outdir: "dist",
-  chunkNames: "chunks/[name]-[hash]",
-  bundle: true,
-  splitting: true,
-  format: "esm",
-  platform: "node",
-  target: "node20.19",
-  packages: "external",
-  logLevel: "warning",
-});
+writeLicences("dist/licences.txt", await Promise.all(PROGRAM_GROUPS.map(bundle)));
 for (const script of OTHER_BUILDS.filter((file) => existsSync(file))) await import(`../${script}`);

@@ -9,7 +9,6 @@ import { affectedPaths } from "./affected-files.js";
 import type { ParserPool } from "./parser-pool.js";
 import { type ContentsPlan, inPathOrder, planContents, readContents } from "./read-contents.js";
 import { type ReadHistory, readHistory } from "./read-history.js";
-import { resolveFiles } from "./resolve-files.js";
 import { followsRules, type IndexSettings, listingRulesOf, rulesFingerprint } from "./rules.js";
 
 export interface IndexProgress {
@@ -63,12 +62,17 @@ export async function indexSource(job: IndexJob): Promise<IndexRun> {
   if (sameCommit && previous.uncommitted === listing.uncommitted && changesNothing(plan)) {
     return { snapshot: previous, firstNewDocument };
   }
+  if (plan.unknown.size > 0) pool.warmUp(1);
   const readingHistory = earlyHistory ?? startHistory();
 
   const total = plan.unknown.size;
   const onFilesDone = (done: number): void => job.onProgress?.({ phase: "parsing", done, total });
   onFilesDone(0);
-  const contents = await readContents(plan, { source, pool, ...rules, signal, onFilesDone });
+  const [contents, { resolveFiles }] = await Promise.all([
+    readContents(plan, { source, pool, ...rules, signal, onFilesDone }),
+    // The languages are most of the code, and a run that finds no change needs none of them.
+    import("./resolve-files.js"),
+  ]);
 
   job.onProgress?.({ phase: "resolving", done: total, total });
   const changes = changesBetween(plan.before.entries, contents.entries);
