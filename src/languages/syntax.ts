@@ -15,6 +15,10 @@ interface Reader {
 }
 
 const BRIEF_CHARACTERS = 120;
+const NO_CHILDREN: readonly Syntax[] = [];
+
+/** The cursor reaches a part of an error by counting from its start, so a longer one is not entered. */
+const MAX_ERROR_PARTS = 5_000;
 
 const vocabularies = new WeakMap<object, Vocabulary>();
 
@@ -81,7 +85,13 @@ export class Syntax {
     const children: Syntax[] = [];
     cursor.gotoDescendant(this.position);
     for (let more = cursor.gotoFirstChild(); more; more = cursor.gotoNextSibling()) {
-      children.push(new Syntax(this.reader, this));
+      const child = new Syntax(this.reader, this);
+      const previous = children.at(-1);
+      if (previous?.position === child.position - 1) previous.knownChildren = NO_CHILDREN;
+      children.push(child);
+    }
+    if (this.type === "ERROR" && children.length > MAX_ERROR_PARTS) {
+      for (const child of children) child.knownChildren = NO_CHILDREN;
     }
     return (this.knownChildren = children);
   }

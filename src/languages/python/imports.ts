@@ -50,7 +50,7 @@ function importedName(node: Syntax): ImportedName {
   return { name: dottedName(node.field("name") ?? node), alias: node.field("alias")?.text ?? "" };
 }
 
-const TYPE_CHECKING = /^(?:\w+\.)?(?:TYPE_CHECKING|MYPY|MYPY_CHECK_RUNNING)(?:$| and )/;
+const TYPE_CHECKING = /^(?:\w{1,40}\.)?(?:TYPE_CHECKING|MYPY|MYPY_CHECK_RUNNING)(?:$| and )/;
 
 function contextOf(statement: Syntax): Pick<Import, "kind" | "form"> {
   let typeOnly = false;
