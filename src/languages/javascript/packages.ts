@@ -5,6 +5,7 @@ import { PACKAGE_JSON, type PackageConfig } from "../../manifests/package-json.j
 import { folderOf, foldersAbove, isInside, joinPath } from "../../model/paths.js";
 import { matchesGlob } from "../globs.js";
 import type { RepositoryView } from "../language.js";
+import { addTo, nearestAbove } from "../nearest.js";
 import { firstFound, pathFrom, pathIn } from "../targets.js";
 
 export interface Package {
@@ -37,9 +38,7 @@ function packagesOf(repository: RepositoryView): Packages {
     for (const [path, config] of repository.configs(PACKAGE_JSON)) {
       const found = { folder: folderOf(path), config };
       byFolder.set(found.folder, found);
-      if (config.name === undefined) continue;
-      if (!byName.has(config.name)) byName.set(config.name, []);
-      byName.get(config.name)!.push(found);
+      if (config.name !== undefined) addTo(byName, config.name, found);
     }
     return { byFolder, byName, workspaces: workspacesOf(repository) };
   });
@@ -77,6 +76,11 @@ export function packageAt(folder: string, repository: RepositoryView): Package |
 export function packagesAbove(path: string, repository: RepositoryView): Package[] {
   const { byFolder } = packagesOf(repository);
   return foldersAbove(path).flatMap((folder) => byFolder.get(folder) ?? []);
+}
+
+/** The folder of the nearest package, or the root. */
+export function packageFolderOf(path: string, repository: RepositoryView): string {
+  return nearestAbove(path, packagesOf(repository).byFolder)?.folder ?? "";
 }
 
 export function rangeOf({ config }: Package, name: string): string | undefined {

@@ -19,7 +19,13 @@ import { FRAMEWORKS } from "./frameworks.js";
 import { REFERENCE_PATH } from "./imports.js";
 import { entryOf, firstPresent, folderModuleAt, moduleAt } from "./package-entries.js";
 import { mappedTargets } from "./package-maps.js";
-import { installedAs, packagesAbove, rangeOf, splitSpecifier } from "./packages.js";
+import {
+  installedAs,
+  packageFolderOf,
+  packagesAbove,
+  rangeOf,
+  splitSpecifier,
+} from "./packages.js";
 import { aliasTargets, type Project, projectOf } from "./projects.js";
 
 /** The file that imports, with what decides how its specifiers resolve. */
@@ -43,9 +49,11 @@ export function resolverFor(path: string, repository: RepositoryView): (found: I
   // Most relative imports resolve without any config, so the surroundings are read on demand.
   const place = (): Placed =>
     (placed ??= {
-      ...importer,
+      path,
+      repository,
+      typed: importer.typed,
       project: projectOf(path, repository),
-      packageFolder: packagesAbove(path, repository)[0]?.folder ?? "",
+      packageFolder: packageFolderOf(path, repository),
     });
 
   const resolve = (specifier: string, { kind, form }: Import): Target => {
@@ -55,8 +63,8 @@ export function resolverFor(path: string, repository: RepositoryView): (found: I
     }
     const { project, packageFolder, typed } = place();
     const condition = kind === "require" ? "require" : "import";
-    const key = ["javascript:bare", specifier, condition, typed, packageFolder, project?.path];
-    return repository.memo(key.join("\0"), () => resolveBare(specifier, condition, place()));
+    const key = `javascript:${condition}:${typed}:${specifier}\0${packageFolder}\0${project?.path}`;
+    return repository.memo(key, () => resolveBare(specifier, condition, place()));
   };
 
   return (found) => {

@@ -60,11 +60,14 @@ function findUsed({ specifier, form }: Import, path: string, repository: Reposit
   const target = findSymbol(symbol, path, repository);
   if (target !== undefined) return target;
   if (!specifier.includes("\\") || BUILTIN_NAMESPACE.test(specifier)) return OUTSIDE;
+  const paths = autoloadPaths(specifier, repository);
   // `use` can name a namespace. The classes reached through it are references.
-  if (autoloadPaths(specifier, repository).some((folder) => repository.hasFolder(folder)))
-    return OUTSIDE;
-  if (isOwnNamespace(specifier, repository)) return NO_SUCH_FILE;
-  return hasDependencies(repository) ? OUTSIDE : UNKNOWN_PACKAGE;
+  if (paths.some((folder) => repository.hasFolder(folder))) return OUTSIDE;
+  const isOwn = isOwnNamespace(specifier, repository);
+  if (!hasDependencies(repository)) return isOwn ? NO_SUCH_FILE : UNKNOWN_PACKAGE;
+  // A dependency can add a namespace below the repository's own.
+  const hasSiblings = isOwn && paths.some((stem) => repository.hasFolder(folderOf(stem)));
+  return hasSiblings ? NO_SUCH_FILE : OUTSIDE;
 }
 
 function findSymbol(symbol: string, path: string, repository: RepositoryView): Target | undefined {

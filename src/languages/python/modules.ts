@@ -67,13 +67,16 @@ function findAbsolute(
   const topLevel = parts[0]!;
   const standard = isStandardModule(topLevel);
   const outside = standard || isDeclaredModule(topLevel, repository);
-  const roots = (outside ? searchPath.firmRoots : searchPath.roots).filter((root) => {
-    const stem = pathIn(root, topLevel);
-    // The standard library's modules win over a folder that merely shares the name.
-    return (
-      (!standard && repository.hasFolder(stem)) || moduleFileAt(stem, repository) !== undefined
-    );
-  });
+  const searched = outside ? searchPath.firmRoots : searchPath.roots;
+  const roots = repository.memo(`python:holders:${topLevel}:${searchPath.key}`, () =>
+    searched.filter((root) => {
+      const stem = pathIn(root, topLevel);
+      // The standard library's modules win over a folder that merely shares the name.
+      return (
+        (!standard && repository.hasFolder(stem)) || moduleFileAt(stem, repository) !== undefined
+      );
+    }),
+  );
   const own = findBelow(roots, parts, repository);
   if (own?.kind === "file") return own;
   if (standard) return OUTSIDE;
@@ -96,7 +99,7 @@ function findBelow(
   parts: readonly string[],
   repository: RepositoryView,
 ): ModuleTarget | undefined {
-  const stems = roots.map((root) => joinPath(root, parts.join("/"))!);
+  const stems = roots.map((root) => (parts.length === 0 ? root : pathIn(root, parts.join("/"))));
   const file = firstFound(stems, (stem) => moduleFileAt(stem, repository));
   if (file !== undefined) return fileTarget(file);
   if (stems.some((stem) => stem === "" || repository.hasFolder(stem))) return NAMESPACE;

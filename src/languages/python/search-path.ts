@@ -3,6 +3,7 @@ import { REQUIREMENTS } from "../../manifests/python-requirements.js";
 import { SETUP_CFG, SETUP_PY } from "../../manifests/setuptools.js";
 import { folderOf, foldersAbove, joinPath, nameOf } from "../../model/paths.js";
 import type { RepositoryView } from "../language.js";
+import { addTo } from "../nearest.js";
 import { pathIn } from "../targets.js";
 import { modulesOfDistribution, normalName } from "./outside.js";
 
@@ -24,7 +25,7 @@ interface Projects {
 
 /** Where Python would look for the absolute imports of a folder's files. */
 export interface SearchPath {
-  /** Equal for equal search paths. */
+  /** Names the first folder that adds to the search path, which decides all the rest. */
   readonly key: string;
   /** Nearest first, the folders that a script or a test runner adds included. */
   readonly roots: readonly string[];
@@ -57,7 +58,7 @@ function projectsOf(repository: RepositoryView): Projects {
     const byName = new Map<string, Project[]>();
     for (const project of byFolder.values()) {
       project.sourceRoots.add(pathIn(project.folder, "src")).add(project.folder);
-      if (project.name) byName.set(project.name, [...(byName.get(project.name) ?? []), project]);
+      if (project.name) addTo(byName, project.name, project);
     }
     return { byFolder, byName, declaredModules };
   });
@@ -78,12 +79,14 @@ export function searchPathOf(path: string, repository: RepositoryView): SearchPa
     const firmRoots = new Set<string>();
     const enclosing: Project[] = [];
     let belowIsPackage = false;
+    let key = "";
     for (const folder of foldersAbove(path)) {
       const isPackage = repository.hasFile(pathIn(folder, "__init__.py"));
       const project = projects.byFolder.get(folder);
       // A requirements file inside a package does not make its modules top-level ones.
       const isProject = project !== undefined && (!isPackage || project.name !== undefined);
       const own = isProject ? [...project.sourceRoots] : folder === "" ? ["", "src"] : [];
+      if (roots.size + enclosing.length === 0) key = `${belowIsPackage}:${folder}`;
       if (project) enclosing.push(project);
       if (!isPackage || nameOf(folder) === "src") roots.add(folder);
       if (belowIsPackage && nameOf(folder) === "src") firmRoots.add(folder);
@@ -97,7 +100,7 @@ export function searchPathOf(path: string, repository: RepositoryView): SearchPa
     }
     const present = [...roots].filter((root) => root === "" || repository.hasFolder(root));
     const firm = present.filter((root) => firmRoots.has(root));
-    return { key: JSON.stringify([present, firm]), roots: present, firmRoots: firm };
+    return { key, roots: present, firmRoots: firm };
   });
 }
 

@@ -65,6 +65,9 @@ function lookUp(
   return [];
 }
 
+/** A module that more files than this open, none named after it, is a namespace that none defines. */
+const MAX_RIVALS = 3;
+
 /** Many files can open one class. The file named after it, as autoloaders require, defines it. */
 function definersOf(name: string, repository: RepositoryView): readonly string[] {
   const declarations = repository.declaring(name);
@@ -81,6 +84,8 @@ function definersOf(name: string, repository: RepositoryView): readonly string[]
     if (conventional.length > 0) return conventional;
     // Otherwise a class of a gem is being patched here.
     const isForeign = isOutsideLibrary(segments[0]!, repository) && segments.length <= 2;
-    return isForeign ? [] : preferring(files, endingIn(segments.slice(-1)));
+    const definers = preferring(files, endingIn(segments.slice(-1)));
+    const isSharedNamespace = definers.length > MAX_RIVALS && /[a-z]/.test(segments.at(-1)!);
+    return isForeign || isSharedNamespace ? [] : definers;
   });
 }

@@ -46,7 +46,7 @@ test.each([
 });
 
 test("builtins, dependencies and classes of other namespaces give nothing", async () => {
-  const code = `use Closure; use Symfony\\Component\\Console\\Application;
+  const code = `use Closure; use App\\Bridge\\Vendored; use Symfony\\Component\\Console\\Application;
     require __DIR__ . '/../vendor/autoload.php'; new User(); strlen('');`;
   expect(await targetsOf("src/a.php", { ...SHOP, "src/a.php": php("App", code) })).toEqual([]);
 });

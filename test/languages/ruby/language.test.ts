@@ -86,3 +86,8 @@ test("a constant that two files define alike is ambiguous", async () => {
   const files = { "a.rb": "LIMIT", "b.rb": "LIMIT = 1", "c.rb": "LIMIT = 2" };
   expect(await targetsOf("a.rb", files)).toEqual(["LIMIT: ambiguous"]);
 });
+
+test("a module that many files open is neither an edge nor ambiguous", async () => {
+  const parts = ["b", "c", "d", "e"].map((name) => [`${name}.rb`, "module Shop; def go; end; end"]);
+  expect(await targetsOf("a.rb", { "a.rb": "Shop", ...Object.fromEntries(parts) })).toEqual([]);
+});
