@@ -6,7 +6,9 @@ import type { Checkout } from "./checkout.js";
 import { StateFiles, type Stored } from "./state.js";
 
 const UNBOUND = "unbound-";
-const FRESH_MILLISECONDS = 60 * 60_000;
+const HOUR = 60 * 60_000;
+/** A hook removes its link when the conversation ends. Nothing tells that an unbound one is over. */
+const FRESH_MILLISECONDS = { bound: 24 * HOUR, unbound: HOUR };
 
 export interface Link {
   /** Which server, token and client the session belongs to. */
@@ -74,7 +76,8 @@ export function isBound(link: Stored<Link>): boolean {
 }
 
 function isFresh(link: Stored<Link>): boolean {
-  return Date.now() - link.savedAt < FRESH_MILLISECONDS || isServedByAnother(link.value);
+  const limit = FRESH_MILLISECONDS[isBound(link) ? "bound" : "unbound"];
+  return Date.now() - link.savedAt < limit || isServedByAnother(link.value);
 }
 
 function isServedByAnother({ serverPid }: Link): boolean {

@@ -1,6 +1,5 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { connectionFrom } from "../client/client.js";
 import { MadebookError, messageOf } from "../model/errors.js";
 import { CLIENTS, type Client, isClient } from "../sessions/clients.js";
@@ -48,7 +47,7 @@ function tokenIn(environment: NodeJS.ProcessEnv): string {
 
 function readTokenFile(file: string): string {
   try {
-    return legacyHookDecode(readFileSync(file)).trim();
+    return readFileSync(file, "utf8").trim();
   } catch (error) {
     throw invalid(`Cannot read MADEBOOK_TOKEN_FILE (${messageOf(error)}). Run madebook connect.`);
   }

@@ -1,6 +1,6 @@
-import { randomUUID } from "node:crypto";
-import { mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { readFileSync, renameSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { writeAtomically } from "../sources/private-files.js";
 import type { Checkout } from "./checkout.js";
 import { stateFiles, unlessGone } from "./edits.js";
 
@@ -37,10 +37,7 @@ export class StateFiles<Value> {
   }
 
   write(name: string, value: Value): void {
-    mkdirSync(this.checkout.stateFolder, { recursive: true, mode: 0o700 });
-    const draft = `${this.fileOf(name)}.${randomUUID()}`;
-    writeFileSync(draft, JSON.stringify(value));
-    renameSync(draft, this.fileOf(name));
+    writeAtomically(this.fileOf(name), JSON.stringify(value));
   }
 
   /** Of two processes that try at once, one succeeds. */

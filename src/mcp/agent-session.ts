@@ -44,8 +44,7 @@ export class AgentSession {
       typeof named === "string" && isAbsolute(named)
         ? checkoutAt(named, this.environment)
         : this.checkout;
-    // Some clients start one server, outside any project, for all their windows.
-    if (this.linkToContinue() === undefined) this.checkout = worktree;
+    this.moveTo(worktree);
 
     const link = this.linkToContinue();
     const earlier = link?.value ?? this.current;
@@ -88,6 +87,19 @@ export class AgentSession {
   acknowledge({ session_id, received_through }: Reply): void {
     if (received_through === undefined || session_id !== this.current?.sessionId) return;
     this.update({ received: received_through });
+  }
+
+  /**
+   * Some clients start one server, outside any project, for all their windows. But an agent that
+   * enters a worktree from its project stays in the session that its hooks report to.
+   */
+  private moveTo(worktree: Checkout): void {
+    const hasHooks = (checkout: Checkout): boolean =>
+      this.withLinks((links) => links.available(this.hint).some(isBound), checkout) ?? false;
+    if (worktree.root === this.checkout.root) return;
+    if (hasHooks(this.checkout) && !hasHooks(worktree)) return;
+    this.checkout = worktree;
+    this.current = undefined;
   }
 
   /** Another conversation's finished server leaves its link behind, and that is not ours. */
@@ -133,9 +145,12 @@ export class AgentSession {
   }
 
   /** Without its state folder the server still works, and only the hooks cannot join it. */
-  private withLinks<Result>(use: (links: Links) => Result): Result | undefined {
+  private withLinks<Result>(
+    use: (links: Links) => Result,
+    checkout = this.checkout,
+  ): Result | undefined {
     try {
-      return use(new Links(this.checkout, connectionOf(this.settings)));
+      return use(new Links(checkout, connectionOf(this.settings)));
     } catch (error) {
       warn(`The session cannot be shared with the hooks. ${messageOf(error)}`);
       return undefined;

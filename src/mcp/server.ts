@@ -16,6 +16,8 @@ import { SERVER_INSTRUCTIONS, TOOLS, type Tool } from "./tools.js";
 
 type Arguments = Record<string, unknown>;
 
+const LARGEST_INT32 = 2 ** 31 - 1;
+
 const pageParameter = z
   .int()
   .positive()
@@ -54,14 +56,21 @@ function createServer(environment: NodeJS.ProcessEnv): McpServer {
 
 /** The API does the checking, because its refusal also tells the agent the session's state. */
 function advertised(schema: z.ZodObject): StandardSchemaWithJSON<Arguments> {
+  const described = z.toJSONSchema(schema, { io: "input", override: withoutNoise });
   return {
     "~standard": {
       version: 1,
       vendor: "madebook",
       validate: (value) => ({ value: value as Arguments }),
-      jsonSchema: schema["~standard"].jsonSchema,
+      jsonSchema: { input: () => described, output: () => described },
     },
   };
+}
+
+/** The model reads these schemas in every conversation, and would never break such limits. */
+function withoutNoise({ jsonSchema }: { jsonSchema: z.core.JSONSchema.BaseSchema }): void {
+  delete jsonSchema.pattern;
+  if ((jsonSchema.maximum ?? 0) >= LARGEST_INT32) delete jsonSchema.maximum;
 }
 
 class ToolCaller {

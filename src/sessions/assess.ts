@@ -10,7 +10,7 @@ import { type Brake, type Verdict, decide } from "./rules/protocol.js";
 import { type Violation, summarize, violationsOf } from "./rules/violations.js";
 import { quote, quoteSome } from "./rules/wording.js";
 import type { Session } from "./session.js";
-import { type Rules, type Turn, note } from "./turn.js";
+import { type Rules, type Turn, isHighRisk, note } from "./turn.js";
 
 const MADEBOOK = { name: "Madebook" };
 const MAX_CONTRACT_REASONS = 10;
@@ -67,7 +67,7 @@ export function verdictOn(
     findings: open.flatMap((matter) => findingOf(matter) ?? []),
     requests: open.flatMap((matter) => matter.request ?? []),
     plan: session.plan,
-    highRisk: rules.mission?.content.risk === "high",
+    highRisk: isHighRisk(rules),
     hasChanges: session.footprint.files.length > 0,
     briefed: session.briefing !== null,
     drift: [...driftIn(session.health), ...reasonsIn(news.filter(({ id }) => id > received))],

@@ -56,14 +56,14 @@ export interface Snippet {
   readonly text: string;
 }
 
-export interface ClientConfig {
+interface ClientConfig {
   readonly client: Client;
   readonly name: string;
   readonly server: Snippet;
   readonly hooks: Snippet | null;
 }
 
-export interface ConfigRequest {
+interface ConfigRequest {
   /** The folder that holds `mcp/server.mjs`, on the client's machine. */
   readonly installPath: string;
   /** MADEBOOK_URL and the like. */

@@ -13,6 +13,7 @@ import {
   latestOf,
   verificationOf,
 } from "./rules/evidence-gate.js";
+import { quote } from "./rules/wording.js";
 import type { Session } from "./session.js";
 import type { Rules, Turn } from "./turn.js";
 
@@ -45,7 +46,11 @@ export function gateOf(
   evidence: readonly Evidence[],
   matters: readonly Matter[],
 ): Gate {
-  const unsettled = matters.filter(isOpen).map((matter) => matter.title);
+  const unsettled = matters
+    .filter(isOpen)
+    .map(({ request, title }) =>
+      request ? `An answer to ${quote(title)}` : `A fix, or a lead's leave, for this: ${title}`,
+    );
   return evidenceGate({
     mission: mission?.content ?? null,
     plan: session.plan,

@@ -113,7 +113,7 @@ export const evidenceInput = z.object({
 const evidence = z.array(evidenceInput).max(100);
 const namesOrCount = z.union([count, z.array(path).max(2_000)]);
 
-export const runInput = z.object({
+const runInput = z.object({
   provider: requiredProse(80).optional(),
   model: requiredProse(200),
   purpose: z
@@ -196,7 +196,6 @@ export type StepMove = z.infer<typeof stepMove>;
 export type PlanInput = z.infer<typeof planInput>;
 export type ChangedFile = z.infer<typeof changedFile>;
 export type ChangedSymbol = z.infer<typeof changedSymbol>;
-export type AddedDependency = z.infer<typeof addedDependency>;
 export type EvidenceInput = z.infer<typeof evidenceInput>;
 export type NamedPullRequest = z.infer<typeof namedPullRequest>;
 export type ReportInput = z.infer<typeof reportInput>;

@@ -1,7 +1,7 @@
 import { type Database, fromNow } from "../control/database.js";
 import type { Queue } from "../queue/queue.js";
 import { closeSession } from "./calls/finish.js";
-import { needsPosting } from "./pull-requests.js";
+import { needsPosting } from "./supervised-status.js";
 
 const GIVE_UP_AFTER_DAYS = 7;
 

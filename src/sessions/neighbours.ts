@@ -5,7 +5,7 @@ import type { NamedRepository } from "../selection/selection.js";
 import type { ChangedSymbol } from "./inputs.js";
 import type { ContractChange } from "./news.js";
 import { changesShape } from "./rules/footprint.js";
-import { importersOf } from "./rules/importers.js";
+import { importersAmong } from "./rules/importers.js";
 import { SESSION_STATUSES, type Session, liveSince, sessionIn, statusOf } from "./session.js";
 
 /** For each session. Changes of shape come first. */
@@ -113,10 +113,11 @@ export function contractChangesFor(
   const reshaped = symbols.filter(changesShape);
   const own = reshaped.length > 0 ? filesOf(reader) : new Set<string>();
   if (own.size === 0) return [];
+  const finders = repositories.map(({ index }) => importersAmong(index, own));
   return reshaped.flatMap((symbol) => {
     const files = new Set([
       ...(symbol.path !== undefined && own.has(symbol.path) ? [symbol.path] : []),
-      ...repositories.flatMap(({ index }) => importersOf(index, symbol, own)),
+      ...finders.flatMap((importersOf) => importersOf(symbol)),
     ]);
     if (files.size === 0) return [];
     return {

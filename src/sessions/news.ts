@@ -25,7 +25,7 @@ export type ResolvedDecision = z.infer<typeof resolvedDecisionSchema>;
 export type ContractChange = z.infer<typeof contractChangeSchema>;
 
 /** What a brief hands over once. It stays stored, so that a lost reply can be made good. */
-export type News =
+type News =
   | { readonly kind: "decision"; readonly decision: ResolvedDecision }
   | { readonly kind: "remediation"; readonly matterId: number }
   | { readonly kind: "contract"; readonly change: ContractChange }

@@ -1,18 +1,11 @@
-// A pull request's status is red until a session names it. Madebook writes nothing else to it.
-import type { Selectable } from "kysely";
+// Which pull requests exist, by the forges' deliveries, and which session has named each.
 import { type Database, lock, now } from "../control/database.js";
-import type { PullRequestTable } from "../control/tables/sessions.js";
 import type { PullRequestEvent } from "../forges/pull-request.js";
-import { outcomeOf } from "../forges/statuses/outcome.js";
-import { STATUS_NAME, STATUS_REQUESTS } from "../forges/statuses/requests.js";
-import { messageOf } from "../model/errors.js";
-import { RetryLater } from "../queue/job.js";
+import { STATUS_NAME } from "../forges/statuses/requests.js";
 import type { Queue } from "../queue/queue.js";
-import type { ForgeApi } from "../repositories/forge-api.js";
 import type { NamedPullRequest } from "./inputs.js";
+import { type PullRequest, needsPosting } from "./supervised-status.js";
 import type { Turn } from "./turn.js";
-
-export type PullRequest = Selectable<PullRequestTable>;
 
 const FULL_COMMIT = /^([0-9a-f]{40}|[0-9a-f]{64})$/;
 /** Where a pull request's address leaves its repository's, on each of the four forges. */
@@ -103,78 +96,4 @@ async function repositoryOf(
   const fitting = wanted ? all.filter((each) => each.page === url || isAt(each.url)) : all;
   const delivered = fitting.filter((each) => each.state === "open");
   return [fitting, delivered].find((found) => found.length === 1)?.[0]?.id;
-}
-
-function wantedStatus({ head_commit, session_id }: PullRequest): string {
-  return `${head_commit} ${session_id === null ? "red" : "green"}`;
-}
-
-/** GitHub keeps only 1,000 statuses for a commit, so nothing is said twice. */
-export function needsPosting(pullRequest: PullRequest): boolean {
-  const { head_commit, state, posted } = pullRequest;
-  return head_commit !== null && state !== "closed" && posted !== wantedStatus(pullRequest);
-}
-
-export function postedStatusOf(pullRequest: PullRequest): "green" | "red" | null {
-  if (pullRequest.posted === null) return null;
-  return pullRequest.posted.endsWith("green") ? "green" : "red";
-}
-
-/** The status job. It throws to be tried again. */
-export async function postStatus(
-  database: Database,
-  id: number,
-  forgeOf: (repositoryId: number) => Promise<ForgeApi | undefined>,
-  publicUrl: string | undefined,
-): Promise<void> {
-  const row = database.selectFrom("pull_requests").selectAll().where("id", "=", id);
-  const pullRequest = await row.executeTakeFirst();
-  if (pullRequest === undefined || !needsPosting(pullRequest)) return;
-  const settle = (change: Partial<PullRequest>): Promise<unknown> =>
-    database.updateTable("pull_requests").set(change).where("id", "=", id).execute();
-
-  try {
-    const forge = await forgeOf(pullRequest.repository_id);
-    const refusal = forge
-      ? await tellForge(forge, pullRequest, publicUrl)
-      : "The repository has no forge token. Set one that may write commit statuses.";
-    await settle({
-      status_error: refusal ?? null,
-      ...(!refusal && { posted: wantedStatus(pullRequest) }),
-    });
-  } catch (error) {
-    await settle({ status_error: messageOf(error) });
-    throw error;
-  }
-}
-
-/** Gives the reason if the forge refuses for good. */
-async function tellForge(
-  forge: ForgeApi,
-  { head_commit, branch, session_id, url }: PullRequest,
-  publicUrl: string | undefined,
-): Promise<string | undefined> {
-  const { path, body } = STATUS_REQUESTS[forge.forge](forge.path, {
-    commit: head_commit!,
-    branch,
-    passing: session_id !== null,
-    description:
-      session_id === null
-        ? "Unreported: no Madebook session has named this pull request."
-        : `Supervised by Madebook session ${session_id}.`,
-    url: publicUrl ?? url,
-  });
-  const response = await forge.request(path, { method: "POST", body });
-  const { status, headers } = response;
-  const outcome = outcomeOf({ status, headers, text: await response.text() }, Date.now());
-  switch (outcome.kind) {
-    case "posted":
-      return undefined;
-    case "refused":
-      return outcome.reason;
-    case "failed":
-      throw new Error(outcome.reason);
-    case "rate-limited":
-      throw new RetryLater("The forge's rate limit is used up for now.", outcome.milliseconds);
-  }
 }

@@ -8,6 +8,7 @@ import type { TrackedMission } from "../governance/mission.js";
 import type { Queue } from "../queue/queue.js";
 import type { NamedRepository } from "../selection/selection.js";
 import type { Settings } from "../settings/settings.js";
+import { heldToRisk } from "./rules/plan.js";
 import { type Session, lockSessions, readSession, saveSession } from "./session.js";
 
 export interface SessionContext extends BriefContext {
@@ -47,6 +48,10 @@ export async function loadRules(
   };
 }
 
+export function isHighRisk({ mission }: Rules): boolean {
+  return mission?.content.risk === "high";
+}
+
 export function takeTurn<Result>(
   outside: Omit<Turn, "session">,
   sessionId: number,
@@ -55,6 +60,7 @@ export function takeTurn<Result>(
   return transaction(outside.database, async (database) => {
     await lockSessions(database, outside.workspace.id);
     const session = await readSession(database, sessionId);
+    session.plan &&= heldToRisk(session.plan, isHighRisk(outside.rules));
     const result = await work({ ...outside, database, session });
     await saveSession(database, session);
     return result;

@@ -67,7 +67,7 @@ test.each(DATABASES)("the official client drives a whole mission on %s", async (
   expect(early.ready_for_pull_request).toBe(false);
   expect(early.still_required).toEqual([
     'Passing unit_test evidence for clause 1, "A refund goes to the original card."',
-    'Complete: step 1, "Add the amount"',
+    'Completion of step 1, "Add the amount"',
     'Passing unit_test evidence for step 1, "Add the amount"',
   ]);
   await call("plan", { step: { sequence: 1, status: "complete" } });

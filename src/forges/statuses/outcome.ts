@@ -1,4 +1,4 @@
-export type StatusOutcome =
+type StatusOutcome =
   | { readonly kind: "posted" }
   | { readonly kind: "rate-limited"; readonly milliseconds: number }
   /** Likely to pass: worth another try. */

@@ -2,7 +2,7 @@
 
 export const STATUS_NAME = "madebook/supervised";
 
-export interface CommitStatus {
+interface CommitStatus {
   readonly commit: string;
   /** The pull request's source branch. */
   readonly branch: string | null;

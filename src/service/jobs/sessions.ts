@@ -3,7 +3,8 @@ import type { PullRequestEvent } from "../../forges/pull-request.js";
 import type { Run } from "../../queue/job.js";
 import { forgeApiOf } from "../../repositories/forge-api.js";
 import { closeAbandonedSessions, retryStatuses } from "../../sessions/maintenance.js";
-import { postStatus, recordDelivery } from "../../sessions/pull-requests.js";
+import { recordDelivery } from "../../sessions/pull-requests.js";
+import { postStatus } from "../../sessions/supervised-status.js";
 import type { Service } from "../service.js";
 
 export function runStatusJob(service: Service, run: Run): Promise<void> {

@@ -6,7 +6,7 @@ import type { planReply } from "../replies.js";
 import { repositoryPath } from "../rules/footprint.js";
 import { type Plan, moveStep, proposePlan, viewPlan } from "../rules/plan.js";
 import { quote } from "../rules/wording.js";
-import { type Turn, note } from "../turn.js";
+import { type Turn, isHighRisk, note } from "../turn.js";
 import { type Call, agentTurn, refuseWhileBraked, replyTo } from "./call.js";
 import { NO_MISSION } from "./detail.js";
 
@@ -27,7 +27,7 @@ export function changePlan(call: Call, input: PlanInput): Promise<z.infer<typeof
 async function propose(turn: Turn, steps: readonly PlannedStep[]): Promise<Plan> {
   const { session, rules } = turn;
   const tidied = steps.map((step) => ({ ...step, files: tidy(turn, step.files) }));
-  const plan = proposePlan(session.plan, tidied, rules.mission?.content.risk === "high");
+  const plan = proposePlan(session.plan, tidied, isHighRisk(rules));
   if (plan !== session.plan) {
     const waits = plan.status === "awaiting_approval" ? " It waits for a lead." : "";
     await note(turn, "plan_proposed", `Proposed a plan of ${steps.length} step(s).${waits}`);

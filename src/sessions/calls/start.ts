@@ -18,6 +18,7 @@ import { type Session, isLive, lockSessions, rowOf, saveSession, sessionIn } fro
 import { note } from "../turn.js";
 import { brief } from "./brief.js";
 import { type Call, heartbeat } from "./call.js";
+import { closeSession } from "./finish.js";
 
 const NO_WORKSPACES =
   "This token reaches no workspaces. Create one in Madebook, or ask for a token with access.";
@@ -57,6 +58,8 @@ export async function startSession(
     return { session, continued: earlier !== undefined };
   });
 
+  if (!continued) await closeIfUnused(start, session);
+
   const received = session.id === start.continue ? start.received : 0;
   const call = { ...start, workspace, sessionId: session.id, received };
   const reply = start.via === "hook" ? await heartbeat(call) : await brief(call, input);
@@ -89,6 +92,15 @@ async function toContinue(
   );
   const row = fitting.find(({ id }) => id === start.continue) ?? fitting[0];
   return row && sessionIn(row);
+}
+
+/** The hooks' session that the agent passed over would else be listed as its neighbour. */
+async function closeIfUnused(start: Start, successor: Session): Promise<void> {
+  const { database } = start.context;
+  const left = await toContinue(database, { ...start, key: undefined }, {});
+  if (left === undefined || left.briefing !== null || left.reports.hook + left.reports.model > 0)
+    return;
+  await closeSession(database, left, start.principal, `Replaced by session ${successor.id}.`);
 }
 
 async function chooseWorkspace(

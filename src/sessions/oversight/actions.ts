@@ -34,7 +34,7 @@ export const reviewInput = z.strictObject({
     .describe("The revision that was read, if it must still be the plan."),
 });
 
-export interface Overseer {
+interface Overseer {
   readonly context: SessionContext;
   readonly principal: Principal;
   readonly workspace: Workspace;

@@ -8,7 +8,7 @@ import { evidenceOf, gateOf } from "../evidence.js";
 import { namedPullRequest } from "../inputs.js";
 import { matterSchema, mattersOf } from "../matters.js";
 import { touchSchema, touchedBy } from "../neighbours.js";
-import { postedStatusOf } from "../pull-requests.js";
+import { postedStatusOf } from "../supervised-status.js";
 import { evidenceSchema, gateSchema, latestOf } from "../rules/evidence-gate.js";
 import { footprintSchema } from "../rules/footprint.js";
 import { healthSchema } from "../rules/health.js";

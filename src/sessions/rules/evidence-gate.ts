@@ -33,12 +33,12 @@ export type Gate = z.infer<typeof gateSchema>;
 type Requirement = z.infer<typeof requirementSchema>;
 type State = Requirement["state"];
 
-export interface GateInput {
+interface GateInput {
   readonly mission: TrackedMission | null;
   readonly plan: Plan | null;
   /** Oldest first. */
   readonly evidence: readonly Evidence[];
-  /** Open violations, decisions and blockers, a sentence each. */
+  /** What each open violation, question or blocker needs. */
   readonly unsettled: readonly string[];
 }
 
@@ -49,7 +49,7 @@ export function evidenceGate({ mission, plan, evidence, unsettled }: GateInput):
     ...(mission?.clauses ?? []).flatMap((clause) => clauseRequirements(clause, current)),
     ...planRequirements(plan, mission?.risk === "high", current),
     ...current.flatMap(entryRequirement),
-    ...unsettled.map((matter) => ({ name: `Settled: ${matter}`, state: "missing" as const })),
+    ...unsettled.map((name) => ({ name, state: "missing" as const })),
   ];
   if (requirements.length === 0) {
     requirements.push({ name: "The work itself, which has no evidence", state: "reported" });
@@ -100,15 +100,21 @@ function stateOfKind(kind: EvidenceKind, current: readonly Evidence[]): State {
 
 function clauseRequirements(clause: TrackedClause, current: readonly Evidence[]): Requirement[] {
   const subject = `clause ${clause.number}, ${quote(clause.text)}`;
-  if (clause.verification === "verified") return [{ name: `Met: ${subject}`, state: "confirmed" }];
+  if (clause.verification === "verified")
+    return [{ name: `The contract's ${subject}`, state: "confirmed" }];
   const ofEvidence = clause.evidence.map((kind) => ({
     name: `Passing ${kind} evidence for ${subject}`,
     state: stateOfKind(kind, current),
   }));
   if (clause.verification === "failed") {
-    return [{ name: `Met: ${subject}, which was found to fail`, state: "failed" }, ...ofEvidence];
+    return [
+      { name: `A new check of ${subject}, which was found to fail`, state: "failed" },
+      ...ofEvidence,
+    ];
   }
-  return ofEvidence.length > 0 ? ofEvidence : [{ name: `Met: ${subject}`, state: "reported" }];
+  return ofEvidence.length > 0
+    ? ofEvidence
+    : [{ name: `The contract's ${subject}`, state: "reported" }];
 }
 
 function planRequirements(
@@ -123,7 +129,7 @@ function planRequirements(
   }
   for (const step of plan?.steps ?? []) {
     const subject = `step ${step.sequence}, ${quote(step.title)}`;
-    if (!isDone(step)) requirements.push({ name: `Complete: ${subject}`, state: "missing" });
+    if (!isDone(step)) requirements.push({ name: `Completion of ${subject}`, state: "missing" });
     if (step.evidence_kind !== undefined && step.status !== "skipped") {
       const name = `Passing ${step.evidence_kind} evidence for ${subject}`;
       requirements.push({ name, state: stateOfKind(step.evidence_kind, current) });

@@ -111,7 +111,7 @@ function isRestored(earlier: ChangedFile | undefined, file: ChangedFile, by: Rep
   return isUnchanged && (by === "hook" || earlier !== undefined);
 }
 
-export function symbolKey({ path, symbol }: ChangedSymbol): string {
+function symbolKey({ path, symbol }: ChangedSymbol): string {
   return `${path}\0${symbol}`;
 }
 

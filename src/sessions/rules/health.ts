@@ -34,7 +34,7 @@ export interface Stamps extends RuleStamps {
   readonly repositories: readonly RepositoryStamp[];
 }
 
-export interface Present extends RuleStamps {
+interface Present extends RuleStamps {
   readonly repositories: readonly NamedRepository[];
   /** The session's own push is no news to it. */
   readonly ownCommit: string | null;

@@ -2,36 +2,48 @@ import type { FileId } from "../../model/files.js";
 import type { RepositoryIndex } from "../../model/repository-index.js";
 import type { ChangedSymbol } from "../inputs.js";
 
-/** Those of `paths` that import the symbol, directly or through barrels. */
-export function importersOf(
+type Named = Pick<ChangedSymbol, "symbol" | "path" | "kind">;
+
+/** Gives those of `paths` that import a symbol, directly or through barrels. */
+export function importersAmong(
   index: RepositoryIndex,
-  changed: Pick<ChangedSymbol, "symbol" | "path" | "kind">,
   paths: ReadonlySet<string>,
-): string[] {
-  const names = changed.symbol.split("(", 1)[0]!.split(/::|[.#\\]/);
-  const importers = definersOf(index, changed.path, names, paths).flatMap((definer) => {
-    const reachedBy = namesThatReach(index, definer, names);
-    return index
-      .linksTo(definer)
-      .filter(({ file }) => paths.has(index.files[file]!.path))
-      .filter(({ file }) => changed.kind === "module" || takesAny(index, file, definer, reachedBy))
-      .map(({ file }) => index.files[file]!.path);
-  });
-  return [...new Set(importers)];
+): (changed: Named) => string[] {
+  const importers = new Map<FileId, Set<FileId>>();
+  for (const importer of [...paths].flatMap((path) => index.fileAt(path) ?? [])) {
+    for (const { file } of index.linksFrom(importer)) {
+      importers.set(file, (importers.get(file) ?? new Set<FileId>()).add(importer));
+    }
+  }
+  let declarers: Map<string, FileId[]> | undefined;
+
+  return ({ symbol, path, kind }) => {
+    const names = symbol.split("(", 1)[0]!.split(/::|[.#\\]/);
+    // Without a path, the symbol is looked for in what the files import.
+    const definers =
+      path === undefined
+        ? ((declarers ??= byDeclaredName(index, importers.keys())).get(names[0]!) ?? [])
+        : [index.fileAt(path) ?? []].flat();
+    const users = definers
+      .filter((definer) => importers.has(definer))
+      .flatMap((definer) => {
+        const reachedBy = namesThatReach(index, definer, names);
+        return [...importers.get(definer)!].filter(
+          (file) => kind === "module" || takesAny(index, file, definer, reachedBy),
+        );
+      });
+    return [...new Set(users)].map((file) => index.files[file]!.path);
+  };
 }
 
-/** Without a path, the symbol is looked for in what the files import. */
-function definersOf(
-  index: RepositoryIndex,
-  path: string | undefined,
-  names: readonly string[],
-  importers: ReadonlySet<string>,
-): FileId[] {
-  if (path !== undefined) return [index.fileAt(path) ?? []].flat();
-  const imported = [...importers]
-    .flatMap((importer) => index.fileAt(importer) ?? [])
-    .flatMap((file) => index.linksFrom(file).map((link) => link.file));
-  return [...new Set(imported)].filter((file) => index.linkage(file).declares.includes(names[0]!));
+function byDeclaredName(index: RepositoryIndex, files: Iterable<FileId>): Map<string, FileId[]> {
+  const declarers = new Map<string, FileId[]>();
+  for (const file of files) {
+    for (const name of index.linkage(file).declares) {
+      declarers.set(name, [...(declarers.get(name) ?? []), file]);
+    }
+  }
+  return declarers;
 }
 
 /** A method is reached through its class, and any name through the aliases that barrels give it. */
@@ -41,9 +53,18 @@ function namesThatReach(
   written: readonly string[],
 ): Set<string> {
   const names = new Set(written);
-  for (const { name, parent } of index.definitions(definer).toReversed()) {
+  const definitions = index.definitions(definer);
+  for (const { name, parent } of definitions.toReversed()) {
     if (parent !== undefined && names.has(name)) names.add(parent);
   }
+  // What is not exported under its own name may be under any that has no definition: `default`.
+  const { declares } = index.linkage(definer);
+  const isExported = definitions.some(({ name, exported }) => exported && names.has(name));
+  if (isExported && !declares.some((name) => names.has(name))) {
+    const defined = new Set(definitions.map(({ name }) => name));
+    for (const name of declares) if (!defined.has(name)) names.add(name);
+  }
+
   const barrels = new Set([definer]);
   for (const barrel of barrels) {
     for (const { file, kind } of index.linksTo(barrel)) if (kind === "re-export") barrels.add(file);

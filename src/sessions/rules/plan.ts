@@ -57,6 +57,12 @@ export function proposePlan(
   };
 }
 
+/** A plan that was approved by default needs a lead after all once its mission is high-risk. */
+export function heldToRisk(plan: Plan, highRisk: boolean): Plan {
+  const isUnreviewed = plan.status === "approved" && plan.review === undefined;
+  return highRisk && isUnreviewed ? { ...plan, status: "awaiting_approval" } : plan;
+}
+
 function checkOrder(steps: readonly PlannedStep[]): void {
   for (const [position, step] of steps.entries()) {
     const unknown = step.depends_on.find((sequence) => sequence > steps.length);

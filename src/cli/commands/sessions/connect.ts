@@ -1,5 +1,4 @@
 import { createHash } from "node:crypto";
-import { writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import {
@@ -14,7 +13,7 @@ import type { Approvals } from "../../../sessions/approvals.js";
 import { type Snippet, clientConfig, ownInstallPath } from "../../../sessions/client-config.js";
 import type { Client } from "../../../sessions/clients.js";
 import { readSettings } from "../../../settings/settings.js";
-import { makePrivateFolder } from "../../../sources/private-files.js";
+import { writeAtomically } from "../../../sources/private-files.js";
 import { UsageError } from "../../arguments.js";
 import { printJson, printNotice, printText } from "../../output.js";
 import { mergeIntoFiles } from "./merge.js";
@@ -33,12 +32,12 @@ export async function connect(client: Client, options: ConnectOptions): Promise<
   const connection = connectionFrom(process.env);
   const tokenFile = saveToken(connection);
   const snippetsFor = (workspaceId?: number): Snippet[] => {
-    const hasOwnHome = Boolean(process.env.MADEBOOK_HOME?.trim());
     const variables = {
       MADEBOOK_URL: connection.url,
       MADEBOOK_TOKEN_FILE: tokenFile,
       MADEBOOK_WORKSPACE: workspaceId?.toString(),
-      MADEBOOK_HOME: hasOwnHome ? readSettings().home : undefined,
+      // A client may start the server with fewer variables than the hooks, and so another default.
+      MADEBOOK_HOME: readSettings().home,
     };
     const { server, hooks } = clientConfig(client, { installPath: ownInstallPath(), variables });
     return options.hooks && hooks ? [server, hooks] : [server];
@@ -80,10 +79,9 @@ function placed(snippet: Snippet): Snippet & { file: string } {
 function saveToken({ url, token }: Connection): string | undefined {
   if (token === undefined) return undefined;
   const name = createHash("sha256").update(`${url} ${token}`).digest("hex").slice(0, 16);
-  const folder = join(agentsFolder(process.env), "tokens");
-  makePrivateFolder(folder);
-  writeFileSync(join(folder, name), `${token}\n`, { mode: 0o600 });
-  return join(folder, name);
+  const file = join(agentsFolder(process.env), "tokens", name);
+  writeAtomically(file, `${token}\n`);
+  return file;
 }
 
 async function check(

@@ -2,7 +2,7 @@ import { Argument, type Command, InvalidArgumentError, Option } from "commander"
 import { CLIENTS, type Client, isClient } from "../../../sessions/clients.js";
 import { examples, positiveInteger } from "../../arguments.js";
 import type { ConnectOptions } from "./connect.js";
-import type { AnswerOptions, ApprovalOptions, EvidenceOptions } from "./steer.js";
+import type { AnswerOptions, ApprovalOptions, DecisionOptions, EvidenceOptions } from "./steer.js";
 import type { ListOptions } from "./watch.js";
 
 type Json = { json?: boolean };
@@ -115,6 +115,16 @@ function addSteerCommands(session: Command): void {
       .option("--json", "print JSON")
       .action(async (id: number, note: string | undefined, options: Json & { revision?: number }) =>
         (await steer()).reviewPlan(id, { outcome, note, revision: options.revision }, options),
+      );
+    session
+      .command(`${verb}-decision`)
+      .description(`${verb} a decision that an agent proposed for future briefs`)
+      .argument("<key>", "from `session attention`")
+      .option("--revision <number>", "the version that you read", positiveInteger, 1)
+      .addOption(workspaceOption())
+      .option("--json", "print JSON")
+      .action(async (key: string, options: DecisionOptions) =>
+        (await steer()).reviewDecision(key, verb, options),
       );
   }
   const brakes = {

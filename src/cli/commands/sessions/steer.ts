@@ -1,4 +1,4 @@
-import { callApi, connectionFrom } from "../../../client/client.js";
+import { callApi, chooseWorkspace, connectionFrom } from "../../../client/client.js";
 import type { Approvals } from "../../../sessions/approvals.js";
 import type { Matter } from "../../../sessions/matters.js";
 import type { Summary } from "../../../sessions/oversight/views.js";
@@ -12,6 +12,11 @@ interface Options {
 export interface AnswerOptions extends Options {
   readonly approve?: boolean;
   readonly reject?: boolean;
+}
+
+export interface DecisionOptions extends Options {
+  readonly revision: number;
+  readonly workspace?: string;
 }
 
 export interface EvidenceOptions extends Options {
@@ -60,6 +65,21 @@ export function reviewPlan(
     review,
     options,
     () => `The plan of session ${id} is ${review.outcome}.`,
+  );
+}
+
+export async function reviewDecision(
+  key: string,
+  verb: string,
+  options: DecisionOptions,
+): Promise<void> {
+  const workspace = await chooseWorkspace(connectionFrom(process.env), options.workspace);
+  const path = `/workspaces/${workspace}/decisions/${encodeURIComponent(key)}/${verb}`;
+  return post<{ status: string }>(
+    path,
+    { version: options.revision },
+    options,
+    ({ status }) => `The decision ${key} is ${status}.`,
   );
 }
 

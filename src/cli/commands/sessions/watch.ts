@@ -54,7 +54,7 @@ export async function showSession(
 
   const { state, plan, pull_request: pullRequest, evidence_gate: gate } = session;
   const facts = {
-    session: `${id}, ${session.status}, ${session.client}, token ${session.owner}`,
+    session: `${id}, ${session.status}, ${session.client}, opened with ${session.owner}`,
     task: session.label ?? session.intent,
     mission: session.mission_title,
     branch: session.branch,
@@ -138,6 +138,6 @@ function commandFor({ kind, id, plan, decision }: AttentionItem): string {
     case "evidence":
       return `madebook session confirm-evidence ${id}`;
     case "proposed_decision":
-      return `approve or reject the decision ${decision!.key} in the console`;
+      return `madebook session approve-decision ${decision!.key} --revision ${decision!.version}`;
   }
 }
