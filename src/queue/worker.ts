@@ -40,8 +40,13 @@ const HAND_BACK = new RetryLater("The worker is stopping.", 0);
 
 export function startWorker(options: WorkerOptions): Worker {
   const { queue, log } = options;
-  const stopping = new AbortController();
-  queue.dispatcher.consume(options.slots, (job) => runJob(options, job, stopping.signal));
+  // One for each run: a signal that outlives its runs would keep all that was ever derived from it.
+  const runs = new Set<AbortController>();
+  queue.dispatcher.consume(options.slots, (job) => {
+    const run = new AbortController();
+    runs.add(run);
+    return runJob(options, job, run.signal).finally(() => runs.delete(run));
+  });
   const stopRecovery = repeat(
     Math.min(options.retryMilliseconds, LONGEST_RECOVERY_MILLISECONDS),
     () => recover(options),
@@ -50,7 +55,7 @@ export function startWorker(options: WorkerOptions): Worker {
   return {
     async stop() {
       await stopRecovery();
-      const grace = setTimeout(() => stopping.abort(), GRACE_MILLISECONDS);
+      const grace = setTimeout(() => runs.forEach((run) => run.abort()), GRACE_MILLISECONDS);
       await queue.dispatcher.drain();
       clearTimeout(grace);
     },

@@ -87,10 +87,13 @@ test("a stalled job runs twice, and the slower run does not move the pointer bac
   const newest = shop.push();
   await shop.deliver(newest);
   await eventually(async () => expect((await shop.state()).commit).toBe(newest));
+  // With the forge away, no later run can mend what the stalled one does.
+  shop.forge.outage = 503;
   stalled.child.kill("SIGCONT");
   // A worker that stops in good order has finished its job.
   expect(await stalled.end("SIGTERM")).toBe(0);
   expect((await shop.state()).commit).toBe(newest);
+  shop.forge.outage = undefined;
   await shop.expectNewestIndexed();
   workers[workers.indexOf(stalled)] = await cluster.worker();
 });
