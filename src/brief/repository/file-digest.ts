@@ -2,7 +2,7 @@ import { originOf } from "../../model/file-roles.js";
 import type { Degradation, FileId } from "../../model/files.js";
 import { counted } from "../../model/wording.js";
 import type { SelectedFile } from "../../selection/selection.js";
-import { outlineFor, shownOf, type ShownDefinition } from "./outline.js";
+import { outlineFor, shapeOf, shownOf, type ShownDefinition } from "./outline.js";
 import { describeLines, type Lines, type Passage, type TaskMatches } from "./passages.js";
 import { textOf } from "./piece.js";
 import { describeImporters, describeTests } from "./relations.js";
@@ -47,9 +47,10 @@ export function digestOf(
 ): FileDigest {
   const { repository, file, reason } = selected;
   const { index } = repository;
-  const all = index.definitions(file);
-  const passages = context.matches.passagesOf(file);
-  const outline = outlineFor(all, passages, context.matches.weights, reason);
+  const shape = shapeOf(index, file);
+  const all = shape.definitions;
+  const passages = context.matches.passagesOf(file, shape.chunkStarts);
+  const outline = outlineFor(shape, passages, context.matches.weights, reason);
   const best = bestPassages(passages, all[0]?.line ?? 1);
   const title = textOf([`${rank}. ${path} (${describeFile(selected)}): ${reason}`]);
   const saysWhere =

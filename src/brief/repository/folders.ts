@@ -1,7 +1,7 @@
 import { originOf } from "../../model/file-roles.js";
 import type { FileId, IndexedFile, Origin } from "../../model/files.js";
 import type { RepositoryIndex } from "../../model/repository-index.js";
-import { cachedBy } from "./piece.js";
+import { cachedBy } from "./caches.js";
 
 /**
  * Files are in path order, so a folder is a range of them. Folders are found by binary search when

@@ -4,6 +4,8 @@ import type { Dependency, ManifestDigest, NamedValue } from "../../model/manifes
 import { termsOfText } from "../../search/terms.js";
 import { clipped, counted, someOf } from "../../model/wording.js";
 
+import { cachedBy } from "./caches.js";
+
 export type DigestDetail = "full" | "brief" | "name";
 
 const MOST_ITEMS = { full: 14, brief: 4, name: 0 };
@@ -83,14 +85,19 @@ function describeDependency({ name, version, local }: Dependency): string {
   return clipped(`${name} ${isLocal ? "(workspace)" : (version ?? "")}`, LONGEST_NAME);
 }
 
+const termsOfName = cachedBy(({ name }: Dependency) =>
+  termsOfText(name.slice(name.lastIndexOf("/") + 1)),
+);
+
 /** Those that the task names come first; scoped packages, plugins and type stubs last. */
 function relevantFirst(
   dependencies: readonly Dependency[],
   terms: ReadonlyMap<string, number>,
 ): Dependency[] {
-  const tierOf = ({ name, local }: Dependency): number => {
+  const tierOf = (dependency: Dependency): number => {
+    const { name, local } = dependency;
     if (/^(?:@types\/|types-)/.test(name)) return 3;
-    const own = termsOfText(name.slice(name.lastIndexOf("/") + 1));
+    const own = termsOfName(dependency);
     if (own.length > 0 && own.every((term) => terms.has(term))) return 0;
     return !local && /^@|[-_](?:plugin|config|loader)\b/.test(name) ? 2 : 1;
   };

@@ -5,15 +5,8 @@ import { folderOf, foldersAbove } from "../../model/paths.js";
 import type { RepositoryIndex } from "../../model/repository-index.js";
 import type { NamedRepository, SelectedFile, Selection } from "../../selection/selection.js";
 import { digestLines, type DigestDetail } from "./manifest-lines.js";
-import {
-  NO_PIECE,
-  cachedBy,
-  entryOf,
-  lengthOf,
-  textOf,
-  type PathLabel,
-  type Piece,
-} from "./piece.js";
+import { cachedBy, cachedByFile } from "./caches.js";
+import { NO_PIECE, entryOf, lengthOf, textOf, type PathLabel, type Piece } from "./piece.js";
 import { clipped, counted, someOf } from "../../model/wording.js";
 
 const HEADING = "\n### Manifests\n";
@@ -48,6 +41,8 @@ const catalogueOf = cachedBy((index: RepositoryIndex) => {
   return { all, byFolder };
 });
 
+const digestAt = cachedByFile((index, file) => index.manifest(file));
+
 const brokenOf = cachedBy((index: RepositoryIndex): FileId[] =>
   catalogueOf(index).all.filter((file) => index.manifest(file)?.problem !== undefined),
 );
@@ -67,7 +62,7 @@ export function renderManifests(
     const { index } = repository;
     const { path } = index.files[file]!;
     const lockfile = lockfileIn(index, folderOf(path), index.files[file]!.manifestFormat!);
-    const digest = index.manifest(file) ?? {};
+    const digest = digestAt(index, file) ?? {};
     return textOf(digestLines(label(repository, path), digest, lockfile, selection.terms, detail));
   };
 
@@ -126,7 +121,7 @@ function worthShowing(index: RepositoryIndex, files: readonly FileId[]): FileId[
   const byFormat = new Map<string | undefined, FileId>();
   for (const file of files) {
     const { manifestFormat } = index.files[file]!;
-    const saysSomething = Object.keys(index.manifest(file) ?? {}).length > 0;
+    const saysSomething = Object.keys(digestAt(index, file) ?? {}).length > 0;
     if (saysSomething && !byFormat.has(manifestFormat)) byFormat.set(manifestFormat, file);
   }
   return [...byFormat.values()].slice(0, MOST_IN_A_FOLDER);
@@ -143,14 +138,14 @@ function nearestFolders(index: RepositoryIndex, path: string): string[] {
 }
 
 function isPackage(index: RepositoryIndex, file: FileId): boolean {
-  const digest = index.manifest(file);
+  const digest = digestAt(index, file);
   return digest?.name !== undefined || (digest?.dependencies?.length ?? 0) > 0;
 }
 
 /** Packages first, then the plainest name: `tsconfig.json` before `tsconfig.node.json`. */
 function mainFirst(index: RepositoryIndex, files: readonly FileId[]): FileId[] {
   const tier = (file: FileId): number =>
-    index.manifest(file)?.name !== undefined ? 0 : isPackage(index, file) ? 1 : 2;
+    digestAt(index, file)?.name !== undefined ? 0 : isPackage(index, file) ? 1 : 2;
   const length = (file: FileId): number => index.files[file]!.path.length;
   return files.toSorted((left, right) => tier(left) - tier(right) || length(left) - length(right));
 }
@@ -181,7 +176,7 @@ function linesOnTheRest(
   const broken = brokenOf(index).filter((file) => !shown.has(file));
   const problems = broken.map(
     (file) =>
-      `${label(repository, index.files[file]!.path)} (${clipped(index.manifest(file)!.problem!, 80)})`,
+      `${label(repository, index.files[file]!.path)} (${clipped(digestAt(index, file)!.problem!, 80)})`,
   );
   if (problems.length > 0) lines.push(`  could not be read: ${someOf(problems, MOST_PROBLEMS)}`);
   return lines;

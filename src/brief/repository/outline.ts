@@ -1,10 +1,24 @@
 import type { Definition, DefinitionKind } from "../../model/facts.js";
+import { chunkStarts } from "../../search/chunks.js";
 import { termsOfText } from "../../search/terms.js";
 import type { Passage } from "./passages.js";
-import { cachedBy } from "./piece.js";
+import { cachedByFile } from "./caches.js";
+
+/** What an outline needs of a file, whatever the task. Lists run parallel to `definitions`. */
+export interface FileShape {
+  readonly definitions: readonly Definition[];
+  /** The position of the enclosing definition, or -1. */
+  readonly parents: Int32Array;
+  /** Lines outside its members. */
+  readonly ownLines: readonly number[];
+  readonly terms: readonly (readonly string[])[];
+  /** Positions of what the file offers: exported, outermost and long first. */
+  readonly prominent: readonly number[];
+  readonly chunkStarts: readonly number[];
+}
 
 export interface Outline {
-  readonly definitions: readonly Definition[];
+  readonly shape: FileShape;
   /** Positions in `definitions`: what concerns the task, best first, then what the file offers. */
   readonly ranked: readonly number[];
   /** How many of `ranked` concern the task. */
@@ -37,7 +51,8 @@ const KIND_WEIGHTS: Record<DefinitionKind, number> = {
   variable: 0.5,
 };
 
-const shapeOf = cachedBy((definitions: readonly Definition[]) => {
+export const shapeOf = cachedByFile((index, file): FileShape => {
+  const definitions = index.definitions(file);
   const parents = new Int32Array(definitions.length).fill(-1);
   const ownLines = definitions.map(({ line, endLine }) => endLine - line + 1);
   const open: number[] = [];
@@ -50,21 +65,30 @@ const shapeOf = cachedBy((definitions: readonly Definition[]) => {
     }
     if (endLine > line) open.push(at);
   }
+  const prominence = definitions.map(({ exported, kind, line, endLine }, at) => {
+    const reach = (exported ? 2 : 1) * (parents[at] === -1 ? 2 : 1);
+    return reach * KIND_WEIGHTS[kind] * Math.log(2 + endLine - line);
+  });
   return {
+    definitions,
     parents,
     ownLines,
     terms: definitions.map(({ name }) => [...new Set(termsOfText(name))]),
+    prominent: [...prominence.keys()]
+      .sort((left, right) => prominence[right]! - prominence[left]!)
+      .slice(0, MOST_LINES),
+    chunkStarts: chunkStarts(index.files[file]!.lines, definitions),
   };
 });
 
 /** A definition matters by its name, by the words in its body, or because the caller named it. */
 export function outlineFor(
-  definitions: readonly Definition[],
+  shape: FileShape,
   passages: readonly Passage[],
   weights: ReadonlyMap<string, number>,
   reason: string,
 ): Outline {
-  const { terms, ownLines, parents } = shapeOf(definitions);
+  const { definitions, terms, ownLines, prominent } = shape;
   const nameScores = terms.map((own) => nameScore(own, weights));
   const bodyScores = bodyScoresOf(definitions, ownLines, passages);
   const bestName = nameScores.reduce((best, score) => Math.max(best, score), Number.EPSILON);
@@ -80,27 +104,18 @@ export function outlineFor(
     .sort((left, right) => scores[right]! - scores[left]!)
     .slice(0, MOST_LINES);
 
-  const prominence = (at: number): number => {
-    const { exported, kind, line, endLine } = definitions[at]!;
-    const reach = (exported ? 2 : 1) * (parents[at] === -1 ? 2 : 1);
-    return reach * KIND_WEIGHTS[kind] * Math.log(2 + endLine - line);
-  };
-  const others = [...scores.keys()]
-    .filter((at) => !relevant.includes(at))
-    .map((at) => ({ at, prominence: prominence(at) }))
-    .sort((left, right) => right.prominence - left.prominence)
-    .slice(0, MOST_LINES);
-  return {
-    definitions,
-    ranked: [...relevant, ...others.map(({ at }) => at)],
-    relevant: relevant.length,
-  };
+  return { shape, ranked: [...new Set([...relevant, ...prominent])], relevant: relevant.length };
 }
 
 function nameScore(terms: readonly string[], weights: ReadonlyMap<string, number>): number {
-  const matched = terms.filter((term) => weights.has(term));
-  const sum = matched.reduce((total, term) => total + weights.get(term)!, 0);
-  return matched.length === 0 ? 0 : sum * Math.sqrt(matched.length / terms.length);
+  let [sum, matched] = [0, 0];
+  for (const term of terms) {
+    const weight = weights.get(term);
+    if (weight === undefined) continue;
+    sum += weight;
+    matched++;
+  }
+  return matched === 0 ? 0 : sum * Math.sqrt(matched / terms.length);
 }
 
 /** From 0 to 1: the best passage that a definition has a fair part of. */
@@ -127,11 +142,8 @@ function bodyScoresOf(
 }
 
 /** In line order. A member brings its class along, and stands under it. */
-export function shownOf(
-  { definitions, ranked, relevant }: Outline,
-  most: number,
-): ShownDefinition[] {
-  const { parents } = shapeOf(definitions);
+export function shownOf({ shape, ranked, relevant }: Outline, most: number): ShownDefinition[] {
+  const { definitions, parents } = shape;
   const isShort = definitions.length <= SHORT_OUTLINE;
   const wanted =
     isShort || relevant === 0 ? most : Math.min(most, Math.max(relevant, FEWEST_LINES));

@@ -1,6 +1,5 @@
 import type { FileId } from "../../model/files.js";
 import type { RepositoryIndex } from "../../model/repository-index.js";
-import { chunkStarts } from "../../search/chunks.js";
 
 /** A range of lines, one-based and inclusive. */
 export interface Lines {
@@ -17,7 +16,7 @@ export interface TaskMatches {
   /** The task's strongest terms. */
   readonly weights: ReadonlyMap<string, number>;
   /** In line order, covering the file. */
-  passagesOf(file: FileId): Passage[];
+  passagesOf(file: FileId, chunkStarts: readonly number[]): Passage[];
 }
 
 /** The weaker terms of a long task would cost time and change no outline. */
@@ -45,9 +44,9 @@ export function matchTask(
 
   return {
     weights: new Map(strongest),
-    passagesOf(file) {
+    passagesOf(file, starts) {
       const { lines } = index.files[file]!;
-      const starts = chunkStarts(lines, index.definitions(file));
+
       if (starts.length !== firstChunk[file + 1]! - firstChunk[file]!) return [];
       return starts.map((line, at) => ({
         line,

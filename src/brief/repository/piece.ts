@@ -32,13 +32,3 @@ export function entryOf(
 export function lengthOf(texts: readonly string[]): number {
   return texts.reduce((sum, text) => sum + text.length, 0);
 }
-
-export function cachedBy<Key extends object, Value>(
-  compute: (key: Key) => Value,
-): (key: Key) => Value {
-  const cache = new WeakMap<Key, Value>();
-  return (key) => {
-    if (!cache.has(key)) cache.set(key, compute(key));
-    return cache.get(key)!;
-  };
-}

@@ -3,7 +3,7 @@ import type { FileId } from "../../model/files.js";
 import { folderOf, nameOf } from "../../model/paths.js";
 import type { RepositoryIndex } from "../../model/repository-index.js";
 import { formatNumber } from "../../model/wording.js";
-import { cachedBy } from "./piece.js";
+import { cachedByFile } from "./caches.js";
 
 const MOST_NAMED_IMPORTERS = 2;
 
@@ -12,16 +12,10 @@ interface Relations {
   readonly tests: readonly FileId[];
 }
 
-const knownRelations = cachedBy<RepositoryIndex, Map<FileId, Relations>>(() => new Map());
-
-function relationsOf(index: RepositoryIndex, file: FileId): Relations {
-  const known = knownRelations(index);
-  if (!known.has(file)) {
-    const tests = isTest(index, file) ? [] : testsOf(index, file);
-    known.set(file, { importers: importersOf(index, file), tests });
-  }
-  return known.get(file)!;
-}
+const relationsOf = cachedByFile((index, file): Relations => ({
+  importers: importersOf(index, file),
+  tests: isTest(index, file) ? [] : testsOf(index, file),
+}));
 
 /** Tests are not counted here. */
 export function describeImporters(index: RepositoryIndex, file: FileId): string {

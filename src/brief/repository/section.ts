@@ -57,12 +57,24 @@ export function renderRepositorySection(request: SectionRequest): RepositorySect
     const share = (part: number, taken: number): number =>
       Math.min(Math.floor(budget * part), left - forFirstFile - taken);
     const manifests = renderManifests(repositories, selection, share(MANIFESTS_SHARE, 0), label);
-    const forTree = share(TREE_SHARE_WHEN_TIGHT, manifests.text.length);
-    const smallTree = renderTree(repositories, selection.files, forTree).text.length;
-    const files = renderFiles(digests, left - manifests.text.length - smallTree, bodies);
-    const spare = left - manifests.text.length - files.text.length;
-    const kept = selection.files.slice(0, files.entries.length);
-    const tree = renderTree(repositories, kept, Math.min(Math.floor(budget * TREE_SHARE), spare));
+    const forRest = left - manifests.text.length;
+    // The tree gives way only when the files need the room.
+    let tree = renderTree(repositories, selection.files, share(TREE_SHARE, manifests.text.length));
+    let files = renderFiles(digests, forRest - tree.text.length, bodies);
+    if (files.shortened) {
+      tree = renderTree(
+        repositories,
+        selection.files,
+        share(TREE_SHARE_WHEN_TIGHT, manifests.text.length),
+      );
+      files = renderFiles(digests, forRest - tree.text.length, bodies);
+      const kept = selection.files.slice(0, files.entries.length);
+      tree = renderTree(
+        repositories,
+        kept,
+        Math.min(budget * TREE_SHARE, forRest - files.text.length),
+      );
+    }
     return [tree, manifests, files];
   }
 

@@ -2,7 +2,8 @@ import type { NamedRepository, SelectedFile, Selection } from "../../selection/s
 import { renderBody } from "./bodies.js";
 import { digestOf, type DigestContext, type FileDigest } from "./file-digest.js";
 import { matchTask } from "./passages.js";
-import { cachedBy, entryOf, lengthOf, type PathLabel, type Piece } from "./piece.js";
+import { cachedBy } from "./caches.js";
+import { entryOf, lengthOf, type PathLabel, type Piece } from "./piece.js";
 
 export const FILES_HEADING = "\n### Selected files\n";
 

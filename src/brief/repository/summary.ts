@@ -4,7 +4,7 @@ import { LANGUAGES } from "../../model/languages.js";
 import { compareText } from "../../model/paths.js";
 import type { RepositoryIndex } from "../../model/repository-index.js";
 import type { NamedRepository } from "../../selection/selection.js";
-import { cachedBy } from "./piece.js";
+import { cachedBy } from "./caches.js";
 import { counted, formatNumber, someOf } from "../../model/wording.js";
 
 const SHORT_COMMIT = 7;

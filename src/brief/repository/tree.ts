@@ -3,7 +3,8 @@ import type { FileId } from "../../model/files.js";
 import { nameOf } from "../../model/paths.js";
 import type { NamedRepository, SelectedFile } from "../../selection/selection.js";
 import { childrenOf, holds, originOfFolder, rootOf, sizeOf, type Folder } from "./folders.js";
-import { NO_PIECE, cachedBy, entryOf, lengthOf, textOf, type Piece } from "./piece.js";
+import { cachedBy } from "./caches.js";
+import { NO_PIECE, entryOf, lengthOf, textOf, type Piece } from "./piece.js";
 import { counted, formatNumber } from "../../model/wording.js";
 
 const HEADING = "\n### Tree\n";

@@ -1,0 +1,41 @@
+// Times the repository section alone, with commit subjects as tasks:
+// npx tsx bench/section/render.ts <source>
+import {
+  DEFAULT_SECTION_BUDGET,
+  renderRepositorySection,
+} from "../../src/brief/repository/section.js";
+import { openLocalRepository } from "../../src/local/open.js";
+import { selectFiles } from "../../src/selection/select.js";
+import { DEFAULT_FILE_LIMIT } from "../../src/selection/selection.js";
+import { readSettings } from "../../src/settings/settings.js";
+
+const TASKS = 300;
+
+const repository = await openLocalRepository({
+  location: process.argv[2]!,
+  settings: readSettings(),
+});
+const { history } = repository.index;
+const repositories = [repository];
+const selections = Array.from({ length: Math.min(TASKS, history.length) }, (_, commit) =>
+  selectFiles(repositories, {
+    task: history.subject(commit),
+    files: [],
+    symbols: [],
+    limit: DEFAULT_FILE_LIMIT,
+  }),
+);
+
+function report(label: string, some: typeof selections): void {
+  const before = process.cpuUsage();
+  for (const selection of some) {
+    renderRepositorySection({ repositories, selection, budget: DEFAULT_SECTION_BUDGET });
+  }
+  console.log(
+    `${label}: ${(process.cpuUsage(before).user / 1_000 / some.length).toFixed(1)} ms of CPU each`,
+  );
+}
+
+report("first render", selections.slice(0, 1));
+report("other tasks", selections.slice(1));
+report("the same tasks again", selections);
