@@ -24,7 +24,7 @@ const SETTING = whole({
   keyword: String.raw`true|false|yes|no|on|off|null|nil|none|undefined|enabled|disabled|required|optional|default|auto|always|never`,
   permission: String.raw`read|write|inherit|include|omit|same-origin`,
   type: String.raw`string|str|text|number|int|integer|bool|boolean|object|any|bearer|basic`,
-  version: String.raw`(?:[\^~<>=]+ ?v?\d|v?\d+\.[\dx*]).*|\d{1,3}|latest|next`,
+  version: String.raw`[\^~<>=]{0,2} ?v?\d{1,4}(?:\.[\dx*]{1,10}){1,3}(?:[-+ ,].*)?|[\^~<>=]{1,2} ?\d{1,4}(?:[ ,].*)?|\d{1,3}|latest|next`,
   packageSource: String.raw`(?:workspace|catalog|npm|link|file|github|portal|patch):.*`,
   location: String.raw`[a-z][\w+.-]*://.*|arn:.*|(?:\.{1,2}|~)/.*|(?:/[a-z_.:-]+\d?)+/?`,
   fileName: String.raw`[\w@./-]+\.(?:[cm]?[jt]sx?|json|ya?ml|txt|pem|key|py|rb|go|html|md|sh|png|jpg|svg)`,

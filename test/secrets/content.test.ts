@@ -91,9 +91,15 @@ test.each([
   "p@ss:w0rd!#1",
   "123456",
   "Summer",
+  "пароль",
+  "1.5litres",
   "$ecret99",
 ])("the password %j is redacted in configuration, whatever it looks like", (password) => {
   expect(redacted("a.yml", `password: ${password}\n`)).toBe("password: REDACTED\n");
+});
+
+test("a long token of letters alone is redacted in code", () => {
+  expect(redacted("a.ts", `token = "${noise(32, "abcdefghij")}"`)).toBe('token = "REDACTED"');
 });
 
 test("a password with an @ leaves nothing of itself in a URL", () => {

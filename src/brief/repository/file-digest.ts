@@ -28,6 +28,7 @@ const DEGRADATIONS: Record<Degradation, string> = {
 const INDENT = "   ";
 /** In a shorter file nobody needs to be told where to look. */
 const LONG_FILE_LINES = 150;
+const LONGEST_GENERICS = 60;
 const MOST_PASSAGES = 2;
 const RUNNER_UP_SHARE = 0.8;
 /** Only these are worth a search within the file. */
@@ -86,7 +87,21 @@ export function digestOf(
 }
 
 function describeDefinition({ definition, isMember }: ShownDefinition): string {
-  return `${isMember ? "  " : ""}${describeLines(definition)} ${definition.signature}`;
+  return `${isMember ? "  " : ""}${describeLines(definition)} ${withoutLongGenerics(definition.signature)}`;
+}
+
+/** Type parameters can fill a signature and push out its arguments. */
+function withoutLongGenerics(signature: string): string {
+  const start = /^[\w ]+</.exec(signature)?.[0].length;
+  if (start === undefined) return signature;
+  let end = start;
+  for (let depth = 1; depth > 0 && end < signature.length; end++) {
+    if (signature[end] === "<") depth++;
+    if (signature[end] === ">" && signature[end - 1] !== "=") depth--;
+  }
+  return end - start > LONGEST_GENERICS
+    ? `${signature.slice(0, start)}…>${signature.slice(end)}`
+    : signature;
 }
 
 /** The imports above the first definition match most tasks, and are never where the work is. */

@@ -13,6 +13,7 @@ const MOST_OTHER_DEPENDENCIES = 8;
 const LONGEST_VALUE = 70;
 const LONGEST_DESCRIPTION = 140;
 const LONGEST_NAME = 100;
+const SAYS_NOTHING = /^(?:\*$|catalog:)/;
 /** An agent runs these to check its work, so their commands are spelled out. */
 const CHECKS = new Set(["test", "build", "lint", "typecheck"]);
 
@@ -82,7 +83,8 @@ function describeScripts(scripts: readonly NamedValue[], detail: DigestDetail): 
 
 function describeDependency({ name, version, local }: Dependency): string {
   const isLocal = local === true || version?.startsWith("workspace:") === true;
-  return clipped(`${name} ${isLocal ? "(workspace)" : (version ?? "")}`, LONGEST_NAME);
+  const range = version === undefined || SAYS_NOTHING.test(version) ? "" : version;
+  return clipped(`${name} ${isLocal ? "(workspace)" : range}`, LONGEST_NAME);
 }
 
 const termsOfName = cachedBy(({ name }: Dependency) =>

@@ -1,3 +1,4 @@
+import { checkedDigest } from "../../manifests/checked-digest.js";
 import { lockfileIn } from "../../manifests/lockfile-search.js";
 import { originOf, roleOf } from "../../model/file-roles.js";
 import type { FileId } from "../../model/files.js";
@@ -26,6 +27,13 @@ interface Shown {
   readonly reason: string;
 }
 
+interface Layout {
+  readonly wanted: readonly Shown[];
+  readonly texts: string[];
+  /** The count of all the others. */
+  readonly rest: string;
+}
+
 /** The project's own manifests. */
 const catalogueOf = cachedBy((index: RepositoryIndex) => {
   const all: FileId[] = [];
@@ -41,10 +49,10 @@ const catalogueOf = cachedBy((index: RepositoryIndex) => {
   return { all, byFolder };
 });
 
-const digestAt = cachedByFile((index, file) => index.manifest(file));
+const digestAt = cachedByFile(checkedDigest);
 
 const brokenOf = cachedBy((index: RepositoryIndex): FileId[] =>
-  catalogueOf(index).all.filter((file) => index.manifest(file)?.problem !== undefined),
+  catalogueOf(index).all.filter((file) => checkedDigest(index, file)?.problem !== undefined),
 );
 
 /** The root's manifests and those nearest to the selected files. Far ones are counted, not cut. */
@@ -54,22 +62,33 @@ export function renderManifests(
   allowance: number,
   label: PathLabel,
 ): Piece {
-  const wanted = wantedManifests(repositories, selection.files);
-  const rest = textOf(repositories.flatMap((each) => linesOnTheRest(each, wanted, label)));
-  if (wanted.length === 0 && rest === "") return NO_PIECE;
+  const all = wantedManifests(repositories, selection.files);
+  const packages = all.filter(
+    ({ repository: { index }, file }) => isPackage(index, file) || digestAt(index, file)?.problem,
+  );
   const room = allowance - HEADING.length;
-  const render = ({ repository, file }: Shown, detail: DigestDetail): string => {
-    const { index } = repository;
-    const { path } = index.files[file]!;
-    const lockfile = lockfileIn(index, folderOf(path), index.files[file]!.manifestFormat!);
-    const digest = digestAt(index, file) ?? {};
-    return textOf(digestLines(label(repository, path), digest, lockfile, selection.terms, detail));
-  };
+  const layOut = (wanted: readonly Shown[], detail: DigestDetail): Layout => ({
+    wanted,
+    texts: wanted.map(({ repository, file }) => {
+      const { index } = repository;
+      const { path, manifestFormat } = index.files[file]!;
+      const lockfile = lockfileIn(index, folderOf(path), manifestFormat!);
+      const digest = digestAt(index, file) ?? {};
+      return textOf(
+        digestLines(label(repository, path), digest, lockfile, selection.terms, detail),
+      );
+    }),
+    rest: textOf(repositories.flatMap((each) => linesOnTheRest(each, wanted, label))),
+  });
+  const fits = ({ texts, rest }: Layout): boolean => lengthOf(texts) + rest.length <= room;
 
-  let texts = wanted.map((shown) => render(shown, "full"));
-  if (lengthOf(texts) + rest.length > room) texts = wanted.map((shown) => render(shown, "brief"));
-  if (lengthOf(texts) + rest.length > room) texts = wanted.map((shown) => render(shown, "name"));
-  const shortened = lengthOf(texts) + rest.length > room;
+  let layout = layOut(all, "full");
+  if (all.length === 0 && layout.rest === "") return NO_PIECE;
+  if (!fits(layout)) layout = layOut(all, "brief");
+  if (!fits(layout)) layout = layOut(packages, "brief");
+  if (!fits(layout)) layout = layOut(packages, "name");
+  const { wanted, texts, rest } = layout;
+  const shortened = !fits(layout);
   while (texts.length > 0 && lengthOf(texts) > room) texts.pop();
   if (shortened && texts.length === 0) return { ...NO_PIECE, shortened };
 

@@ -32,8 +32,11 @@ export interface ShownDefinition {
 
 /** A definition that scores less than this share of the file's best is left to the count. */
 const WEAKEST_SHARE = 0.35;
-/** Lines that an outline has even when the task's words point at none. */
-const FEWEST_LINES = 3;
+/** Down to this share, a definition still says more of the task than an unrelated one. */
+const FAINTEST_SHARE = 0.05;
+const MAIN_TERMS = 4;
+/** The part of its allowance that an outline fills even when the task points at less. */
+const LEAST_FILL = 0.6;
 /** A file with no more definitions than this shows them all, where there is room. */
 const SHORT_OUTLINE = 6;
 const MOST_LINES = 16;
@@ -99,12 +102,17 @@ export function outlineFor(
     return quoted.has(name) ? 2 + score : score;
   });
   const best = scores.reduce((most, score) => Math.max(most, Math.min(score, 2)), Number.EPSILON);
-  const relevant = [...scores.keys()]
-    .filter((at) => scores[at]! >= best * WEAKEST_SHARE)
-    .sort((left, right) => scores[right]! - scores[left]!)
-    .slice(0, MOST_LINES);
-
-  return { shape, ranked: [...new Set([...relevant, ...prominent])], relevant: relevant.length };
+  const scoring = [...scores.keys()]
+    .filter((at) => scores[at]! >= best * FAINTEST_SHARE)
+    .sort((left, right) => scores[right]! - scores[left]!);
+  const strong = scoring.filter((at) => scores[at]! >= best * WEAKEST_SHARE).slice(0, MOST_LINES);
+  // Many names can share one of the task's words. Each of its main words gets a line first.
+  const covering = [...weights.keys()]
+    .slice(0, MAIN_TERMS)
+    .flatMap((term) => scoring.find((at) => terms[at]!.includes(term)) ?? []);
+  const relevant = new Set([...strong.slice(0, 2), ...covering, ...strong]);
+  const ranked = new Set([...relevant, ...scoring.slice(0, MOST_LINES), ...prominent]);
+  return { shape, ranked: [...ranked], relevant: relevant.size };
 }
 
 function nameScore(terms: readonly string[], weights: ReadonlyMap<string, number>): number {
@@ -146,7 +154,9 @@ export function shownOf({ shape, ranked, relevant }: Outline, most: number): Sho
   const { definitions, parents } = shape;
   const isShort = definitions.length <= SHORT_OUTLINE;
   const wanted =
-    isShort || relevant === 0 ? most : Math.min(most, Math.max(relevant, FEWEST_LINES));
+    isShort || relevant === 0
+      ? most
+      : Math.min(most, Math.max(relevant, Math.ceil(most * LEAST_FILL)));
   const shown = new Set(ranked.slice(0, wanted));
   for (const at of [...shown]) if (parents[at] !== -1) shown.add(parents[at]!);
   return [...shown]

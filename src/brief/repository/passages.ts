@@ -13,7 +13,7 @@ export interface Passage extends Lines {
 
 /** Where the task's words are in one repository's selected files. */
 export interface TaskMatches {
-  /** The task's strongest terms. */
+  /** The task's strongest terms, in that order. */
   readonly weights: ReadonlyMap<string, number>;
   /** In line order, covering the file. */
   passagesOf(file: FileId, chunkStarts: readonly number[]): Passage[];

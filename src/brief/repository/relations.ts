@@ -14,8 +14,14 @@ interface Relations {
 
 const relationsOf = cachedByFile((index, file): Relations => ({
   importers: importersOf(index, file),
-  tests: isTest(index, file) ? [] : testsOf(index, file),
+  tests: isTest(index, file) ? [] : runnable(index, testsOf(index, file)),
 }));
+
+/** A test folder also holds models and pages for its tests. Those go unnamed where a test can be. */
+function runnable(index: RepositoryIndex, tests: readonly FileId[]): readonly FileId[] {
+  const named = tests.filter((test) => /test|spec/i.test(nameOf(index.files[test]!.path)));
+  return named.length > 0 ? named : tests;
+}
 
 /** Tests are not counted here. */
 export function describeImporters(index: RepositoryIndex, file: FileId): string {

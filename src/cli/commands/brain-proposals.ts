@@ -5,17 +5,12 @@ import { inertLine } from "../../brief/text.js";
 import { readRedacted } from "../../indexing/read-redacted.js";
 import { counted } from "../../model/wording.js";
 import { stateOf } from "../../brief/repository/summary.js";
-import { openLocalRepository } from "../../local/open.js";
-import { readSettings } from "../../settings/settings.js";
+
 import { printJson, printText } from "../output.js";
-import type { SourceFlags } from "./local/open.js";
+import { openLocal, type SourceFlags } from "./local/open.js";
 
 export async function runBrain(location: string, flags: SourceFlags): Promise<void> {
-  const repository = await openLocalRepository({
-    location,
-    ref: flags.ref,
-    settings: readSettings(),
-  });
+  const repository = await openLocal(location, flags);
   const { name, source, index } = repository;
   const proposals = await proposeBrain(index, (paths) => readRedacted(source, index, paths));
   if (flags.json) {

@@ -51,6 +51,8 @@ function qualifiedName({ text, language }: Scan, start: number, end: number): st
 const SHORTEST_SECRET = 3;
 const SHORTEST_GUESS = 6;
 const SHORTEST_TOKEN = 8;
+/** A lexer's tokens are shorter. */
+const LONG_TOKEN = 24;
 const ENCODED = /^[\w+/=.~%-]+$/;
 const NOT_A_PASSPHRASE = /password|[^ -~]| -|\/|\.\w{2,4}\b|[.:?]$/i;
 const VARIABLE_NAME = /^[A-Z]+(?:_[A-Z]+)+$/;
@@ -76,7 +78,8 @@ function isSecret(
     case "number":
       return isUnusual || !isLabel(name, value);
     case "code":
-      if (sensitivity === "token") return isUnusual && value.length >= SHORTEST_TOKEN;
+      if (sensitivity === "token" && value.length < (isUnusual ? SHORTEST_TOKEN : LONG_TOKEN))
+        return false;
       return isUnusual || !(isLabel(name, value) || namesItself(name, value));
     case "prose":
       return isUnusual;
@@ -92,11 +95,9 @@ function isPassphrase(value: string): boolean {
   return !/^[A-Z][a-z]*[ ,]/.test(value) && !NOT_A_PASSPHRASE.test(value);
 }
 
-/** `"password": "Password"` and its translations. */
+/** `"password": "Password"`, as a form shows it. */
 function isLabel(name: string, value: string): boolean {
-  return /^\p{Lu}\p{Ll}+:?$/u.test(value)
-    ? wordsOf(name).includes(wordsOf(value))
-    : !/[ -~]/.test(value);
+  return /^[A-Z][a-z]+:?$/.test(value) && wordsOf(name).includes(wordsOf(value));
 }
 
 /** `CLIENT_SECRET = "client_secret"`: a constant for a field, a header or a variable. */
