@@ -245,6 +245,7 @@ describe.each([
     expect(fileOf(repository, "tsconfig.json").problem).toBeUndefined();
     const { text } = await repository.select("", { files: ["loop/a.ts"] });
     expect(text).toMatch(/bad\/package.json.*JSON/);
+    expect(text).toMatch(/loop\/tsconfig.*back to itself/);
   });
 
   test("a repository without commits has an empty index", async () => {
