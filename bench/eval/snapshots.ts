@@ -1,0 +1,62 @@
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { indexSource } from "../../src/indexing/index-source.js";
+import type { ParserPool } from "../../src/indexing/parser-pool.js";
+import { followsRules } from "../../src/indexing/rules.js";
+import { MadebookError } from "../../src/model/errors.js";
+import { DEFAULT_LIMITS } from "../../src/model/limits.js";
+import { compactSnapshot } from "../../src/snapshot/compaction.js";
+import { FolderStore } from "../../src/snapshot/folder-store.js";
+import type { Snapshot } from "../../src/snapshot/snapshot.js";
+import { openSnapshot } from "../../src/snapshot/storage.js";
+import { openGitSource } from "../../src/sources/open.js";
+
+const SETTINGS = { limits: DEFAULT_LIMITS, secretPatterns: [] };
+
+/** The snapshots of one repository. All are kept, so a run that was stopped goes on where it was. */
+export class Snapshots {
+  readonly #store: FolderStore;
+  #latest: Snapshot | undefined;
+
+  constructor(
+    private readonly clone: string,
+    private readonly folder: string,
+    private readonly pool: ParserPool,
+  ) {
+    mkdirSync(folder, { recursive: true });
+    this.#store = new FolderStore(join(folder, "segments"));
+  }
+
+  /** Ask in date order: a commit is indexed over the one asked for before it. */
+  async at(commit: string): Promise<Snapshot> {
+    return (this.#latest = (await this.#stored(commit)) ?? (await this.#index(commit)));
+  }
+
+  async #stored(commit: string): Promise<Snapshot | undefined> {
+    const pointer = join(this.folder, commit);
+    if (!existsSync(pointer)) return undefined;
+    try {
+      const snapshot = await openSnapshot(this.#store, readFileSync(pointer, "utf8"));
+      return followsRules(snapshot, SETTINGS) ? snapshot : undefined;
+    } catch (error) {
+      if (error instanceof MadebookError && error.code === "snapshot-unreadable") return undefined;
+      throw error;
+    }
+  }
+
+  async #index(commit: string): Promise<Snapshot> {
+    const cacheFolder = join(this.folder, "git");
+    const run = await indexSource({
+      source: await openGitSource({ location: this.clone, ref: commit, cacheFolder }),
+      store: this.#store,
+      previous: this.#latest,
+      pool: this.pool,
+      settings: SETTINGS,
+    });
+    const snapshot = await compactSnapshot(this.#store, run.snapshot);
+    const pointer = join(this.folder, commit);
+    writeFileSync(`${pointer}.draft`, snapshot.id);
+    renameSync(`${pointer}.draft`, pointer);
+    return snapshot;
+  }
+}
