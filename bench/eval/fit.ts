@@ -11,7 +11,7 @@ export interface Sample {
 /** Pulls each weight towards zero. */
 const RIDGE = 0.5;
 const MOST_STEPS = 50;
-const PRECISION = 1e-3;
+const PRECISION = 0.01;
 /** A file that is less likely than this adds next to nothing to the curvature. */
 const NEGLIGIBLE = 1e-3;
 

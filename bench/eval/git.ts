@@ -11,5 +11,7 @@ export function git(clone: string, args: readonly string[], input = ""): string 
 /** Oldest first. Commits that the clone lacks are left out. */
 export function inDateOrder(clone: string, commits: readonly string[]): string[] {
   const args = ["rev-list", "--no-walk=sorted", "--reverse", "--ignore-missing", "--stdin"];
-  return git(clone, args, `${commits.join("\n")}\n`).split("\n").filter(Boolean);
+  return git(clone, args, `${commits.join("\n")}\n`)
+    .split("\n")
+    .filter(Boolean);
 }

@@ -80,5 +80,6 @@ function taskOf(change: Change, repo: string, commit: string): EvalTask | undefi
     language: languageOf(gold[0]!),
     query,
     gold,
+    mined: true,
   };
 }

@@ -30,19 +30,21 @@ const METRICS: Record<string, (outcome: Outcome) => number> = {
   MRR: ({ ranks }) => 1 / Math.min(...ranks, Infinity),
 };
 
-/** A Markdown table, in percent: a row for each group of tasks and each ranker. */
+/** A Markdown table, in percent: a row for each ranker and each named group of tasks. */
 export function tableOf(
   heading: string,
-  groupOf: (task: EvalTask) => string,
+  groupOf: (task: EvalTask) => string | undefined,
   outcomesByRanker: Readonly<Record<string, readonly Outcome[]>>,
 ): string {
   const rows = Object.entries(outcomesByRanker).flatMap(([ranker, outcomes]) =>
-    [...groupBy(outcomes, ({ task }) => groupOf(task))].map(([group, members]) => [
-      group,
-      ranker,
-      String(members.length),
-      ...Object.values(METRICS).map((metric) => meanPercent(members.map(metric))),
-    ]),
+    [...groupBy(outcomes, ({ task }) => groupOf(task) ?? "")]
+      .filter(([group]) => group !== "")
+      .map(([group, members]) => [
+        group,
+        ranker,
+        String(members.length),
+        ...Object.values(METRICS).map((metric) => meanPercent(members.map(metric))),
+      ]),
   );
   rows.sort((left, right) => left[0]!.localeCompare(right[0]!, "en"));
   const header = [heading, "Ranker", "Tasks", ...Object.keys(METRICS)];

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "
 import { join } from "node:path";
 import { indexSource } from "../../src/indexing/index-source.js";
 import type { ParserPool } from "../../src/indexing/parser-pool.js";
-import { followsRules } from "../../src/indexing/rules.js";
+import { followsRules, rulesFingerprint } from "../../src/indexing/rules.js";
 import { MadebookError } from "../../src/model/errors.js";
 import { DEFAULT_LIMITS } from "../../src/model/limits.js";
 import { compactSnapshot } from "../../src/snapshot/compaction.js";
@@ -12,6 +12,8 @@ import { openSnapshot } from "../../src/snapshot/storage.js";
 import { openGitSource } from "../../src/sources/open.js";
 
 const SETTINGS = { limits: DEFAULT_LIMITS, secretPatterns: [] };
+
+export const INDEX_RULES = rulesFingerprint(SETTINGS);
 
 /** The snapshots of one repository. All are kept, so a run that was stopped goes on where it was. */
 export class Snapshots {

@@ -14,7 +14,10 @@ const TASK = z.object({
   gold: z.array(z.string()).min(1),
 });
 
-export type EvalTask = z.infer<typeof TASK>;
+export type EvalTask = z.infer<typeof TASK> & {
+  /** It was made from a commit of the clone, and is in no task file. */
+  readonly mined?: true;
+};
 
 export function readTasks(file: string): EvalTask[] {
   return readFileSync(file, "utf8")

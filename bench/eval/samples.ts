@@ -1,0 +1,94 @@
+import { createHash } from "node:crypto";
+import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { deserialize, serialize } from "node:v8";
+import glob from "fast-glob";
+import type { History, RepositoryIndex } from "../../src/model/repository-index.js";
+import { corpusOf } from "../../src/selection/corpus.js";
+import { remembered } from "../../src/selection/remember.js";
+import { DEFAULT_FILE_LIMIT } from "../../src/selection/selection.js";
+import { isForeign, shortlist } from "../../src/selection/shortlist.js";
+import { MEASURES } from "../../src/selection/signals/registry.js";
+import { parseTask } from "../../src/selection/task/task.js";
+import type { Sample } from "./fit.js";
+import type { Project } from "./projects.js";
+import { INDEX_RULES } from "./snapshots.js";
+import { groupBy, type EvalTask } from "./tasks.js";
+
+export interface MeasuredTask {
+  readonly repo: string;
+  readonly withHistory: Sample;
+  readonly withoutHistory: Sample;
+}
+
+/** Beyond this many tasks of one set, a repository's further tasks count for less. */
+const AMPLE_TASKS = 40;
+/** A commit message is written after the change, so it is a poorer stand-in for a task. */
+const LATER_COMMIT_IMPORTANCE = 0.35;
+
+const NO_HISTORY: History = {
+  length: 0,
+  messageLengths: new Int32Array(),
+  inMessages: () => ({ units: new Int32Array(), counts: new Int32Array() }),
+  filesOf: () => [],
+  changedCount: () => 0,
+  subject: () => "",
+};
+
+/** The index that the same files would have in a folder without git. */
+export const withoutHistory = remembered(
+  (index: RepositoryIndex): RepositoryIndex =>
+    new Proxy(index, {
+      get: (target, key): unknown => (key === "history" ? NO_HISTORY : Reflect.get(target, key)),
+    }),
+);
+
+/** The signal values of a project's tasks, from the cache while neither they nor the code change. */
+export async function measure(project: Project): Promise<MeasuredTask[]> {
+  const cached = join(project.folder, `${fingerprintOf(project)}.samples`);
+  if (existsSync(cached)) return deserialize(readFileSync(cached)) as MeasuredTask[];
+
+  const sets = groupBy(project.tasks, ({ set }) => set);
+  const measured: MeasuredTask[] = [];
+  for await (const { task, index } of project.visit()) {
+    const damping = Math.min(1, Math.sqrt(AMPLE_TASKS / sets.get(task.set)!.length));
+    const importance = damping * (task.mined ? LATER_COMMIT_IMPORTANCE : 1);
+    measured.push({
+      repo: project.repo,
+      withHistory: sampleOf(task, index, importance),
+      withoutHistory: sampleOf(task, withoutHistory(index), importance),
+    });
+  }
+  writeFileSync(`${cached}.draft`, serialize(measured));
+  renameSync(`${cached}.draft`, cached);
+  return measured;
+}
+
+function sampleOf(task: EvalTask, index: RepositoryIndex, importance: number): Sample {
+  const search = { corpus: corpusOf([index]), task: parseTask(task.query) };
+  const files = shortlist(search, DEFAULT_FILE_LIMIT);
+  const columns = MEASURES.map(({ measure }) => measure(search, files));
+  // Weights cannot lift a generated or vendored file, so those teach nothing.
+  const rows = [...files.keys()].filter((row) => !isForeign(search, files[row]!));
+  const paths = rows.map((row) => search.corpus.pathOf(files[row]!));
+  return {
+    values: Float32Array.from(rows.flatMap((row) => columns.map((column) => column[row]!))),
+    goldRows: task.gold.map((path) => paths.indexOf(path)).filter((row) => row >= 0),
+    importance,
+  };
+}
+
+function fingerprintOf({ tasks }: Project): string {
+  const hash = createHash("sha256").update(JSON.stringify([tasks, INDEX_RULES]));
+  const sources = [
+    "src/{selection,search}/**/*.ts",
+    "src/model/file-roles.ts",
+    "bench/eval/samples.ts",
+  ];
+  const cwd = new URL("../..", import.meta.url);
+  for (const path of glob.sync(sources, { cwd: fileURLToPath(cwd), absolute: true }).sort()) {
+    hash.update(readFileSync(path));
+  }
+  return hash.digest("hex").slice(0, 16);
+}
