@@ -47,7 +47,7 @@ const ROLE_ROWS: readonly RoleRow[] = [
   endingIn("fixture", String.raw`\.(?:snap|golden|ambr)`),
   endingIn("test", String.raw`[._-](?:test|spec|cy|e2e)(?:-d)?\.[cm]?[jt]sx?|_spec\.(?:rb|lua)`),
   endingIn("test", String.raw`_(?:unit)?tests?\.(?:go|py|rb|rs|c|cc|cpp|exs|dart)`),
-  endingIn("test", String.raw`[a-z\d](?:Tests?|IT)\.(?:java|kt|scala|groovy|cs|php|swift)`, ""),
+  endingIn("test", String.raw`(?:\wTests?|[a-z]IT)\.(?:java|kt|scala|groovy|cs|php|swift)`, ""),
   named("test", String.raw`test_[^/]{1,200}\.(?:py|rb|c|cpp)|conftest\.py|tests\.(?:py|rs)`),
   inFolder("test", String.raw`tests?|__tests?__|spec|e2e|cypress|testsuite`),
   inFolder("test", String.raw`[\w.]{1,60}[._-]tests|(?:android|integration|unit)-?tests?`),

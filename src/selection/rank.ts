@@ -1,8 +1,10 @@
 import type { FileId } from "../model/files.js";
+import { askedFor } from "./asked-for.js";
 import type { Corpus } from "./corpus.js";
 import type { Search } from "./search.js";
 import { isForeign, shortlist } from "./shortlist.js";
 import { MEASURES } from "./signals/registry.js";
+import { role } from "./signals/role.js";
 import type { Signal } from "./signals/signal.js";
 
 /** By the key of each measure. The two sets are fitted apart. */
@@ -42,12 +44,26 @@ export function rankMatches(search: Search, weights: Weights, atLeast: number): 
     }
     return { file, score, foreign: isForeign(search, file), contributions };
   });
-  return matches.sort(
+  matches.sort(
     (left, right) =>
       Number(left.foreign) - Number(right.foreign) ||
       right.score - left.score ||
       left.file - right.file,
   );
+  return withAskedForFirst(search, matches);
+}
+
+/** What such a file lacked of the best score is credited to the signal for a file's role. */
+function withAskedForFirst(search: Search, matches: readonly Match[]): Match[] {
+  const own = new Map(matches.filter(({ foreign }) => !foreign).map((each) => [each.file, each]));
+  const leaders = askedFor(search, [...own.keys()]);
+  const lifted = leaders.map((file): Match => {
+    const { score, contributions } = own.get(file)!;
+    const best = matches[0]!.score;
+    const credited = new Map(contributions).set(role, contributions.get(role)! + best - score);
+    return { file, score: best, foreign: false, contributions: credited };
+  });
+  return [...lifted, ...matches.filter(({ file }) => !leaders.includes(file))];
 }
 
 function trustInHistory({ messageLengths }: Corpus): number {

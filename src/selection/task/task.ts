@@ -15,14 +15,25 @@ export interface Task {
 }
 
 export function parseTask(text: string): Task {
-  const lines = linesOf(text).map(({ part, text }) => ({ part, text: withoutLinks(text) }));
+  const lines = linesOf(text).map(({ part, text }) => ({
+    part,
+    text: spelledOut(withoutLinks(text)),
+  }));
   const title = lines[0]?.text ?? "";
+  const wantedRoles = rolesWantedBy(title);
+  // People say "CI", and the files that they mean seldom do.
+  if (wantedRoles.has("ci")) lines.push({ part: "prose", text: "ci workflows pipelines jobs" });
   return {
     title,
     lines,
     terms: termsOfTask(lines),
     paths: pathsIn(lines),
     names: namesIn(lines),
-    wantedRoles: rolesWantedBy(title),
+    wantedRoles,
   };
+}
+
+/** Code cannot put `+` or `#` in a name, so it writes these languages out. */
+function spelledOut(text: string): string {
+  return text.replace(/\bc\+\+/gi, "cpp").replace(/\b([cf])#(?!\w)/gi, "$1sharp");
 }

@@ -18,7 +18,7 @@ const ROLE_ROWS: readonly RoleRow[] = [
   {
     role: "docs",
     nouns: "docs?|documentation|guides?|tutorial|manual|faq",
-    certain: "readme|^document",
+    certain: "readme|^document(?= (?:the|an?|how|why|what|when|that|all|our|new|.?\\w+[_`(]))",
   },
   { role: "changelog", nouns: "release notes?|changeset", certain: "changelog" },
   {
@@ -32,7 +32,7 @@ const ROLE_ROWS: readonly RoleRow[] = [
   {
     role: "config",
     nouns: "deps|dev-?dependenc(?:y|ies)",
-    certain: "^(?:bump|upgrade|downgrade|pin|unpin)|dockerfile|makefile|docker image",
+    certain: String.raw`^bump|^(?:upgrade|downgrade|update|pin) .{1,40} to v?\d+|dockerfile|makefile`,
   },
 ];
 

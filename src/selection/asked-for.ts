@@ -1,0 +1,20 @@
+import type { FileId } from "../model/files.js";
+import { mentionedFiles } from "./evidence/mentioned-files.js";
+import type { Search } from "./search.js";
+
+export function hasPathInTitle(search: Search, file: FileId): boolean {
+  const mentions = mentionedFiles(search).get(file) ?? [];
+  return mentions.some(({ part, form, share }) => part === "title" && form === "path" && share === 1);
+}
+
+/**
+ * The files that the title plainly asks for, which lead whatever their score: the best of each
+ * kind that it wants ("add tests for…"), then those whose path it gives. `ranked` is best first.
+ */
+export function askedFor(search: Search, ranked: readonly FileId[]): FileId[] {
+  const spelled = ranked.filter((file) => hasPathInTitle(search, file));
+  const bestOfKind = [...search.task.wantedRoles].flatMap(
+    (role) => [...spelled, ...ranked].find((file) => search.corpus.roleOf(file) === role) ?? [],
+  );
+  return [...new Set([...bestOfKind, ...spelled])];
+}
