@@ -1,19 +1,20 @@
 import type { RepositoryIndex } from "../../src/model/repository-index.js";
 import { termsOfText } from "../../src/search/terms.js";
-import { corpusOf } from "../../src/selection/corpus.js";
+import { bm25, saturationsOf, Tally } from "../../src/selection/evidence/bm25.js";
 import { strongest } from "../../src/selection/evidence/strongest.js";
-import { textScores } from "../../src/selection/evidence/text.js";
-import { parseTask } from "../../src/selection/task/task.js";
 
 /** The baseline: every distinct term of the task against whole files, and nothing else. */
 export function plainBm25(index: RepositoryIndex, query: string, limit: number): string[] {
-  const terms = [...new Set(termsOfText(query))].map((term) => ({
-    term,
-    title: 0,
-    prose: 1,
-    code: 0,
-  }));
-  const corpus = corpusOf([index]);
-  const scores = textScores({ corpus, task: { ...parseTask(""), terms } }).task;
-  return strongest(scores, limit).map((file) => corpus.pathOf(file));
+  const { fileOfChunk, chunkLengths } = index.words;
+  const lengths = new Int32Array(index.files.length);
+  chunkLengths.forEach((length, chunk) => (lengths[fileOfChunk[chunk]!]! += length));
+
+  const terms = new Map(termsOfText(query).map((term) => [term, 1]));
+  const tally = new Tally(index.files.length);
+  const scores = bm25(terms, saturationsOf(lengths, 1.2, 0.75), (term) => {
+    const { units, counts } = index.words.inChunks(term);
+    units.forEach((chunk, position) => tally.add(fileOfChunk[chunk]!, counts[position]!));
+    return { postings: tally.take() };
+  });
+  return strongest(scores, limit).map((file) => index.files[file]!.path);
 }

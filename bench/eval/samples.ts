@@ -24,8 +24,6 @@ export interface MeasuredTask {
 
 /** Beyond this many tasks of one set, a repository's further tasks count for less. */
 const AMPLE_TASKS = 40;
-/** A commit message is written after the change, so it is a poorer stand-in for a task. */
-const LATER_COMMIT_IMPORTANCE = 0.35;
 
 const NO_HISTORY: History = {
   length: 0,
@@ -53,7 +51,7 @@ export async function measure(project: Project): Promise<MeasuredTask[]> {
   const measured: MeasuredTask[] = [];
   for await (const { task, index } of project.visit()) {
     const damping = Math.min(1, Math.sqrt(AMPLE_TASKS / sets.get(task.set)!.length));
-    const importance = damping * (task.mined ? LATER_COMMIT_IMPORTANCE : 1);
+    const importance = damping * importanceOf(task);
     measured.push({
       repo: project.repo,
       withHistory: sampleOf(task, index, importance),
@@ -63,6 +61,15 @@ export async function measure(project: Project): Promise<MeasuredTask[]> {
   writeFileSync(`${cached}.draft`, serialize(measured));
   renameSync(`${cached}.draft`, cached);
   return measured;
+}
+
+/**
+ * A commit message is written after the change, so it is a poorer stand-in for a task. One that
+ * changed no source and does not say so is poorer still: someone who asks for a test says "test".
+ */
+function importanceOf({ mined, set, query }: EvalTask): number {
+  if (!mined) return 1;
+  return set === "later-other" && parseTask(query).wantedRoles.size === 0 ? 0.07 : 0.35;
 }
 
 function sampleOf(task: EvalTask, index: RepositoryIndex, importance: number): Sample {

@@ -18,23 +18,25 @@ export type FileRole =
 
 interface RoleRow {
   readonly role: FileRole;
+  /** A folder is matched with its closing slash. */
+  readonly about: "folder" | "name";
   readonly pattern: RegExp;
 }
 
 function inFolder(role: FileRole, names: string): RoleRow {
-  return { role, pattern: new RegExp(`(?:^|/)(?:${names})/`, "i") };
+  return { role, about: "folder", pattern: new RegExp(`(?:^|/)(?:${names})/`, "i") };
 }
 
 function inRootFolder(role: FileRole, names: string): RoleRow {
-  return { role, pattern: new RegExp(`^(?:${names})/`, "i") };
+  return { role, about: "folder", pattern: new RegExp(`^(?:${names})/`, "i") };
 }
 
-function named(role: FileRole, names: string, flags = "i"): RoleRow {
-  return { role, pattern: new RegExp(`(?:^|/)(?:${names})$`, flags) };
+function named(role: FileRole, names: string): RoleRow {
+  return { role, about: "name", pattern: new RegExp(`^(?:${names})$`, "i") };
 }
 
 function endingIn(role: FileRole, endings: string, flags = "i"): RoleRow {
-  return { role, pattern: new RegExp(`(?:${endings})$`, flags) };
+  return { role, about: "name", pattern: new RegExp(`(?:${endings})$`, flags) };
 }
 
 /** The first row that fits decides. */
@@ -53,8 +55,7 @@ const ROLE_ROWS: readonly RoleRow[] = [
   inFolder("test", String.raw`[\w.]{1,60}[._-]tests|(?:android|integration|unit)-?tests?`),
   inRootFolder("test", String.raw`testing|specs|t|tests?[_-]\w{1,30}`),
   inFolder("benchmark", String.raw`bench(?:es|marks?)?|\w{1,20}[_-]bench(?:marks)?`),
-  // A Java package is often com/example/, and that says nothing of its files.
-  { role: "example", pattern: /(?:^|\/)(?<!(?:com|org|net)\/)(?:example|sample|demo)s?\//i },
+  inFolder("example", "(?<!(?:com|org|net)/)(?:example|sample|demo)s?"),
   inFolder("example", "playgrounds?|tutorials?|stories"),
   endingIn("example", String.raw`\.stories\.\w{2,6}`),
   named("changelog", String.raw`(?:change(?:s|log)|history|news|releases?)(?:\.(?:md|rst|txt))?`),
@@ -75,9 +76,29 @@ const ROLE_OF_CATEGORY = {
   data: "data",
 } as const;
 
+/** Below it, folders spell a package such as `org/acme/samples`, and say nothing of a file's role. */
+const PACKAGE_ROOT = /(?:^|\/)src\/main\/(?:java|kotlin|scala|groovy)\//;
+
+/** Paths mostly come in order, so the last folder's answer serves the files that follow. */
+let last: { folder: string; row: RoleRow | undefined } = { folder: "", row: undefined };
+
+function rowOfFolder(folder: string): RoleRow | undefined {
+  if (folder !== last.folder) {
+    const packages = folder.search(PACKAGE_ROOT);
+    const judged = packages < 0 ? folder : folder.slice(0, packages + 1);
+    const row = ROLE_ROWS.find(({ about, pattern }) => about === "folder" && pattern.test(judged));
+    last = { folder, row };
+  }
+  return last.row;
+}
+
 export function roleOf(path: string): FileRole {
-  const row = ROLE_ROWS.find(({ pattern }) => pattern.test(path));
-  return row?.role ?? ROLE_OF_CATEGORY[LANGUAGES[languageOf(path)].category];
+  const name = nameOf(path);
+  const ofFolder = rowOfFolder(path.slice(0, path.length - name.length));
+  for (const row of ROLE_ROWS) {
+    if (row === ofFolder || (row.about === "name" && row.pattern.test(name))) return row.role;
+  }
+  return ROLE_OF_CATEGORY[LANGUAGES[languageOf(name)].category];
 }
 
 const VENDORED_FOLDER =

@@ -52,15 +52,26 @@ const STEPS: readonly (readonly Ending[])[] = [
   [ending("e", "", 3)],
 ];
 
+/** Most words fit no row, and their last letter tells so at once. */
+const STEPS_BY_LAST_LETTER = STEPS.map((endings) => {
+  const byLetter = new Map<string | undefined, Ending[]>();
+  for (const row of endings) {
+    byLetter.set(row.suffix.at(-1), [...(byLetter.get(row.suffix.at(-1)) ?? []), row]);
+  }
+  return byLetter;
+});
+
 const DOUBLED_CONSONANT = /([bdglmnprt])\1$/;
 
 /** Gives the forms of a lower-case English word one spelling: cache, caches, cached, caching. */
 export function stem(word: string): string {
   let stemmed = word;
-  for (const endings of STEPS) {
-    const fit = endings.find(
-      ({ suffix, keeps }) => stemmed.length >= suffix.length + keeps && stemmed.endsWith(suffix),
-    );
+  for (const endings of STEPS_BY_LAST_LETTER) {
+    const fit = endings
+      .get(stemmed.at(-1))
+      ?.find(
+        ({ suffix, keeps }) => stemmed.length >= suffix.length + keeps && stemmed.endsWith(suffix),
+      );
     if (fit) stemmed = stemmed.slice(0, -fit.suffix.length) + fit.replacement;
   }
   return stemmed.length > 3 && DOUBLED_CONSONANT.test(stemmed) ? stemmed.slice(0, -1) : stemmed;

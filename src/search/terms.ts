@@ -1,6 +1,7 @@
 import { stem } from "./stem.js";
 
 const WORD = /[\p{L}\p{M}\p{N}_]+/gu;
+const PLAIN_WORD = /^[a-z]{2,80}$/;
 const NOT_ASCII = /[^\w]/;
 const ASCII_PART = /[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+/g;
 const PART = /\p{Lu}+(?![\p{Ll}\p{M}])|\p{Lu}?[\p{Ll}\p{Lo}\p{Lm}\p{M}]+|\p{N}+/gu;
@@ -19,6 +20,7 @@ const STOP_WORDS = new Set(
 
 /** The terms of one run of letters, digits and `_`: `parseURLs` gives pars, url and parseurl. */
 export function termsOfWord(word: string): string[] {
+  if (PLAIN_WORD.test(word)) return STOP_WORDS.has(word) ? [] : [stem(word)];
   if (!NOT_ASCII.test(word)) return termsOfIdentifier(word, ASCII_PART);
   const folded = word.normalize("NFKD").replace(LATIN_ACCENT, "").normalize("NFC");
   return folded
@@ -60,4 +62,9 @@ function characterPairs(run: string): string[] {
   const characters = Array.from(run);
   if (characters.length === 1) return characters;
   return characters.slice(1).map((character, position) => characters[position]! + character);
+}
+
+/** Of one identifier's terms, those of its parts. */
+export function withoutWhole(terms: readonly string[]): readonly string[] {
+  return terms.length > 2 ? terms.slice(0, -1) : terms;
 }

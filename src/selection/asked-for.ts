@@ -4,7 +4,9 @@ import type { Search } from "./search.js";
 
 export function hasPathInTitle(search: Search, file: FileId): boolean {
   const mentions = mentionedFiles(search).get(file) ?? [];
-  return mentions.some(({ part, form, share }) => part === "title" && form === "path" && share === 1);
+  return mentions.some(
+    ({ part, form, share }) => part === "title" && form === "path" && share === 1,
+  );
 }
 
 /**

@@ -2,7 +2,7 @@ import type { FileRole } from "../model/file-roles.js";
 import type { FileId } from "../model/files.js";
 import { nameOf } from "../model/paths.js";
 import type { Corpus } from "./corpus.js";
-import { commitsOf } from "./evidence/history.js";
+import { commitsByFile } from "./evidence/history.js";
 import { remembered } from "./remember.js";
 
 const ENTRY_POINT = /^(?:index|main|__main__|app|cli|server|lib|program)\.\w+$/i;
@@ -17,23 +17,14 @@ interface Standing {
   readonly isReadme: boolean;
 }
 
-const changeCounts = remembered((corpus: Corpus): Int32Array => {
-  const counts = new Int32Array(corpus.files.length);
-  for (const { files } of commitsOf(corpus)) for (const file of files) counts[file]!++;
-  return counts;
-});
-
 function standingOf(corpus: Corpus, file: FileId): Standing {
   const path = corpus.pathOf(file);
-  const sourcesAt = (direction: "linksFrom" | "linksTo"): number => {
-    const links = corpus.links(file, direction).filter(({ reach }) => reach !== "barrel");
-    const others = links.map((link) => link.file);
-    return new Set(others.filter((other) => corpus.roleOf(other) === "source")).size;
-  };
+  const sourcesAt = (direction: "linksFrom" | "linksTo"): number =>
+    corpus.neighbours(file, direction).filter((other) => corpus.roleOf(other) === "source").length;
   return {
     importers: sourcesAt("linksTo"),
     imports: sourcesAt("linksFrom"),
-    changes: changeCounts(corpus)[file]!,
+    changes: commitsByFile(corpus).get(file)?.length ?? 0,
     isEntry: ENTRY_POINT.test(nameOf(path)) && path.split("/").length <= 3,
     isReadme: README.test(path),
   };
@@ -41,7 +32,7 @@ function standingOf(corpus: Corpus, file: FileId): Standing {
 
 /** By file, how much a newcomer needs it: it is widely used, ties much together, or often changes. */
 export const centrality = remembered((corpus: Corpus): Float32Array => {
-  const scores = Float32Array.from(corpus.files, ({ lines }, file) => {
+  return Float32Array.from(corpus.files, ({ lines }, file) => {
     if (!corpus.isOwn(file)) return 0;
     const weight = ROLE_WEIGHTS[corpus.roleOf(file)];
     if (weight === undefined) return 0.01;
@@ -49,7 +40,6 @@ export const centrality = remembered((corpus: Corpus): Float32Array => {
     const use = 2 * Math.log1p(importers) + Math.log1p(imports) + Math.log1p(changes);
     return (isReadme ? 1 : weight) * (1 + use + Math.log1p(lines) / 2 + (isEntry ? 2 : 0));
   });
-  return scores;
 });
 
 export function whyCentral(corpus: Corpus, file: FileId): string {

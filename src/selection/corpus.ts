@@ -1,6 +1,5 @@
 import { originOf, roleOf, type FileRole } from "../model/file-roles.js";
 import type { FileId } from "../model/files.js";
-import type { Neighbour } from "../model/links.js";
 import type { Postings, RepositoryIndex } from "../model/repository-index.js";
 
 interface Member {
@@ -56,12 +55,11 @@ export class Corpus {
     return originOf(this.files[file]!) === "own";
   }
 
-  links(file: FileId, direction: "linksFrom" | "linksTo"): readonly Neighbour[] {
+  /** Each once. The file behind a barrel stands in for the barrel. */
+  neighbours(file: FileId, direction: "linksFrom" | "linksTo"): FileId[] {
     const place = this.locate(file);
-    const links = place.index[direction](place.file);
-    const firstFile = file - place.file;
-    if (firstFile === 0) return links;
-    return links.map((link) => ({ ...link, file: link.file + firstFile }));
+    const links = place.index[direction](place.file).filter(({ reach }) => reach !== "barrel");
+    return [...new Set(links.map((link) => link.file + file - place.file))];
   }
 
   inChunks(term: string): Postings {

@@ -11,8 +11,8 @@ interface Candidate extends Hop {
 }
 
 const DIRECTIONS = [
-  { direction: "linksFrom", verb: "imported by", sameFolderVerb: "used by" },
-  { direction: "linksTo", verb: "imports", sameFolderVerb: "uses" },
+  { direction: "linksFrom", verb: "imported by" },
+  { direction: "linksTo", verb: "imports" },
 ] as const;
 
 /**
@@ -26,17 +26,12 @@ export function oneHop(
 ): Hop[] {
   const candidates = new Map<FileId, Candidate>();
   seeds.forEach((seed, rank) => {
-    for (const { direction, verb, sameFolderVerb } of DIRECTIONS) {
-      // The link to the file behind a barrel stands in for the link to the barrel.
-      const links = corpus.links(seed, direction).filter(({ reach }) => reach !== "barrel");
-      const kinds = new Map(links.map(({ file, kind }) => [file, kind]));
-      const pull = 1 / ((rank + 1) * Math.sqrt(kinds.size));
-      for (const [file, kind] of kinds) {
-        if (!candidates.has(file)) {
-          const link = kind === "same-package" ? sameFolderVerb : verb;
-          const reason = `one hop, ${link} ${corpus.pathOf(seed)}`;
-          candidates.set(file, { file, reason, strength: 0 });
-        }
+    for (const { direction, verb } of DIRECTIONS) {
+      const neighbours = corpus.neighbours(seed, direction);
+      const pull = 1 / ((rank + 1) * Math.sqrt(neighbours.length));
+      const reason = `one hop, ${verb} ${corpus.pathOf(seed)}`;
+      for (const file of neighbours) {
+        if (!candidates.has(file)) candidates.set(file, { file, reason, strength: 0 });
         candidates.get(file)!.strength += pull * relevanceOf(file);
       }
     }

@@ -5,7 +5,8 @@ import { centrality, whyCentral } from "./central.js";
 import { corpusOf, type Corpus } from "./corpus.js";
 import { highest, strongest } from "./evidence/strongest.js";
 import { reasonFor, sharesOf } from "./explain.js";
-import { oneHop } from "./hop.js";
+import { generatedTwins } from "./generated-twins.js";
+import { oneHop, type Hop } from "./hop.js";
 import { namedFiles } from "./named.js";
 import { rankMatches, type Match, type Weights } from "./rank.js";
 import type { Search } from "./search.js";
@@ -20,6 +21,7 @@ const HOP_SEEDS = 5;
 const MOST_HOPS = 12;
 /** When the matches alone would fill the selection, one place in so many goes to the hop. */
 const PLACES_PER_HOP = 10;
+const PLACES_PER_TWIN = 20;
 const NO_MATCH_WARNING =
   "The task matches nothing in the indexed files. Use words that the code would use, or name a file or symbol.";
 
@@ -106,12 +108,18 @@ function choose(
   const own = matches.filter(({ foreign }) => !foreign);
   addMatches(own, limit - Math.floor(limit / PLACES_PER_HOP));
   const seeds = [...chosen.keys()].slice(0, Math.max(HOP_SEEDS, named.length));
-  const hops = oneHop(search.corpus, seeds, relevanceOf)
-    .filter(({ file }) => !chosen.has(file))
-    .slice(0, Math.min(MOST_HOPS, limit - chosen.size));
-  for (const { file, reason } of hops) {
-    chosen.set(file, { file, score: relevanceOf(file), via: "hop", reason });
-  }
+  const twins = generatedTwins(search.corpus, seeds).slice(0, Math.floor(limit / PLACES_PER_TWIN));
+  const addHops = (hops: readonly Hop[], upTo: number): void => {
+    for (const { file, reason } of hops) {
+      if (chosen.size >= upTo) break;
+      if (!chosen.has(file))
+        chosen.set(file, { file, score: relevanceOf(file), via: "hop", reason });
+    }
+  };
+  const ownPlaces = limit - twins.length;
+  addHops(oneHop(search.corpus, seeds, relevanceOf), Math.min(chosen.size + MOST_HOPS, ownPlaces));
+  addMatches(own, ownPlaces);
+  addHops(twins, limit);
   addMatches(matches, limit);
   return [...chosen.values()];
 }

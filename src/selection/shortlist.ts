@@ -1,33 +1,34 @@
 import type { FileId } from "../model/files.js";
-import { messageScores, similarCommitScores } from "./evidence/history.js";
+import { messageScores, recentVotes } from "./evidence/history.js";
+import { isMain, isWanted } from "./evidence/main-files.js";
 import { mentionedFiles } from "./evidence/mentioned-files.js";
 import { pathScores } from "./evidence/paths.js";
 import { highest, strongest } from "./evidence/strongest.js";
 import { definedNames, symbolScores } from "./evidence/symbols.js";
-import { passageScores, textScores } from "./evidence/text.js";
+import { compoundScores, fileScores, passageScores } from "./evidence/text.js";
+import { rareWordScores, titlePassageScores } from "./evidence/text.js";
 import { remembered } from "./remember.js";
 import type { Search } from "./search.js";
 
 const MAIN_FILES = 120;
 const OTHER_FILES = 40;
-const FOREIGN_FILES = 10;
 
 /** A rough score for every file: positive for those that match the task at all. */
 export const roughScores = remembered((search: Search): Float32Array => {
   const total = new Float32Array(search.corpus.files.length);
-  const evidence = [
-    textScores(search).task,
-    passageScores(search).title,
-    passageScores(search).task,
-    symbolScores(search).task,
-    pathScores(search).task,
-    messageScores(search).task,
-    similarCommitScores(search).title,
-  ];
-  for (const scores of evidence) {
-    const scale = 1 / (highest(scores) || 1);
+  const add = (scores: Float32Array, weight = 1): void => {
+    const scale = weight / (highest(scores) || 1);
     for (let file = 0; file < total.length; file++) total[file]! += scores[file]! * scale;
-  }
+  };
+  add(fileScores(search));
+  add(rareWordScores(search), 0.5);
+  add(passageScores(search));
+  add(titlePassageScores(search));
+  add(compoundScores(search), 0.25);
+  add(symbolScores(search), 0.5);
+  add(pathScores(search));
+  add(messageScores(search));
+  add(recentVotes(search));
   for (const [file, mentions] of mentionedFiles(search)) {
     total[file]! += 2 * highest(mentions.map(({ share }) => share));
   }
@@ -49,19 +50,14 @@ export function isForeign(search: Search, file: FileId): boolean {
  * its own: otherwise a thousand matching fixtures would crowd it out.
  */
 export function shortlist(search: Search, atLeast: number): FileId[] {
-  const { corpus, task } = search;
-  const scores = roughScores(search);
-  const isMain = (file: FileId): boolean =>
-    corpus.roleOf(file) === "source" || task.wantedRoles.has(corpus.roleOf(file));
   const best = (places: number, accepts: (file: FileId) => boolean): FileId[] =>
-    strongest(scores, Math.max(places, atLeast), accepts);
-  const wanted = (file: FileId): boolean => task.wantedRoles.has(corpus.roleOf(file));
+    strongest(roughScores(search), Math.max(places, atLeast), accepts);
   return [
     ...new Set([
-      ...best(MAIN_FILES, (file) => isMain(file) && !isForeign(search, file)),
-      ...best(OTHER_FILES, (file) => !isMain(file) && !isForeign(search, file)),
-      ...(task.wantedRoles.size > 0 ? best(OTHER_FILES, wanted) : []),
-      ...best(FOREIGN_FILES, (file) => isForeign(search, file)),
+      ...best(MAIN_FILES, (file) => isMain(search, file) && !isForeign(search, file)),
+      ...best(OTHER_FILES, (file) => !isMain(search, file) && !isForeign(search, file)),
+      ...best(OTHER_FILES, (file) => isWanted(search, file)),
+      ...best(OTHER_FILES, (file) => isForeign(search, file)),
     ]),
   ];
 }

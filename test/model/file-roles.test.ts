@@ -2,7 +2,8 @@ import { expect, test } from "vitest";
 import { originOf, roleOf } from "../../src/model/file-roles.js";
 
 const PATHS_BY_ROLE = {
-  source: "src/a.ts build/a.ts src/latest.py src/Contest.java src/main/java/com/example/A.java",
+  source:
+    "src/a.ts build/a.ts src/latest.py src/Contest.java src/main/java/org/acme/samples/A.java",
   test: "a.test.ts a_test.go tests/a.py test_a.py spec/a_spec.rb ATest.java App.Tests/A.cs",
   fixture: "test/fixtures/a.js pkg/testdata/a.go __snapshots__/a.snap",
   example: "examples/a.py playground/a.ts src/Button.stories.tsx",

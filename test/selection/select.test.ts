@@ -149,9 +149,14 @@ describe("named files and symbols", () => {
     ]);
   });
 
-  test.each(["./src/money.ts", "src\\money.ts", " src/money.ts:12 ", "money.ts", "repo0/src/money.ts"])(
-    "%j names the file",
-    (typed) => expect(select({ files: [typed] }).files[0].path).toBe("src/money.ts"),
+  test.each([
+    "./src/money.ts",
+    "src\\money.ts",
+    " src/money.ts:12 ",
+    "money.ts",
+    "repo0/src/money.ts",
+  ])("%j names the file", (typed) =>
+    expect(select({ files: [typed] }).files[0].path).toBe("src/money.ts"),
   );
 
   test("a folder names the files in it", () => {
@@ -236,16 +241,22 @@ describe("a workspace", () => {
 });
 
 describe("for any task", () => {
-  const pieces = [..."refund order tax save Swiss test docs ``` \n <!-- `vatFor` __proto__".split(" ")];
+  const pieces = [
+    ..."refund order tax save Swiss test docs ``` \n <!-- `vatFor` __proto__".split(" "),
+  ];
   const tasks = fc
-    .array(fc.oneof(fc.constantFrom(...pieces, ...Object.keys(SHOP)), fc.string({ unit: "binary" })))
+    .array(
+      fc.oneof(fc.constantFrom(...pieces, ...Object.keys(SHOP)), fc.string({ unit: "binary" })),
+    )
     .map((words) => words.join(" "));
 
   test("the order of postings changes nothing", () => {
-    const reversed = (read) => (...args) => {
-      const { units, counts } = read(...args);
-      return { units: units.toReversed(), counts: counts.toReversed() };
-    };
+    const reversed =
+      (read) =>
+      (...args) => {
+        const { units, counts } = read(...args);
+        return { units: units.toReversed(), counts: counts.toReversed() };
+      };
     const overriding = (target, methods) =>
       new Proxy(target, { get: (_, key) => methods[key] ?? target[key] });
     const { words, history } = shop;

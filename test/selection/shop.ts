@@ -14,7 +14,8 @@ jobs:
       - uses: actions/setup-node@v4
         with: { node-version: 20 }
       - run: npm test`,
-  "docs/refunds.md": "# Refunds\nA refund returns an amount to the customer. A partial refund returns less.",
+  "docs/refunds.md":
+    "# Refunds\nA refund returns an amount to the customer. A partial refund returns less.",
   "docs/shipping.md": "# Shipping\nThe shipping rate depends on the weight of the parcel.",
   "examples/refund.ts": `import { issueRefund } from "../src/billing/refund.js";
 // Issue a partial refund of an order.
@@ -36,12 +37,14 @@ import type { Order } from "../orders/order.js";
 export function renderInvoice(order: Order) { return \`Invoice \${order.id}: \${vatFor(order.total)}\`; }`,
   "src/billing/tax.ts": `import { roundCents } from "../money.js";
 export function vatFor(net: number) { return roundCents(net * 0.2); }`,
-  "src/money.ts": "export function roundCents(value: number) { return Math.round(value * 100) / 100; }",
+  "src/money.ts":
+    "export function roundCents(value: number) { return Math.round(value * 100) / 100; }",
   "src/orders/order.ts": "export interface Order { id: string; total: number }",
   "src/orders/coupon.ts": `export function applyCoupon(total: number, coupon: { percent: number; expires: Date }) {
   return coupon.expires < new Date() ? total : total * (1 - coupon.percent / 100);
 }`,
-  "src/orders/shipping.ts": "export function shippingRate(weight: number) { return weight > 2 ? 9 : 4; }",
+  "src/orders/shipping.ts":
+    "export function shippingRate(weight: number) { return weight > 2 ? 9 : 4; }",
   "src/auth/session.ts": `export class SessionStore {
   save(id: string) { return id; }
   expire(id: string) { return id; }
@@ -51,9 +54,11 @@ export function vatFor(net: number) { return roundCents(net * 0.2); }`,
 test("a partial refund returns the amount", () => expect(issueRefund({ id: "1", total: 9 }, 3).refund).toBe(3));`,
   "test/shipping.test.ts": `import { shippingRate } from "../src/orders/shipping.js";
 test("a heavy parcel has the higher shipping rate", () => expect(shippingRate(3)).toBe(9));`,
-  "vendor/refund-kit/refund.js": "export function partialRefund(amount) { return { refund: amount, partial: true }; }",
+  "vendor/refund-kit/refund.js":
+    "export function partialRefund(amount) { return { refund: amount, partial: true }; }",
   "reports/app/exports.py": "def export_csv(rows):\n    return ','.join(rows)\n",
-  "reports/app/views.py": "from app.exports import export_csv\n\ndef monthly(request):\n    return export_csv(request.rows)\n",
+  "reports/app/views.py":
+    "from app.exports import export_csv\n\ndef monthly(request):\n    return export_csv(request.rows)\n",
   ".env.production": "PORT=80",
   "logo.png": new Uint8Array([0x89, 0x50, 0x4e, 0x47, 0, 0, 0, 0]),
 };

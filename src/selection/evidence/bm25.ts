@@ -1,59 +1,54 @@
 import type { Postings } from "../../model/repository-index.js";
-import type { TaskPart } from "../task/lines.js";
-import type { TaskTerm } from "../task/terms.js";
+import type { Task } from "../task/task.js";
 
-/** Scores by unit, against each part of the task. */
-export type PartScores = Readonly<Record<TaskPart, Float32Array>>;
+export type TermWeights = ReadonlyMap<string, number>;
+
+/** Without a rarity, the term's rarity among the units is used. */
+export type LookUp = (term: string) => { postings: Postings; rarity?: number };
 
 /** By unit, how many occurrences of a term give half of the most that the term can score. */
-export function saturationsOf(lengths: ArrayLike<number>, k1: number, b: number): Float32Array {
-  const saturations = Float32Array.from(lengths);
+export function saturationsOf(lengths: Int32Array, k1: number, b: number): Float32Array {
   let total = 0;
   let filled = 0;
-  for (const length of saturations) {
-    total += length;
-    if (length > 0) filled++;
+  for (let unit = 0; unit < lengths.length; unit++) {
+    total += lengths[unit]!;
+    if (lengths[unit]! > 0) filled++;
   }
   const mean = total / filled || 1;
-  return saturations.map((length) => k1 * (1 - b + (b * length) / mean));
+  const saturations = new Float32Array(lengths.length);
+  for (let unit = 0; unit < lengths.length; unit++) {
+    saturations[unit] = k1 * (1 - b + (b * lengths[unit]!) / mean);
+  }
+  return saturations;
 }
 
 export function rarityOf(matching: number, among: number): number {
   return Math.log(1 + (among - matching + 0.5) / (matching + 0.5));
 }
 
-/** Each unit adds its terms up in the task's order, so the order of postings cannot matter. */
-export function bm25(
-  terms: readonly TaskTerm[],
-  saturations: Float32Array,
-  postingsOf: (term: string) => Postings,
-  rarity?: (term: string) => number,
-): PartScores {
-  const title = new Float32Array(saturations.length);
-  const prose = new Float32Array(saturations.length);
-  const code = new Float32Array(saturations.length);
-  for (const { term, title: inTitle, prose: inProse, code: inCode } of terms) {
-    const { units, counts } = postingsOf(term);
-    const weight = rarity?.(term) ?? rarityOf(units.length, saturations.length);
+/** Each unit adds its terms up in the order given, so the order of postings cannot matter. */
+export function bm25(terms: TermWeights, saturations: Float32Array, lookUp: LookUp): Float32Array {
+  const scores = new Float32Array(saturations.length);
+  for (const [term, weight] of terms) {
+    const { postings, rarity } = lookUp(term);
+    const { units, counts } = postings;
+    const most = weight * (rarity ?? rarityOf(units.length, saturations.length));
     for (let position = 0; position < units.length; position++) {
       const unit = units[position]!;
       const count = counts[position]!;
-      const score = (weight * count) / (count + saturations[unit]!);
-      if (inTitle > 0) title[unit]! += score * inTitle;
-      if (inProse > 0) prose[unit]! += score * inProse;
-      if (inCode > 0) code[unit]! += score * inCode;
+      scores[unit]! += (most * count) / (count + saturations[unit]!);
     }
   }
-  return { title, prose, code };
+  return scores;
 }
 
 /** The title says what a task is about, and its code mostly shows how to get there. */
-export function wholeTask({ title, prose, code }: PartScores): Float32Array {
-  const whole = new Float32Array(title.length);
-  for (let unit = 0; unit < whole.length; unit++) {
-    whole[unit] = 2 * title[unit]! + prose[unit]! + 0.5 * code[unit]!;
-  }
-  return whole;
+export function wholeTask({ terms }: Task): TermWeights {
+  return new Map(terms.map(({ term, title, prose, code }) => [term, 2 * title + prose + code / 2]));
+}
+
+export function titleAlone({ terms }: Task): TermWeights {
+  return new Map(terms.filter(({ title }) => title > 0).map(({ term }) => [term, 1]));
 }
 
 /** Adds counts up by unit. `take` gives them as postings and starts afresh. */

@@ -4,6 +4,7 @@ import type { Corpus } from "../corpus.js";
 import { remembered } from "../remember.js";
 import type { Search } from "../search.js";
 import type { PathMention } from "../task/mentions.js";
+import { append } from "./append.js";
 import { filesCalled, modulePathOf } from "./paths.js";
 
 export interface FileMention extends PathMention {
@@ -24,10 +25,7 @@ export const mentionedFiles = remembered(({ corpus, task }: Search) => {
     const form = asPath.length > 0 ? "path" : "module";
     const fits = asPath.length > 0 ? asPath : fitsAsModule(corpus, mention.text);
     if (fits.length > MOST_FITS) continue;
-    for (const file of fits) {
-      if (!byFile.has(file)) byFile.set(file, []);
-      byFile.get(file)!.push({ ...mention, form, share: 1 / fits.length });
-    }
+    for (const file of fits) append(byFile, file, { ...mention, form, share: 1 / fits.length });
   }
   return byFile;
 });

@@ -1,11 +1,12 @@
 import type { FileId } from "../../model/files.js";
 import { folderOf, nameOf } from "../../model/paths.js";
-import type { Postings } from "../../model/repository-index.js";
 import { termsOfText } from "../../search/terms.js";
 import type { Corpus } from "../corpus.js";
 import { remembered } from "../remember.js";
 import type { Search } from "../search.js";
-import { bm25, saturationsOf, Tally, wholeTask } from "./bm25.js";
+import { append } from "./append.js";
+import { bm25, rarityOf, Tally, wholeTask, type TermWeights } from "./bm25.js";
+import { occurrences } from "./text.js";
 
 /** A file with such a name is known by its folder's. */
 const FOLDER_FILES = new Set(["index", "__init__", "mod"]);
@@ -30,23 +31,20 @@ const pathIndex = remembered(({ files }: Corpus) => {
 
   const termsOfName = new Map<string, string[]>();
   const groupsByTerm = new Map<string, FileId[][]>();
-  const lengths = new Int32Array(files.length);
   const add = (name: string, group: FileId[]): void => {
     if (!termsOfName.has(name)) termsOfName.set(name, termsOfText(name.replaceAll("-", "_")));
-    const terms = termsOfName.get(name)!;
-    for (const term of terms) append(groupsByTerm, term, group);
-    for (const file of group) lengths[file]! += terms.length;
+    for (const term of termsOfName.get(name)!) append(groupsByTerm, term, group);
   };
   for (const [name, group] of byName) add(name, group);
   for (const [folder, group] of byFolder) for (const name of folder.split("/")) add(name, group);
-  return { byName, termsOfName, groupsByTerm, saturations: saturationsOf(lengths, 1.2, 0.5) };
+  return {
+    byName,
+    termsOfName,
+    groupsByTerm,
+    rarities: new Map<string, number>(),
+    saturations: new Float32Array(files.length).fill(0.5),
+  };
 });
-
-function append<Value>(lists: Map<string, Value[]>, key: string, value: Value): void {
-  const list = lists.get(key);
-  if (list) list.push(value);
-  else lists.set(key, [value]);
-}
 
 /** The files whose module path ends in the name. */
 export function filesCalled(corpus: Corpus, name: string): readonly FileId[] {
@@ -57,16 +55,40 @@ export function nameTermsOf(corpus: Corpus, file: FileId): readonly string[] {
   return pathIndex(corpus).termsOfName.get(nameOf(modulePathOf(corpus.pathOf(file))))!;
 }
 
-export function inPaths(corpus: Corpus): (term: string) => Postings {
-  const { groupsByTerm } = pathIndex(corpus);
-  const tally = new Tally(corpus.files.length);
-  return (term) => {
-    for (const group of groupsByTerm.get(term) ?? []) for (const file of group) tally.add(file, 1);
-    return tally.take();
-  };
+/** Without the extension. */
+export function termsOfPath(corpus: Corpus, file: FileId): string[] {
+  const { termsOfName } = pathIndex(corpus);
+  const names = modulePathOf(corpus.pathOf(file)).split("/");
+  return names.flatMap((name) => termsOfName.get(name)!);
 }
 
-export const pathScores = remembered(({ corpus, task }: Search) => {
-  const scores = bm25(task.terms, pathIndex(corpus).saturations, inPaths(corpus));
-  return { title: scores.title, task: wholeTask(scores) };
-});
+export function pathRarityOf(corpus: Corpus, term: string): number {
+  const { groupsByTerm, rarities } = pathIndex(corpus);
+  if (!rarities.has(term)) {
+    const count = (groupsByTerm.get(term) ?? []).reduce((sum, { length }) => sum + length, 0);
+    rarities.set(term, rarityOf(Math.min(count, corpus.files.length), corpus.files.length));
+  }
+  return rarities.get(term)!;
+}
+
+export function scorePaths(
+  corpus: Corpus,
+  terms: TermWeights,
+  rarityOfTerm?: (term: string) => number,
+): Float32Array {
+  const { groupsByTerm, saturations } = pathIndex(corpus);
+  const tally = new Tally(corpus.files.length);
+  return bm25(terms, saturations, (term) => {
+    for (const group of groupsByTerm.get(term) ?? []) for (const file of group) tally.add(file, 1);
+    return { postings: tally.take(), rarity: rarityOfTerm?.(term) };
+  });
+}
+
+/** A word is as rare as it is in the code: few paths have `value`, and it still says little. */
+export const pathScores = remembered((search: Search) =>
+  scorePaths(
+    search.corpus,
+    wholeTask(search.task),
+    (term) => occurrences(search).get(term)!.rarity,
+  ),
+);

@@ -4,18 +4,18 @@ import type { Corpus } from "../corpus.js";
 import { remembered } from "../remember.js";
 import type { Search } from "../search.js";
 import type { NameMention } from "../task/mentions.js";
+import { append } from "./append.js";
 import { bm25, saturationsOf, wholeTask } from "./bm25.js";
 
 const saturations = remembered((corpus: Corpus) =>
   saturationsOf(corpus.fieldLengths(SYMBOLS_FIELD), 1.2, 0.5),
 );
 
-export const symbolScores = remembered(({ corpus, task }: Search) => {
-  const scores = bm25(task.terms, saturations(corpus), (term) =>
-    corpus.inField(SYMBOLS_FIELD, term),
-  );
-  return { title: scores.title, task: wholeTask(scores) };
-});
+export function symbolScores({ corpus, task }: Search): Float32Array {
+  return bm25(wholeTask(task), saturations(corpus), (term) => ({
+    postings: corpus.inField(SYMBOLS_FIELD, term),
+  }));
+}
 
 export interface DefinedName extends NameMention {
   /** 1 when no other file defines the name. */
@@ -31,10 +31,7 @@ export const definedNames = remembered(({ corpus, task }: Search) => {
   for (const mention of task.names) {
     const { units } = corpus.inField(NAMES_FIELD, mention.name);
     if (units.length > MOST_DEFINERS) continue;
-    for (const file of units) {
-      if (!byFile.has(file)) byFile.set(file, []);
-      byFile.get(file)!.push({ ...mention, share: 1 / units.length });
-    }
+    for (const file of units) append(byFile, file, { ...mention, share: 1 / units.length });
   }
   return byFile;
 });

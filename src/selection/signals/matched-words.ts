@@ -1,4 +1,5 @@
 import { termsOfWord, wordsOf } from "../../search/terms.js";
+import { wholeTask } from "../evidence/bm25.js";
 import { occurrences } from "../evidence/text.js";
 import { remembered } from "../remember.js";
 import type { Search } from "../search.js";
@@ -8,9 +9,9 @@ const MOST_CHARACTERS_READ = 10_000;
 
 /** The task's terms, the most telling first, each with its weight. */
 export const weightedTerms = remembered((search: Search): Map<string, number> => {
-  const weighted = search.task.terms.map(({ term, title, prose, code }): [string, number] => [
+  const weighted = [...wholeTask(search.task)].map(([term, weight]): [string, number] => [
     term,
-    (2 * title + prose + code / 2) * occurrences(search).get(term)!.rarity,
+    weight * occurrences(search).get(term)!.rarity,
   ]);
   return new Map(weighted.sort((left, right) => right[1] - left[1]));
 });

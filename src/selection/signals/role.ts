@@ -1,14 +1,9 @@
 import type { FileRole } from "../../model/file-roles.js";
 import type { FileId } from "../../model/files.js";
-import { mentionedFiles } from "../evidence/mentioned-files.js";
+import { LANGUAGES } from "../../model/languages.js";
+import { isMain, isWanted } from "../evidence/main-files.js";
 import type { Search } from "../search.js";
 import { eachFile, type Measure, type Signal } from "./signal.js";
-
-function isWanted(search: Search, file: FileId): boolean {
-  if (search.task.wantedRoles.has(search.corpus.roleOf(file))) return true;
-  const mentions = mentionedFiles(search).get(file) ?? [];
-  return mentions.some(({ part, form }) => part === "title" && form === "path");
-}
 
 function unasked(...roles: FileRole[]): Measure {
   return eachFile(
@@ -16,14 +11,25 @@ function unasked(...roles: FileRole[]): Measure {
   );
 }
 
+function isMarkup({ corpus }: Search, file: FileId): boolean {
+  return LANGUAGES[corpus.files[file]!.language].category === "markup";
+}
+
 /** Most tasks change source. Other kinds of file rank lower, unless the task asks for them. */
 export const role: Signal = {
   name: "role",
   measures: {
     wanted: eachFile(isWanted),
+    hinted: eachFile(
+      (search, file) =>
+        !isWanted(search, file) && search.task.hintedRoles.has(search.corpus.roleOf(file)),
+    ),
     test: unasked("test", "fixture"),
     example: unasked("example", "benchmark"),
-    docs: unasked("docs", "changelog"),
-    other: unasked("config", "ci", "script", "data"),
+    docs: unasked("docs", "changelog", "data"),
+    config: unasked("config", "ci", "script"),
+    markup: eachFile(isMarkup),
+    // A long task is a report about behaviour, and that lives in source.
+    notSource: eachFile((search, file) => (isMain(search, file) ? 0 : 1 - search.task.brevity)),
   },
 };

@@ -1,4 +1,5 @@
-import { occurrences, passageScores, textScores } from "../evidence/text.js";
+import { fileScores, occurrences, rareWordScores } from "../evidence/text.js";
+import { compoundScores, passageScores, titlePassageScores } from "../evidence/text.js";
 import { withMatchedWords } from "./matched-words.js";
 import { relative, type Signal } from "./signal.js";
 
@@ -6,10 +7,11 @@ import { relative, type Signal } from "./signal.js";
 export const text: Signal = {
   name: "text",
   measures: {
-    title: relative((search) => textScores(search).title),
-    task: relative((search) => textScores(search).task),
-    passageTitle: relative((search) => passageScores(search).title),
-    passageTask: relative((search) => passageScores(search).task),
+    file: relative(fileScores),
+    rareWords: relative(rareWordScores),
+    passage: relative(passageScores),
+    titlePassage: relative(titlePassageScores),
+    compounds: relative(compoundScores),
   },
   reason: (search, file) =>
     withMatchedWords("mentions", search, (term) =>

@@ -66,3 +66,17 @@ export function rolesWantedBy(title: string): Set<FileRole> {
   if (wanted.size > 1) wanted.delete("config");
   return wanted;
 }
+
+const HINTS: readonly (readonly [FileRole, RegExp])[] = [
+  ["test", /\b(?:tests?|specs?|testing)\b/i],
+  ["docs", /\b(?:docs?|document\w*|guide|links?|typos?|wording)\b/i],
+  ["example", /\b(?:examples?|demo)\b/i],
+  ["config", /\b(?:version|build|depend\w+|config\w*|update|upgrade|lint)\b/i],
+  ["ci", /\b(?:workflows?|pipelines?|actions|jobs?|release|publish)\b/i],
+  ["changelog", /\b(?:change log|release|notes?)\b/i],
+];
+
+/** The kinds of file that a title may be about. */
+export function rolesHintedBy(title: string): Set<FileRole> {
+  return new Set(HINTS.filter(([, pattern]) => pattern.test(title)).map(([role]) => role));
+}
