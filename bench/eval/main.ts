@@ -47,7 +47,7 @@ const options = command.opts<Options>();
 
 const given = command.args.flatMap(readTasks);
 const pool = new ParserPool(options.processes);
-const projects = projectsOf(options.quick ? quickSubset(given) : given, options, pool);
+const projects = await projectsOf(options.quick ? quickSubset(given) : given, options, pool);
 if (projects.length === 0) command.error("No task has its repository and commit at hand.");
 if (options.fit) {
   const weights = weightsFrom(await measureAll());

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { ParserPool } from "../../src/indexing/parser-pool.js";
 import type { RepositoryIndex } from "../../src/model/repository-index.js";
+import { cached } from "./cached.js";
 import { inDateOrder } from "./git.js";
 import { laterCommitTasks } from "./later-commits.js";
 import { Snapshots } from "./snapshots.js";
@@ -22,40 +23,50 @@ interface ProjectOptions {
   readonly laterCommits?: boolean;
 }
 
-/** A task whose repository or commit is not at hand is left out, and said to be. */
-export function projectsOf(
+export async function projectsOf(
   tasks: readonly EvalTask[],
   options: ProjectOptions,
   pool: ParserPool,
-): Project[] {
-  return [...groupBy(tasks, ({ repo }) => repo)].flatMap(([repo, given]) => {
-    const clone = cloneOf(options.repositories, repo);
-    const wanted = given.map(({ commit }) => commit);
-    const commits = clone === undefined ? [] : inDateOrder(clone, wanted);
-    const usable = given.filter(({ commit }) => commits.includes(commit));
-    if (usable.length < given.length) {
-      const cause = clone === undefined ? "there is no clone" : "the clone lacks their commits";
-      console.error(`Left out ${given.length - usable.length} tasks of ${repo}: ${cause}.`);
-    }
-    if (clone === undefined || usable.length === 0) return [];
+): Promise<Project[]> {
+  const byRepo = [...groupBy(tasks, ({ repo }) => repo)];
+  const projects = byRepo.map(([repo, given]) => projectOf(repo, given, options, pool));
+  return (await Promise.all(projects)).filter((project) => project !== undefined);
+}
 
-    const folder = join(options.cache, repo.replace("/", "+"));
-    const all = [
-      ...usable,
-      ...(options.laterCommits ? laterCommitTasks(repo, clone, commits) : []),
-    ];
-    const byCommit = groupBy(all, ({ commit }) => commit);
-    return {
-      repo,
-      folder,
-      tasks: all,
-      async *visit() {
-        const snapshots = new Snapshots(clone, folder, pool);
-        for (const commit of commits) {
-          const index = await snapshots.at(commit);
-          for (const task of byCommit.get(commit)!) yield { task, index };
-        }
-      },
-    };
-  });
+/** A task whose repository or commit is not at hand is left out, and said to be. */
+async function projectOf(
+  repo: string,
+  given: readonly EvalTask[],
+  options: ProjectOptions,
+  pool: ParserPool,
+): Promise<Project | undefined> {
+  const clone = cloneOf(options.repositories, repo);
+  const wanted = given.map(({ commit }) => commit);
+  const commits = clone === undefined ? [] : inDateOrder(clone, wanted);
+  const tasks = given.filter(({ commit }) => commits.includes(commit));
+  if (tasks.length < given.length) {
+    const cause = clone === undefined ? "there is no clone" : "the clone lacks their commits";
+    console.error(`Left out ${given.length - tasks.length} tasks of ${repo}: ${cause}.`);
+  }
+  if (clone === undefined || tasks.length === 0) return undefined;
+
+  const folder = join(options.cache, repo.replace("/", "+"));
+  if (options.laterCommits) {
+    const code = ["bench/eval/later-commits.ts", "src/model/file-roles.ts"];
+    const mine = (): EvalTask[] => laterCommitTasks(repo, clone, commits);
+    tasks.push(...(await cached(folder, { values: commits, code }, mine)));
+  }
+  const byCommit = groupBy(tasks, ({ commit }) => commit);
+  return {
+    repo,
+    folder,
+    tasks,
+    async *visit() {
+      const snapshots = new Snapshots(clone, folder, pool);
+      for (const commit of commits) {
+        const index = await snapshots.at(commit);
+        for (const task of byCommit.get(commit)!) yield { task, index };
+      }
+    },
+  };
 }

@@ -1,9 +1,3 @@
-import { createHash } from "node:crypto";
-import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { fileURLToPath } from "node:url";
-import { deserialize, serialize } from "node:v8";
-import glob from "fast-glob";
 import type { History, RepositoryIndex } from "../../src/model/repository-index.js";
 import { corpusOf } from "../../src/selection/corpus.js";
 import { remembered } from "../../src/selection/remember.js";
@@ -11,6 +5,7 @@ import { DEFAULT_FILE_LIMIT } from "../../src/selection/selection.js";
 import { isForeign, shortlist } from "../../src/selection/shortlist.js";
 import { MEASURES } from "../../src/selection/signals/registry.js";
 import { parseTask } from "../../src/selection/task/task.js";
+import { cached } from "./cached.js";
 import type { Sample } from "./fit.js";
 import type { Project } from "./projects.js";
 import { INDEX_RULES } from "./snapshots.js";
@@ -43,10 +38,17 @@ export const withoutHistory = remembered(
 );
 
 /** The signal values of a project's tasks, from the cache while neither they nor the code change. */
-export async function measure(project: Project): Promise<MeasuredTask[]> {
-  const cached = join(project.folder, `${fingerprintOf(project)}.samples`);
-  if (existsSync(cached)) return deserialize(readFileSync(cached)) as MeasuredTask[];
+export function measure(project: Project): Promise<MeasuredTask[]> {
+  const code = [
+    "src/{selection,search}/**/*.ts",
+    "src/model/file-roles.ts",
+    "bench/eval/samples.ts",
+  ];
+  const values = [project.tasks, INDEX_RULES];
+  return cached(project.folder, { values, code }, () => measureAfresh(project));
+}
 
+async function measureAfresh(project: Project): Promise<MeasuredTask[]> {
   const sets = groupBy(project.tasks, ({ set }) => set);
   const measured: MeasuredTask[] = [];
   for await (const { task, index } of project.visit()) {
@@ -58,8 +60,6 @@ export async function measure(project: Project): Promise<MeasuredTask[]> {
       withoutHistory: sampleOf(task, withoutHistory(index), importance),
     });
   }
-  writeFileSync(`${cached}.draft`, serialize(measured));
-  renameSync(`${cached}.draft`, cached);
   return measured;
 }
 
@@ -84,18 +84,4 @@ function sampleOf(task: EvalTask, index: RepositoryIndex, importance: number): S
     goldRows: task.gold.map((path) => paths.indexOf(path)).filter((row) => row >= 0),
     importance,
   };
-}
-
-function fingerprintOf({ tasks }: Project): string {
-  const hash = createHash("sha256").update(JSON.stringify([tasks, INDEX_RULES]));
-  const sources = [
-    "src/{selection,search}/**/*.ts",
-    "src/model/file-roles.ts",
-    "bench/eval/samples.ts",
-  ];
-  const cwd = new URL("../..", import.meta.url);
-  for (const path of glob.sync(sources, { cwd: fileURLToPath(cwd), absolute: true }).sort()) {
-    hash.update(readFileSync(path));
-  }
-  return hash.digest("hex").slice(0, 16);
 }
