@@ -1,0 +1,88 @@
+import {
+  QueryClient,
+  useInfiniteQuery,
+  useMutation,
+  type UseMutationResult,
+  useQuery,
+} from "@tanstack/react-query";
+import { callApi, type CallOptions, listAll } from "../../client/client.js";
+import { connection } from "./connection.js";
+
+/** For what agents and workers change while a person watches. */
+export const LIVE = 2_000;
+
+export const queryClient = new QueryClient({
+  defaultOptions: {
+    // A server on this machine answers even when the browser believes that it is offline.
+    queries: { retry: false, networkMode: "always" },
+    mutations: { networkMode: "always" },
+  },
+});
+
+export interface Loading<Data> {
+  readonly data: Data | undefined;
+  readonly error: Error | null;
+}
+
+export interface Pages<Item> extends Loading<Item[]> {
+  /** Undefined once the last page is in. */
+  readonly loadMore: (() => void) | undefined;
+}
+
+interface ReadOptions {
+  readonly query?: CallOptions["query"];
+  /** Milliseconds between refreshes. */
+  readonly every?: number;
+}
+
+export function useRead<Reply>(path: string, { query, every }: ReadOptions = {}): Loading<Reply> {
+  return useQuery({
+    queryKey: [path, query],
+    queryFn: () => callApi<Reply>(connection(), "GET", path, { query }),
+    refetchInterval: every,
+  });
+}
+
+export function useList<Item>(
+  path: string,
+  field: string,
+  { query, every }: ReadOptions = {},
+): Loading<Item[]> {
+  return useQuery({
+    queryKey: [path, query, "all"],
+    queryFn: () => listAll<Item>(connection(), path, field, query),
+    refetchInterval: every,
+  });
+}
+
+/** For a list that can grow without end. */
+export function usePages<Item>(
+  path: string,
+  field: string,
+  { query, every }: ReadOptions = {},
+): Pages<Item> {
+  type Page = Record<string, unknown> & { next_cursor: number | null };
+  const { data, error, hasNextPage, fetchNextPage } = useInfiniteQuery({
+    queryKey: [path, query, "pages"],
+    queryFn: ({ pageParam: cursor }) =>
+      callApi<Page>(connection(), "GET", path, { query: { ...query, cursor } }),
+    initialPageParam: undefined as number | undefined,
+    getNextPageParam: (page) => page.next_cursor,
+    refetchInterval: every,
+  });
+  return {
+    data: data?.pages.flatMap((page) => page[field] as Item[]),
+    error,
+    loadMore: hasNextPage ? () => void fetchNextPage() : undefined,
+  };
+}
+
+/** Whatever is shown is read again afterwards; after a refusal too, which often means it is old. */
+export function useChange<Input, Result>(
+  change: (input: Input) => Promise<Result>,
+): UseMutationResult<Result, Error, Input> {
+  return useMutation({
+    mutationFn: change,
+    onSettled: () => void queryClient.invalidateQueries(),
+  });
+}

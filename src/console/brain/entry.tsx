@@ -1,0 +1,45 @@
+import type { ReactNode } from "react";
+import { BRAIN_PARTS, type BrainPart, PART_TITLES } from "../../brain/parts.js";
+import type { BrainEntry } from "../api/replies.js";
+import type { Field } from "../forms/fields.js";
+import { Badge } from "../ui/badge.js";
+import { Commit } from "../ui/format.js";
+
+export const ENTRY_FIELDS: readonly Field[] = [
+  { name: "text", label: "Text", kind: "prose", required: true },
+  { name: "part", label: "Part", kind: "choice", options: BRAIN_PARTS.map((part) => [part, PART_TITLES[part]]) },
+  { name: "category", label: "Category", kind: "text", hint: "Groups the stack and the standards." },
+];
+
+export function byPart(entries: readonly BrainEntry[]): [BrainPart, BrainEntry[]][] {
+  return BRAIN_PARTS.map((part) => [part, entries.filter((entry) => entry.part === part)]);
+}
+
+/** An entry's words on one side, and its evidence on the other. */
+export function EntryRow(props: { entry: BrainEntry; text: ReactNode; actions: ReactNode }): ReactNode {
+  const { category, flag, resolved, replaces, evidence, repository } = props.entry;
+  return (
+    <li className="entry">
+      <div className="stack tight">
+        <div className="typed">{props.text}</div>
+        <div className="row">
+          {props.actions}
+          {category && <span className="badge plain">{category}</span>}
+          {flag && <Badge state={flag} />}
+          {resolved && <Badge state="resolved" />}
+          {replaces !== null && <small>Replaces a confirmed entry</small>}
+        </div>
+      </div>
+      <div className="stack tight">
+        {evidence.map(({ path, line, commit, quote }, position) => (
+          <figure key={position} className="evidence">
+            <figcaption>
+              {repository} · <code>{`${path}:${line}`}</code> at <Commit id={commit} />
+            </figcaption>
+            {quote && <pre>{quote}</pre>}
+          </figure>
+        ))}
+      </div>
+    </li>
+  );
+}

@@ -1,0 +1,53 @@
+import { type ReactNode, useState } from "react";
+import { send } from "../api/connection.js";
+import { useList } from "../api/queries.js";
+import type { Brief, VersionedRecord } from "../api/replies.js";
+import type { Field, Values } from "../forms/fields.js";
+import { Form } from "../forms/form.js";
+import { usePlace } from "../shell/place.js";
+import { Empty, Page } from "../ui/layout.js";
+import { BriefView } from "./brief-view.js";
+
+const TASK: Field = { name: "intent", label: "Task", kind: "prose", required: true };
+
+function hintFields(missions: readonly VersionedRecord[]): Field[] {
+  const options = missions.map(({ id, content }) => [String(id), String(content.title)] as const);
+  return [
+    { name: "files", label: "Files to put first", kind: "lines" },
+    { name: "symbols", label: "Symbols to put first", kind: "lines" },
+    { name: "branch", label: "Branch", kind: "text" },
+    { name: "mission_id", label: "Mission", kind: "choice", options: [["", "None"], ...options] },
+  ];
+}
+
+export function BriefPage(): ReactNode {
+  const { api } = usePlace();
+  const missions = useList<VersionedRecord>(`${api}/missions`, "missions").data ?? [];
+  const [hasHints, setHints] = useState(false);
+  const [brief, setBrief] = useState<Brief>();
+  const compile = async ({ mission_id: mission, ...request }: Values): Promise<void> => {
+    const body = { intent: "", ...request, mission_id: mission ? Number(mission) : undefined };
+    setBrief(await send<Brief>("POST", `${api}/brief`, body));
+  };
+  return (
+    <Page
+      title="Brief"
+      about="See exactly what an agent would be given for a task, and why."
+      actions={
+        <button type="button" aria-expanded={hasHints} onClick={() => setHints(!hasHints)}>
+          Files, branch and mission
+        </button>
+      }
+    >
+      <Form
+        fields={hasHints ? [TASK, ...hintFields(missions)] : [TASK]}
+        submits={[{ label: "Compile the brief", run: compile }]}
+      />
+      {brief ? (
+        <BriefView brief={brief} />
+      ) : (
+        <Empty title="Type a task to begin">A sentence is enough. A whole issue, with its stack trace, is better.</Empty>
+      )}
+    </Page>
+  );
+}

@@ -1,0 +1,69 @@
+import { type ReactNode, useState } from "react";
+import { Route, Switch } from "wouter";
+import { usePages } from "../api/queries.js";
+import { Copyable } from "../ui/copyable.js";
+import { Age } from "../ui/format.js";
+import { Page, Tabs } from "../ui/layout.js";
+import { LoadedTable } from "../ui/table.js";
+import { ApprovalsCard } from "./approvals.js";
+import { Editor } from "./editor.js";
+import { CreateToken, type NewToken, Tokens } from "./tokens.js";
+
+interface AuditEntry {
+  readonly id: number;
+  readonly at: string;
+  readonly actor: string;
+  readonly action: string;
+  readonly subject: string;
+  readonly details: object;
+}
+
+export function ConnectionsPage(): ReactNode {
+  const [created, setCreated] = useState<NewToken>();
+  return (
+    <Page
+      title="Connections"
+      about="Connect coding agents, and decide who may do what."
+      actions={<CreateToken onCreated={setCreated} />}
+    >
+      {created && (
+        <div className="notice good stack tight">
+          <strong>Copy this token now. It is shown once, until you leave this page.</strong>
+          <Copyable label="New token" text={created.token} />
+        </div>
+      )}
+      <Tabs
+        tabs={[
+          ["/connections", "Editor"],
+          ["/connections/tokens", "Tokens"],
+          ["/connections/approvals", "Clients and models"],
+          ["/connections/audit", "Audit log"],
+        ]}
+      />
+      <Switch>
+        <Route path="/connections/tokens" component={Tokens} />
+        <Route path="/connections/approvals" component={ApprovalsCard} />
+        <Route path="/connections/audit" component={AuditLog} />
+        <Route>
+          <Editor token={created?.role === "agent" ? created.token : undefined} />
+        </Route>
+      </Switch>
+    </Page>
+  );
+}
+
+function AuditLog(): ReactNode {
+  return (
+    <LoadedTable
+      label="Audit log"
+      from={usePages<AuditEntry>("/audit", "entries")}
+      columns={{
+        When: ({ at }) => <Age of={at} />,
+        Who: ({ actor }) => actor,
+        Action: ({ action }) => <code>{action}</code>,
+        Subject: ({ subject }) => subject,
+        Details: ({ details }) => Object.keys(details).length > 0 && <small>{JSON.stringify(details)}</small>,
+      }}
+    />
+  );
+}

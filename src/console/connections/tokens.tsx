@@ -1,0 +1,85 @@
+import type { ReactNode } from "react";
+import { send } from "../api/connection.js";
+import { usePages } from "../api/queries.js";
+import type { Field, Values } from "../forms/fields.js";
+import { ConfirmedAction, FormDialog } from "../forms/form.js";
+import { usePlace } from "../shell/place.js";
+import { Badge } from "../ui/badge.js";
+import { Age } from "../ui/format.js";
+import { LoadedTable } from "../ui/table.js";
+
+interface Token {
+  readonly id: number;
+  readonly name: string;
+  readonly role: string;
+  readonly workspace_id: number | null;
+  readonly hint: string;
+  readonly expires_at: string | null;
+  readonly revoked_at: string | null;
+  readonly last_used_at: string | null;
+}
+
+export interface NewToken {
+  readonly token: string;
+  readonly role: string;
+}
+
+const FIELDS: readonly Field[] = [
+  { name: "name", label: "Name", kind: "text", required: true, hint: "Who uses it. Sessions and the audit log show this." },
+  { name: "role", label: "Role", kind: "choice", options: ["agent", ["ci", "CI"], "admin"] },
+  { name: "expiry", label: "Last day", kind: "date", hint: "Leave it empty for a token that does not expire." },
+];
+const EVERYWHERE: Field = { name: "everywhere", label: "Reaches every workspace", kind: "check" };
+
+export function CreateToken({ onCreated }: { onCreated: (token: NewToken) => void }): ReactNode {
+  const { workspace, isOrganizationAdmin } = usePlace();
+  const create = async ({ name, role, expiry, everywhere }: Values): Promise<void> => {
+    const expires_at = typeof expiry === "string" ? new Date(`${expiry}T23:59:59`).toISOString() : null;
+    const body = { name, role, expires_at, workspace_id: everywhere ? null : workspace.id };
+    onCreated(await send<NewToken>("POST", "/tokens", body));
+  };
+  return (
+    <FormDialog
+      label="Create a token"
+      look="primary"
+      fields={isOrganizationAdmin ? [...FIELDS, EVERYWHERE] : FIELDS}
+      submits={[{ label: "Create", run: create }]}
+    />
+  );
+}
+
+export function Tokens(): ReactNode {
+  const { me, workspace } = usePlace();
+  const reachOf = ({ workspace_id: id }: Token): string => {
+    if (id === null) return "every workspace";
+    return id === workspace.id ? workspace.name : `workspace ${id}`;
+  };
+  return (
+    <LoadedTable
+      label="Tokens"
+      from={usePages<Token>("/tokens", "tokens")}
+      columns={{
+        Name: ({ name, hint }) => (
+          <>
+            {name} <code>…{hint}</code>
+          </>
+        ),
+        Role: ({ role }) => role,
+        Reaches: reachOf,
+        "Last used": ({ last_used_at }) => <Age of={last_used_at} />,
+        Expires: ({ expires_at }) => <Age of={expires_at} />,
+        Action: ({ id, name, revoked_at }) =>
+          revoked_at ? (
+            <Badge state="revoked" />
+          ) : (
+            <ConfirmedAction
+              label="Revoke"
+              question={`Revoke “${name}”?`}
+              consequence={id === me.token_id ? "You are signed in with it, and will be locked out." : "Whatever uses it is refused from now on."}
+              run={() => send("DELETE", `/tokens/${id}`)}
+            />
+          ),
+      }}
+    />
+  );
+}

@@ -1,0 +1,81 @@
+import { type ReactNode, type SubmitEvent, useState } from "react";
+import { useChange } from "../api/queries.js";
+import { DialogButton, type DialogProps, type Look } from "../ui/dialog.js";
+import { Problem } from "../ui/status.js";
+import { FieldInputs } from "./field-inputs.js";
+import { type Field, requestOf, type Values } from "./fields.js";
+
+export interface Submit {
+  readonly label: string;
+  readonly look?: Look;
+  readonly run: (request: Values) => Promise<unknown>;
+}
+
+export interface FormProps {
+  readonly fields: readonly Field[];
+  readonly initial?: Values;
+  /** The first is what Enter does. */
+  readonly submits: readonly Submit[];
+  readonly onDone?: () => void;
+  /** Stands between the fields and the buttons. */
+  readonly children?: ReactNode;
+}
+
+/** Keeps what was typed when a save fails, and says why it failed. */
+export function Form({ fields, initial = {}, submits, onDone, children }: FormProps): ReactNode {
+  const [values, setValues] = useState(initial);
+  const change = useChange(({ run }: Submit) => run(requestOf(fields, values)));
+  const submit = (event: SubmitEvent): void => {
+    event.preventDefault();
+    // React passes the event of a form in a dialog on to the form that opened the dialog.
+    event.stopPropagation();
+    const position = Number(event.nativeEvent.submitter?.dataset.position ?? 0);
+    if (!change.isPending) change.mutate(submits[position]!, { onSuccess: onDone });
+  };
+  return (
+    <form className="stack" onSubmit={submit}>
+      {fields.length > 0 && (
+        <div className="fields">
+          <FieldInputs fields={fields} values={values} onChange={setValues} />
+        </div>
+      )}
+      {children}
+      <Problem message={change.error?.message} />
+      <div className="row">
+        {submits.map(({ label, look }, position) => (
+          <button
+            key={label}
+            className={look ?? (position === 0 ? "primary" : undefined)}
+            data-position={position}
+            aria-busy={change.isPending}
+          >
+            {label}
+          </button>
+        ))}
+      </div>
+    </form>
+  );
+}
+
+export function FormDialog({ label, title, look, ...form }: DialogProps & FormProps): ReactNode {
+  return (
+    <DialogButton label={label} title={title} look={look}>
+      {(close) => <Form {...form} onDone={close} />}
+    </DialogButton>
+  );
+}
+
+/** For what cannot be undone. */
+export function ConfirmedAction(props: {
+  label: string;
+  question: string;
+  consequence: string;
+  run: () => Promise<unknown>;
+}): ReactNode {
+  const { label, question, consequence, run } = props;
+  return (
+    <FormDialog label={label} title={question} fields={[]} submits={[{ label, look: "danger", run }]}>
+      <p>{consequence}</p>
+    </FormDialog>
+  );
+}

@@ -1,0 +1,120 @@
+import type { ReactNode } from "react";
+import { send } from "../api/connection.js";
+import { usePages } from "../api/queries.js";
+import type { VersionedRecord } from "../api/replies.js";
+import { FieldValues } from "../forms/field-values.js";
+import type { Values } from "../forms/fields.js";
+import { ConfirmedAction, type Submit } from "../forms/form.js";
+import { VersionedForm } from "../forms/versioned-form.js";
+import { Action } from "../ui/action.js";
+import { Badge } from "../ui/badge.js";
+import { DialogButton } from "../ui/dialog.js";
+import { Age, capitalised } from "../ui/format.js";
+import { Card } from "../ui/layout.js";
+import { LoadedTable } from "../ui/table.js";
+import type { RecordKind } from "./kinds.js";
+
+interface RecordProps {
+  readonly kind: RecordKind;
+  /** Undefined for a workspace's only record of its kind, until it is written. */
+  readonly record: VersionedRecord | undefined;
+  readonly path: string;
+}
+
+export function saveButtons(save: (body: { content: Values; approve: boolean }) => Promise<unknown>): Submit[] {
+  return [
+    { label: "Save as draft", run: (content) => save({ content, approve: false }) },
+    { label: "Save and approve", run: (content) => save({ content, approve: true }) },
+  ];
+}
+
+export function RecordCard(props: RecordProps & { readOnly?: boolean; children?: ReactNode }): ReactNode {
+  const { kind, record, path, readOnly, children } = props;
+  const values = record?.content ?? {};
+  const title = kind.titleField ? String(values[kind.titleField]) : capitalised(kind.noun);
+  const actions = (
+    <>
+      {record && !readOnly && <Verdicts record={record} path={path} title={title} />}
+      {!readOnly && (
+        <DialogButton label={record ? "Edit" : `Write the ${kind.noun}`} title={title} look={record ? undefined : "primary"}>
+          {(close) => (
+            <VersionedForm
+              fields={kind.fields}
+              stored={{ version: record?.version ?? 0, values }}
+              submits={(version) => saveButtons((body) => send("PUT", path, { ...body, version }))}
+              onDone={close}
+            />
+          )}
+        </DialogButton>
+      )}
+      {record && (
+        <DialogButton label="Versions" title={`Versions of “${title}”`}>
+          {() => <Versions kind={kind} path={path} />}
+        </DialogButton>
+      )}
+    </>
+  );
+  return (
+    <Card title={title} about={record ? <Standing kind={kind} record={record} /> : kind.advice} actions={actions}>
+      {record && <FieldValues fields={kind.fields.filter(({ name }) => name !== kind.titleField)} values={values} />}
+      {children}
+    </Card>
+  );
+}
+
+function Standing({ kind, record }: { kind: RecordKind; record: VersionedRecord }): ReactNode {
+  const { key, version, status, author, approved_version: inForce } = record;
+  return (
+    <>
+      <Badge state={status} /> {kind.titleField && <code>{key}</code>} version {version} by {author},{" "}
+      <Age of={record.created_at} />
+      {inForce !== null && inForce !== version && ` · version ${inForce} is in force`}
+    </>
+  );
+}
+
+function Verdicts({ record, path, title }: { record: VersionedRecord; path: string; title: string }): ReactNode {
+  const { version, status } = record;
+  const rule = (verdict: string) => () => send("POST", `${path}/${verdict}`, { version });
+  return (
+    <>
+      {(status === "draft" || status === "proposed") && (
+        <>
+          <Action label="Approve" look="primary" run={rule("approve")} />
+          <Action label="Reject" run={rule("reject")} />
+        </>
+      )}
+      {record.approved_version !== null && (
+        <ConfirmedAction
+          label="Retire"
+          question={`Retire “${title}”?`}
+          consequence="It leaves every later brief. Its versions are kept."
+          run={rule("retire")}
+        />
+      )}
+    </>
+  );
+}
+
+function Versions({ kind, path }: Omit<RecordProps, "record">): ReactNode {
+  return (
+    <LoadedTable
+      label="Versions"
+      from={usePages<VersionedRecord>(`${path}/versions`, "versions")}
+      columns={{
+        Version: ({ version, status, author, created_at, approved_by }) => (
+          <div className="stack tight">
+            <span>
+              {version} <Badge state={status} />
+            </span>
+            <small>
+              {author}, <Age of={created_at} />
+            </small>
+            {approved_by && <small>approved by {approved_by}</small>}
+          </div>
+        ),
+        Content: ({ content }) => <FieldValues fields={kind.fields} values={content} />,
+      }}
+    />
+  );
+}

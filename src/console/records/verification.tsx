@@ -1,0 +1,37 @@
+import type { ReactNode } from "react";
+import type { TrackedClause } from "../../governance/mission.js";
+import { send } from "../api/connection.js";
+import { useRead } from "../api/queries.js";
+import { Action } from "../ui/action.js";
+import { Badge } from "../ui/badge.js";
+import { Loaded } from "../ui/status.js";
+import { Table } from "../ui/table.js";
+
+/** How far each clause of a mission's contract is known to hold. */
+export function Verification({ path }: { path: string }): ReactNode {
+  const contract = useRead<{ version: number; clauses: TrackedClause[] }>(`${path}/clauses`);
+  return (
+    <Loaded from={contract}>
+      {({ version, clauses }) => {
+        const mark = ({ number }: TrackedClause, verification: string) => () =>
+          send("PUT", `${path}/clauses/${number}`, { version, verification });
+        return (
+          <Table
+            label="Verification"
+            rows={clauses}
+            columns={{
+              [`Clause of version ${version}`]: ({ number, text }) => `${number}. ${text}`,
+              State: ({ verification }) => <Badge state={verification} />,
+              "Mark as": (clause) => (
+                <div className="row">
+                  <Action label="Verified" run={mark(clause, "verified")} />
+                  <Action label="Failed" run={mark(clause, "failed")} />
+                </div>
+              ),
+            }}
+          />
+        );
+      }}
+    </Loaded>
+  );
+}

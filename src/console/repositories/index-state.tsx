@@ -1,0 +1,43 @@
+import type { ReactNode } from "react";
+import type { Branch } from "../api/replies.js";
+import { Badge } from "../ui/badge.js";
+import { capitalised, Commit, counted } from "../ui/format.js";
+
+type State = Pick<Branch, "status" | "progress" | "error" | "commit" | "tip">;
+
+export const INDEX_REFRESH_MILLISECONDS = 1_000;
+
+export function IndexStatus({ state: { status, progress, error } }: { state: State }): ReactNode {
+  return (
+    <div className="stack tight">
+      <div className="row">
+        <Badge state={status} />
+        {progress && (
+          <small>
+            {capitalised(progress.phase)}
+            {progress.total > 0 && ` ${progress.done.toLocaleString("en")} of ${counted(progress.total, "file")}`}
+          </small>
+        )}
+      </div>
+      {progress && (
+        <progress aria-label="Indexing" max={progress.total || 1} value={progress.total ? progress.done : undefined} />
+      )}
+      {error && <small className="failure">{error}</small>}
+    </div>
+  );
+}
+
+export function IndexedCommit({ state: { commit, tip } }: { state: State }): ReactNode {
+  const isBehind = commit !== null && tip !== null && tip !== commit;
+  return (
+    <>
+      <Commit id={commit} />
+      {isBehind && (
+        <small>
+          {" "}
+          behind <Commit id={tip} />
+        </small>
+      )}
+    </>
+  );
+}

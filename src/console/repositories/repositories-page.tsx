@@ -1,0 +1,61 @@
+import type { ReactNode } from "react";
+import { Link, useLocation, useRoute } from "wouter";
+import { send } from "../api/connection.js";
+import { useList } from "../api/queries.js";
+import type { Repository } from "../api/replies.js";
+import type { Values } from "../forms/fields.js";
+import { FormDialog } from "../forms/form.js";
+import { usePlace } from "../shell/place.js";
+import { Age } from "../ui/format.js";
+import { Empty, Page } from "../ui/layout.js";
+import { LoadedTable } from "../ui/table.js";
+import { CONNECT_FIELDS } from "./fields.js";
+import { INDEX_REFRESH_MILLISECONDS, IndexedCommit, IndexStatus } from "./index-state.js";
+import { RepositoryPage } from "./repository-page.js";
+
+export function RepositoriesPage(): ReactNode {
+  const [, params] = useRoute("/repositories/:id/*?");
+  return params ? <RepositoryPage key={params.id} id={Number(params.id)} /> : <RepositoryList />;
+}
+
+function RepositoryList(): ReactNode {
+  const path = `${usePlace().api}/repositories`;
+  const [, navigate] = useLocation();
+  const repositories = useList<Repository>(path, "repositories", { every: INDEX_REFRESH_MILLISECONDS });
+  const connect = async (request: Values): Promise<void> => {
+    const { id } = await send<Repository>("POST", path, request);
+    navigate(`/repositories/${id}`);
+  };
+  return (
+    <Page
+      title="Repositories"
+      about="Each push is indexed in the background. Every answer names the commit that it rests on."
+      actions={
+        <FormDialog
+          label="Connect a repository"
+          look="primary"
+          fields={CONNECT_FIELDS}
+          submits={[{ label: "Connect", run: connect }]}
+        />
+      }
+    >
+      <LoadedTable
+        label="Repositories"
+        from={repositories}
+        columns={{
+          Repository: ({ id, name }) => <Link href={`/repositories/${id}`}>{name}</Link>,
+          Status: (repository) => <IndexStatus state={repository} />,
+          Branch: ({ branch }) => branch,
+          Commit: (repository) => <IndexedCommit state={repository} />,
+          Indexed: ({ indexed_at }) => <Age of={indexed_at} />,
+          Files: ({ counts }) => counts?.files.toLocaleString("en"),
+        }}
+        empty={
+          <Empty title="No repository is connected">
+            Choose “Connect a repository” and give its clone URL. Indexing starts at once.
+          </Empty>
+        }
+      />
+    </Page>
+  );
+}

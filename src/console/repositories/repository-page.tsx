@@ -1,0 +1,153 @@
+import type { ReactNode } from "react";
+import { Link, Route, Switch, useLocation } from "wouter";
+import { send, SERVER_URL } from "../api/connection.js";
+import { LIVE, usePages, useRead } from "../api/queries.js";
+import type { Branch, Repository, Webhook } from "../api/replies.js";
+import { ConfirmedAction, FormDialog } from "../forms/form.js";
+import { Action } from "../ui/action.js";
+import { Badge } from "../ui/badge.js";
+import { Copyable } from "../ui/copyable.js";
+import { Age, counted } from "../ui/format.js";
+import { Card, Empty, Page, Tabs } from "../ui/layout.js";
+import { Loaded } from "../ui/status.js";
+import { LoadedTable } from "../ui/table.js";
+import { CHANGE_FIELDS } from "./fields.js";
+import { GraphView } from "./graph-view.js";
+import { INDEX_REFRESH_MILLISECONDS, IndexedCommit, IndexStatus } from "./index-state.js";
+
+export function RepositoryPage({ id }: { id: number }): ReactNode {
+  const path = `/repositories/${id}`;
+  const state = useRead<Repository>(path, { every: INDEX_REFRESH_MILLISECONDS });
+  const onceIndexed = ({ indexed_at }: Repository, view: ReactNode): ReactNode =>
+    indexed_at === null ? (
+      <Empty title="Not indexed yet">This fills in as soon as the first index is ready.</Empty>
+    ) : (
+      // A new index starts the view afresh.
+      <div key={indexed_at} className="stack">
+        {view}
+      </div>
+    );
+  return (
+    <Loaded from={state}>
+      {(repository) => (
+        <Page title={repository.name} about={repository.url} actions={<Actions repository={repository} />}>
+          <Tabs
+            tabs={[
+              [path, "Status"],
+              [`${path}/graph`, "Module graph"],
+              [`${path}/skipped`, "Skipped files"],
+            ]}
+          />
+          <Switch>
+            <Route path={`${path}/graph/*?`}>{onceIndexed(repository, <GraphView repository={repository} />)}</Route>
+            <Route path={`${path}/skipped`}>{onceIndexed(repository, <SkippedFiles path={path} />)}</Route>
+            <Route>
+              <Branches path={path} isReady={repository.indexed_at !== null} />
+              <WebhookCard path={path} />
+            </Route>
+          </Switch>
+        </Page>
+      )}
+    </Loaded>
+  );
+}
+
+function Actions({ repository: { id, name, url } }: { repository: Repository }): ReactNode {
+  const path = `/repositories/${id}`;
+  const [, navigate] = useLocation();
+  return (
+    <>
+      <FormDialog
+        label="Edit"
+        title={`Edit ${name}`}
+        fields={CHANGE_FIELDS}
+        initial={{ name, url }}
+        submits={[{ label: "Save", run: (request) => send("PATCH", path, request) }]}
+      />
+      <ConfirmedAction
+        label="Remove"
+        question={`Remove ${name}?`}
+        consequence="Its clone and its indexes are deleted, and briefs no longer draw on it."
+        run={() => send("DELETE", path).then(() => navigate("/repositories"))}
+      />
+    </>
+  );
+}
+
+function Branches({ path, isReady }: { path: string; isReady: boolean }): ReactNode {
+  const branches = usePages<Branch>(`${path}/branches`, "branches", { every: INDEX_REFRESH_MILLISECONDS });
+  const next = (
+    <>
+      Next, <Link href="/brief">try a task</Link> or <Link href="/brain">confirm what the code shows</Link>.
+    </>
+  );
+  return (
+    <Card title="Branches" about={isReady && next}>
+      <LoadedTable
+        label="Branches"
+        from={branches}
+        columns={{
+          Branch: (branch) => (
+            <>
+              {branch.name} {branch.default && <Badge state="default" />}
+            </>
+          ),
+          Status: (branch) => <IndexStatus state={branch} />,
+          Commit: (branch) => <IndexedCommit state={branch} />,
+          Indexed: ({ indexed_at }) => <Age of={indexed_at} />,
+          Holds: ({ counts }) => counts && `${counted(counts.files, "file")}, ${counted(counts.edges, "edge")}`,
+          Action: ({ name, status }) => (
+            <Action
+              label={status === "unindexed" ? "Index" : "Re-index"}
+              run={() => send("POST", `${path}/index`, { branch: name ?? undefined })}
+            />
+          ),
+        }}
+      />
+    </Card>
+  );
+}
+
+function WebhookCard({ path }: { path: string }): ReactNode {
+  const state = useRead<Webhook>(`${path}/webhook`, { every: LIVE });
+  return (
+    <Card
+      title="Webhook"
+      about="Add it in your forge, for push and pull request events. Without it, a push is found by the next poll."
+      actions={
+        <ConfirmedAction
+          label="Replace secret"
+          question="Replace the webhook's secret?"
+          consequence="Deliveries are refused until your forge has the new one."
+          run={() => send("POST", `${path}/webhook/secret`)}
+        />
+      }
+    >
+      <Loaded from={state}>
+        {(webhook) => (
+          <>
+            <Copyable label="Webhook URL" text={webhook.url ?? SERVER_URL + webhook.path} />
+            <Copyable label="Webhook secret" text={webhook.secret} />
+            <p className="muted">
+              Last delivery: <Age of={webhook.last_delivery_at} />
+            </p>
+          </>
+        )}
+      </Loaded>
+    </Card>
+  );
+}
+
+function SkippedFiles({ path }: { path: string }): ReactNode {
+  return (
+    <LoadedTable
+      label="Skipped files"
+      from={usePages<{ path: string; reason: string }>(`${path}/skipped`, "skipped")}
+      columns={{
+        File: (file) => <code>{file.path}</code>,
+        Reason: ({ reason }) => <Badge state={reason} />,
+      }}
+      empty={<Empty title="Nothing was skipped">Every file of the default branch is indexed.</Empty>}
+    />
+  );
+}

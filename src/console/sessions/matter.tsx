@@ -1,0 +1,45 @@
+import type { ReactNode } from "react";
+import { send } from "../api/connection.js";
+import type { Matter } from "../api/replies.js";
+import { CodeList } from "../forms/field-values.js";
+import { Form, type Submit } from "../forms/form.js";
+import { Facts } from "../ui/layout.js";
+
+/** A decision request, a blocker or a violation, with the form that answers it while it is open. */
+export function MatterView({ matter }: { matter: Matter }): ReactNode {
+  const { request, violation, answer } = matter;
+  const scope = (items: string[] = []): ReactNode => items.length > 0 && <CodeList items={items} />;
+  return (
+    <>
+      <Facts
+        facts={[
+          ["Question", request?.question],
+          ["Detail", request?.detail],
+          ["The agent proposes", request?.proposal],
+          ["Held up", scope(request?.blocked_scope)],
+          ["Goes on with", scope(request?.allowed_scope)],
+          ...violationFacts(violation),
+          ["Answer", answer && [answer.outcome, answer.text].filter(Boolean).join(": ")],
+        ]}
+      />
+      {matter.status === "open" && (
+        <Form fields={[{ name: "answer", label: "Your answer", kind: "prose" }]} submits={answersTo(matter)} />
+      )}
+    </>
+  );
+}
+
+function violationFacts(violation: Matter["violation"]): [string, ReactNode][] {
+  if (!violation) return [];
+  return [["Concerns", violation.scope.length > 0 && <CodeList items={violation.scope} />]];
+}
+
+function answersTo({ id, request }: Matter): Submit[] {
+  const answer = (label: string, outcome?: string): Submit => ({
+    label,
+    run: (words) => send("POST", `/matters/${id}/answer`, { ...words, outcome }),
+  });
+  if (!request) return [answer("Have it undone", "rejected"), answer("Allow it", "approved")];
+  if (!request.proposal) return [answer("Send answer")];
+  return [answer("Send answer"), answer("Accept the proposal", "approved"), answer("Turn it down", "rejected")];
+}

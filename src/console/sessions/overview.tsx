@@ -1,0 +1,119 @@
+import type { ReactNode } from "react";
+import type { Session } from "../api/replies.js";
+import { CodeList } from "../forms/field-values.js";
+import { Badge } from "../ui/badge.js";
+import { Age, capitalised, counted, inWords, OutsideLink } from "../ui/format.js";
+import { Card, Facts } from "../ui/layout.js";
+import { Table } from "../ui/table.js";
+import { EvidenceTable } from "./evidence.js";
+import { MatterView } from "./matter.js";
+import { howReportsArrived } from "./names.js";
+import { PlanView } from "./plan.js";
+
+interface Props {
+  readonly session: Session;
+}
+
+export function Overview({ session }: Props): ReactNode {
+  const { plan, evidence_gate: gate } = session;
+  return (
+    <>
+      <div className="columns">
+        <State session={session} />
+        <Health session={session} />
+      </div>
+      {session.matters.map((matter) => (
+        <Card key={matter.id} title={matter.title} about={<Badge state={matter.status} />}>
+          <MatterView matter={matter} />
+        </Card>
+      ))}
+      <Card title="Plan" about={plan ? <Badge state={plan.status} /> : "The agent has proposed none."}>
+        {plan && <PlanView plan={plan} sessionId={session.id} />}
+      </Card>
+      <Card title="Evidence gate" about={<Badge state={gate.verdict} />}>
+        <Table
+          label="Requirements"
+          rows={gate.requirements}
+          columns={{ Requirement: ({ name }) => name, State: ({ state }) => <Badge state={state} /> }}
+        />
+        <EvidenceTable evidence={session.evidence} />
+      </Card>
+      <Changes session={session} />
+    </>
+  );
+}
+
+function State({ session }: Props): ReactNode {
+  const { state, report_counts: reports, pull_request: pullRequest } = session;
+  const counts = `${reports.hook} by hook, ${reports.model} by the model`;
+  return (
+    <Card title="State">
+      <Facts
+        facts={[
+          ["Status", <Badge state={session.status} />],
+          ["Next action", state && <Badge state={state.next_action} />],
+          ["Because", state?.reasons.join("\n")],
+          ["Halted for", session.pause_reason],
+          ["Mission", session.mission_title],
+          ["Agent", `${session.owner}, in ${inWords(session.client)}`],
+          ["Branch", session.branch],
+          ["Progress", `${session.progress}%`],
+          ["Reports", session.reported_via === "both" ? counts : howReportsArrived(session)],
+          ["Last seen", <Age of={session.last_seen_at} />],
+          [
+            "Pull request",
+            pullRequest && (
+              <>
+                <OutsideLink url={pullRequest.url}>#{pullRequest.number}</OutsideLink> {pullRequest.title}{" "}
+                {pullRequest.status && <Badge state={pullRequest.status} />} {pullRequest.status_error}
+              </>
+            ),
+          ],
+        ]}
+      />
+    </Card>
+  );
+}
+
+function Health({ session: { context_health: health } }: Props): ReactNode {
+  const facts = Object.entries(health.dimensions).map(([name, { status, detail }]): [string, ReactNode] => [
+    capitalised(name),
+    <>
+      <Badge state={status} /> {detail}
+    </>,
+  ]);
+  return (
+    <Card title="Context health" about="Whether what it was briefed on still holds.">
+      <Facts facts={facts} />
+    </Card>
+  );
+}
+
+function Changes({ session: { changes } }: Props): ReactNode {
+  const { files, symbols, dependencies } = changes;
+  return (
+    <Card title="Reported changes" about={`${counted(files.length, "file")}, ${counted(symbols.length, "symbol")}`}>
+      <Table
+        label="Changed files"
+        rows={files}
+        columns={{
+          File: ({ path }) => <code>{path}</code>,
+          Change: ({ change_kind }) => change_kind,
+          Lines: ({ lines_added, lines_removed }) => `+${lines_added ?? 0} −${lines_removed ?? 0}`,
+        }}
+      />
+      <Table
+        label="Changed symbols"
+        rows={symbols}
+        columns={{
+          Symbol: ({ symbol }) => <code>{symbol}</code>,
+          Change: ({ change_kind }) => inWords(change_kind),
+          Contract: ({ contract_changed, contract_detail }) => contract_detail ?? (contract_changed && "changed"),
+        }}
+      />
+      {dependencies.length > 0 && (
+        <Facts facts={[["New dependencies", <CodeList items={dependencies.map(({ name }) => name)} />]]} />
+      )}
+    </Card>
+  );
+}

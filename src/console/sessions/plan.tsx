@@ -1,0 +1,39 @@
+import type { ReactNode } from "react";
+import { send } from "../api/connection.js";
+import type { Plan } from "../api/replies.js";
+import { CodeList } from "../forms/field-values.js";
+import { Form, type Submit } from "../forms/form.js";
+import { Badge } from "../ui/badge.js";
+import { Table } from "../ui/table.js";
+
+export function PlanView({ plan, sessionId }: { plan: Plan; sessionId: number }): ReactNode {
+  const review = (label: string, outcome: string): Submit => ({
+    label,
+    run: (words) => send("POST", `/sessions/${sessionId}/plan/review`, { ...words, outcome, revision: plan.revision }),
+  });
+  return (
+    <>
+      <Table
+        label="Plan"
+        rows={plan.steps}
+        columns={{
+          Step: ({ sequence, title, detail, note }) => (
+            <div className="stack tight">
+              <span>{`${sequence}. ${title}`}</span>
+              {detail && <small className="typed">{detail}</small>}
+              {note && <small className="typed">{note}</small>}
+            </div>
+          ),
+          Files: ({ files, files_touched }) => <CodeList items={files_touched ?? files ?? []} />,
+          Status: ({ status }) => <Badge state={status} />,
+        }}
+      />
+      {plan.status === "awaiting_approval" && (
+        <Form
+          fields={[{ name: "note", label: "Note for the agent", kind: "prose" }]}
+          submits={[review("Approve the plan", "approved"), review("Send it back", "rejected")]}
+        />
+      )}
+    </>
+  );
+}

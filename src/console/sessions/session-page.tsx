@@ -1,0 +1,115 @@
+import { type ReactNode, useState } from "react";
+import { Route, Switch } from "wouter";
+import { send } from "../api/connection.js";
+import { LIVE, usePages, useRead } from "../api/queries.js";
+import type { Brief, Session, TimelineEvent } from "../api/replies.js";
+import { BriefView } from "../brief/brief-view.js";
+import { FormDialog } from "../forms/form.js";
+import { SingleInput } from "../forms/inputs.js";
+import { Action } from "../ui/action.js";
+import { Age, inWords } from "../ui/format.js";
+import { Empty, Page, Tabs } from "../ui/layout.js";
+import { Loaded } from "../ui/status.js";
+import { LoadedTable } from "../ui/table.js";
+import { nameOfSession } from "./names.js";
+import { Overview } from "./overview.js";
+
+export function SessionPage({ id }: { id: number }): ReactNode {
+  const path = `/sessions/${id}`;
+  return (
+    <Loaded from={useRead<Session>(path, { every: LIVE })}>
+      {(session) => (
+        <Page
+          title={nameOfSession(session)}
+          about={session.intent}
+          actions={session.ended_at === null && <Brakes path={path} status={session.status} />}
+        >
+          <Tabs
+            tabs={[
+              [path, "Overview"],
+              [`${path}/timeline`, "Timeline"],
+              [`${path}/brief`, "Frozen brief"],
+            ]}
+          />
+          <Switch>
+            <Route path={`${path}/timeline`}>
+              <Timeline path={path} />
+            </Route>
+            <Route path={`${path}/brief`}>
+              {session.context_snapshot_id === null ? (
+                <Empty title="Not briefed yet">A hook opened this session. The agent is briefed when it asks.</Empty>
+              ) : (
+                <FrozenBrief path={path} latest={session.context_snapshot_id} />
+              )}
+            </Route>
+            <Route>
+              <Overview session={session} />
+            </Route>
+          </Switch>
+        </Page>
+      )}
+    </Loaded>
+  );
+}
+
+function Brakes({ path, status }: { path: string; status: Session["status"] }): ReactNode {
+  const brake = (label: string, effect: string): ReactNode => (
+    <FormDialog
+      label={label}
+      title={`${label} this session`}
+      fields={[{ name: "reason", label: "Reason", kind: "prose", hint: effect }]}
+      submits={[{ label, look: "danger", run: (reason) => send("POST", `${path}/${label.toLowerCase()}`, reason) }]}
+    />
+  );
+  const isHalted = status === "paused" || status === "stopped";
+  return (
+    <>
+      {isHalted && <Action label="Resume" look="primary" run={() => send("POST", `${path}/resume`)} />}
+      {!isHalted && brake("Pause", "The agent is told this, and halts until its next brief.")}
+      {status !== "stopped" && brake("Stop", "The agent is told this, and halts until a person resumes it.")}
+    </>
+  );
+}
+
+function Timeline({ path }: { path: string }): ReactNode {
+  return (
+    <LoadedTable
+      label="Timeline"
+      from={usePages<TimelineEvent>(`${path}/timeline`, "events", { every: LIVE })}
+      columns={{
+        When: ({ at }) => <Age of={at} />,
+        Event: ({ kind }) => inWords(kind),
+        Who: ({ actor }) => actor,
+        What: ({ text }) => <span className="typed">{text}</span>,
+      }}
+    />
+  );
+}
+
+function FrozenBrief({ path, latest }: { path: string; latest: number }): ReactNode {
+  const [chosen, choose] = useState(String(latest));
+  const frozen = useRead<Brief & { snapshots: { id: number; created_at: string }[] }>(`${path}/brief`, {
+    query: { snapshot_id: chosen },
+  });
+  return (
+    <Loaded from={frozen}>
+      {(brief) => {
+        const options = brief.snapshots.map(
+          ({ id, created_at }) => [String(id), new Date(created_at).toLocaleString()] as const,
+        );
+        return (
+          <>
+            <div className="fields">
+              <SingleInput
+                field={{ name: "snapshot", label: "As it was given at", kind: "choice", options }}
+                value={chosen}
+                onChange={(id) => choose(String(id))}
+              />
+            </div>
+            <BriefView brief={brief} />
+          </>
+        );
+      }}
+    </Loaded>
+  );
+}

@@ -1,0 +1,47 @@
+import type { ReactNode } from "react";
+import { Route, Switch } from "wouter";
+import { useToken } from "../api/connection.js";
+import { useList, useRead } from "../api/queries.js";
+import type { Identity, Workspace } from "../api/replies.js";
+import { Problem } from "../ui/status.js";
+import { Frame } from "./frame.js";
+import { PlaceContext } from "./place.js";
+import { SignIn, SignOut } from "./sign-in.js";
+import { WorkspacesPage } from "./workspaces.js";
+
+export function App(): ReactNode {
+  return useToken() === undefined ? <SignIn /> : <SignedIn />;
+}
+
+function SignedIn(): ReactNode {
+  const { data: me, error } = useRead<Identity>("/me");
+  const { data: workspaces, error: listError } = useList<Workspace>("/workspaces", "workspaces");
+  if (me === undefined || workspaces === undefined) {
+    const failure = error ?? listError;
+    return (
+      <main className="doorway">
+        <Problem message={failure?.message} />
+        {failure && <SignOut />}
+      </main>
+    );
+  }
+
+  const isOrganizationAdmin = me.workspace_id === null;
+  return (
+    <Switch>
+      {workspaces.map((workspace) => {
+        const api = `/workspaces/${workspace.id}`;
+        return (
+          <Route key={workspace.id} path={api} nest>
+            <PlaceContext key={workspace.id} value={{ me, workspace, api, isOrganizationAdmin }}>
+              <Frame />
+            </PlaceContext>
+          </Route>
+        );
+      })}
+      <Route>
+        <WorkspacesPage me={me} workspaces={workspaces} />
+      </Route>
+    </Switch>
+  );
+}

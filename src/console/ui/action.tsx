@@ -1,0 +1,28 @@
+import type { ReactNode } from "react";
+import { useChange } from "../api/queries.js";
+import type { Look } from "./dialog.js";
+import { Problem } from "./status.js";
+
+/** A button that makes one call, and says why if that fails. */
+export function Action(props: {
+  label: string;
+  look?: Look;
+  disabled?: boolean;
+  run: () => Promise<unknown>;
+}): ReactNode {
+  const change = useChange<void, unknown>(props.run);
+  return (
+    <>
+      <button
+        type="button"
+        className={props.look}
+        disabled={props.disabled}
+        aria-busy={change.isPending}
+        onClick={() => change.isPending || change.mutate()}
+      >
+        {props.label}
+      </button>
+      <Problem message={change.error?.message} />
+    </>
+  );
+}

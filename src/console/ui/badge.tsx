@@ -1,0 +1,21 @@
+import type { ReactNode } from "react";
+import { inWords } from "./format.js";
+
+const STATES_BY_TONE = {
+  good: "ready approved active confirmed verified passed current complete continue green resolved answered",
+  busy: "queued indexing starting working live named proposed_decision decision plan",
+  warning:
+    "draft proposed reported partial paused drifted rebrief remediate decision_required missing incomplete open evidence-gone evidence-changed high",
+  bad: "failed blocked blocker violation stopped hard_stop red revoked expired critical",
+};
+
+const TONE_BY_STATE = new Map(
+  Object.entries(STATES_BY_TONE).flatMap(([tone, states]) =>
+    states.split(" ").map((state) => [state, tone] as const),
+  ),
+);
+
+export function Badge({ state }: { state: string }): ReactNode {
+  const tone = TONE_BY_STATE.get(state.toLowerCase()) ?? "plain";
+  return <span className={`badge ${tone}`}>{inWords(state)}</span>;
+}
