@@ -4,6 +4,7 @@ import { systemCodeOf } from "../model/errors.js";
 import type { Metrics } from "../service/metrics.js";
 import type { Service } from "../service/service.js";
 import { mountBoard } from "./board.js";
+import { mountConsole } from "./console.js";
 import { describeRequest, Gate } from "./gate.js";
 import { mountRoute } from "./mount.js";
 import { sendProblem } from "./problems.js";
@@ -39,6 +40,8 @@ export async function createServer(service: Service, routes = ROUTES): Promise<F
   measureRequests(app, service.metrics);
   for (const route of routes) mountRoute(app, service, gate, route);
   await mountBoard(app, service, gate);
+  // A worker serves only its health and metrics, which the console has no use for.
+  if (routes === ROUTES) await mountConsole(app);
   await app.ready();
   return app;
 }

@@ -7,16 +7,29 @@ const TOKEN_KEY = "madebook-token";
 export const SERVER_URL = new URL("..", location.href).href.replace(/\/$/, "");
 
 const listeners = new Set<() => void>();
+let refusal: string | undefined;
 
 /** Kept for this tab alone, and sent only as a header, so another site cannot use it. */
 function storedToken(): string | undefined {
   return sessionStorage.getItem(TOKEN_KEY) ?? undefined;
 }
 
-export function storeToken(token: string | undefined): void {
-  if (token === undefined) sessionStorage.removeItem(TOKEN_KEY);
-  else sessionStorage.setItem(TOKEN_KEY, token);
+export function storeToken(token: string): void {
+  sessionStorage.setItem(TOKEN_KEY, token);
   for (const listener of listeners) listener();
+}
+
+export function forgetToken(reason: string | undefined): void {
+  // Calls that were under way are refused too, and would hide the first reason.
+  if (storedToken() === undefined) return;
+  sessionStorage.removeItem(TOKEN_KEY);
+  refusal = reason;
+  for (const listener of listeners) listener();
+}
+
+/** Why the server stopped taking the last token, if that is what signed the person out. */
+export function lastRefusal(): string | undefined {
+  return refusal;
 }
 
 function subscribe(listener: () => void): () => void {

@@ -1,23 +1,33 @@
 import {
-  QueryClient,
-  useInfiniteQuery,
+  QueryCache, QueryClient, useInfiniteQuery,
   useMutation,
   type UseMutationResult,
   useQuery,
 } from "@tanstack/react-query";
-import { callApi, type CallOptions, listAll } from "../../client/client.js";
-import { connection } from "./connection.js";
+import { ApiError, callApi, type CallOptions, listAll } from "../../client/client.js";
+import { connection, forgetToken } from "./connection.js";
 
 /** For what agents and workers change while a person watches. */
 export const LIVE = 2_000;
 
 export const queryClient = new QueryClient({
+  queryCache: new QueryCache({
+    onError(error) {
+      if (error instanceof ApiError && error.status === 401) signOut(error.message);
+    },
+  }),
   defaultOptions: {
     // A server on this machine answers even when the browser believes that it is offline.
     queries: { retry: false, networkMode: "always" },
     mutations: { networkMode: "always" },
   },
 });
+
+/** Nothing that was read is left for whoever signs in next. */
+export function signOut(reason?: string): void {
+  forgetToken(reason);
+  queryClient.clear();
+}
 
 export interface Loading<Data> {
   readonly data: Data | undefined;

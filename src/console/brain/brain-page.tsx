@@ -15,7 +15,10 @@ export function BrainPage(): ReactNode {
   const proposals = useList<BrainEntry>(`${api}/brain/proposals`, "proposals", { every: LIVE });
   const count = proposals.data?.length;
   return (
-    <Page title="Brain" about="Madebook proposes what the code shows. Nothing enters a brief until you confirm it.">
+    <Page
+      title="Brain"
+      about="Madebook proposes what the code shows. Nothing enters a brief until you confirm it."
+    >
       <Tabs
         tabs={[
           ["/brain", count ? `Proposals (${count})` : "Proposals"],

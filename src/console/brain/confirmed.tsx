@@ -4,20 +4,21 @@ import { send } from "../api/connection.js";
 import { useList } from "../api/queries.js";
 import type { BrainEntry } from "../api/replies.js";
 import { ConfirmedAction, FormDialog } from "../forms/form.js";
-import { VersionedForm } from "../forms/versioned-form.js";
 import { usePlace } from "../shell/place.js";
 import { Action } from "../ui/action.js";
-import { DialogButton } from "../ui/dialog.js";
 import { Card } from "../ui/layout.js";
 import { Loaded } from "../ui/status.js";
-import { byPart, ENTRY_FIELDS, EntryRow } from "./entry.js";
+import { ENTRY_FIELDS, useEditing } from "./editing.js";
+import { byPart, EntryRow } from "./entry.js";
 
 export function ConfirmedEntries(): ReactNode {
   const path = `${usePlace().api}/brain/entries`;
-  return (
-    <Loaded from={useList<BrainEntry>(path, "entries")}>
-      {(all) =>
-        byPart(all).map(([part, entries]) => (
+  return <Loaded from={useList<BrainEntry>(path, "entries")}>{(all) => <Parts all={all} path={path} />}</Loaded>;
+}
+
+function Parts({ all, path }: { all: readonly BrainEntry[]; path: string }): ReactNode {
+const { shown, editButton } = useEditing(all, { title: "Edit the entry", label: "Save", save: ({ id }, body) => send("PATCH", `${path}/${id}`, body) });
+return byPart(shown).map(([part, entries]) => (
           <Card
             key={part}
             title={PART_TITLES[part]}
@@ -39,37 +40,28 @@ export function ConfirmedEntries(): ReactNode {
                     key={entry.id}
                     entry={entry}
                     text={entry.text}
-                    actions={<EntryActions entry={entry} path={`${path}/${entry.id}`} />}
+                    actions={<>{editButton(entry)}<EntryActions entry={entry} path={`${path}/${entry.id}`} /></>}
                   />
                 ))}
               </ul>
             )}
           </Card>
-        ))
-      }
-    </Loaded>
-  );
+        ));
 }
 
 function EntryActions({ entry, path }: { entry: BrainEntry; path: string }): ReactNode {
   const { version, resolved } = entry;
   return (
     <>
-      <DialogButton label="Edit" title="Edit the entry">
-        {(close) => (
-          <VersionedForm
-            fields={ENTRY_FIELDS}
-            stored={{ version, values: entry }}
-            submits={(base) => [
-              { label: "Save", run: (words) => send("PATCH", path, { category: null, ...words, version: base }) },
-            ]}
-            onDone={close}
-          />
-        )}
-      </DialogButton>
-      {entry.flag && <Action label="Keep it" run={() => send("POST", `${path}/keep`, { version })} />}
+      
+      {entry.flag && (
+        <Action label="Keep it" run={() => send("POST", `${path}/keep`, { version })} />
+      )}
       {(entry.part === "problems" || resolved) && (
-        <Action label={resolved ? "Reopen" : "Resolve"} run={() => send("PATCH", path, { version, resolved: !resolved })} />
+        <Action
+          label={resolved ? "Reopen" : "Resolve"}
+          run={() => send("PATCH", path, { version, resolved: !resolved })}
+        />
       )}
       <ConfirmedAction
         label="Remove"

@@ -1,22 +1,20 @@
 import type { ReactNode } from "react";
-import { BRAIN_PARTS, type BrainPart, PART_TITLES } from "../../brain/parts.js";
+import { BRAIN_PARTS, type BrainPart } from "../../brain/parts.js";
 import type { BrainEntry } from "../api/replies.js";
-import type { Field } from "../forms/fields.js";
 import { Badge } from "../ui/badge.js";
 import { Commit } from "../ui/format.js";
 
-export const ENTRY_FIELDS: readonly Field[] = [
-  { name: "text", label: "Text", kind: "prose", required: true },
-  { name: "part", label: "Part", kind: "choice", options: BRAIN_PARTS.map((part) => [part, PART_TITLES[part]]) },
-  { name: "category", label: "Category", kind: "text", hint: "Groups the stack and the standards." },
-];
 
 export function byPart(entries: readonly BrainEntry[]): [BrainPart, BrainEntry[]][] {
   return BRAIN_PARTS.map((part) => [part, entries.filter((entry) => entry.part === part)]);
 }
 
 /** An entry's words on one side, and its evidence on the other. */
-export function EntryRow(props: { entry: BrainEntry; text: ReactNode; actions: ReactNode }): ReactNode {
+export function EntryRow(props: {
+  entry: BrainEntry;
+  text: ReactNode;
+  actions: ReactNode;
+}): ReactNode {
   const { category, flag, resolved, replaces, evidence, repository } = props.entry;
   return (
     <li className="entry">

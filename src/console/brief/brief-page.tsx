@@ -46,7 +46,9 @@ export function BriefPage(): ReactNode {
       {brief ? (
         <BriefView brief={brief} />
       ) : (
-        <Empty title="Type a task to begin">A sentence is enough. A whole issue, with its stack trace, is better.</Empty>
+        <Empty title="Type a task to begin">
+          A sentence is enough. A whole issue, with its stack trace, is better.
+        </Empty>
       )}
     </Page>
   );

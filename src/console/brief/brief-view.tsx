@@ -16,7 +16,10 @@ export function BriefView({ brief }: { brief: Brief }): ReactNode {
   return (
     <>
       <Warnings warnings={brief.warnings} />
-      <Card title="Sections" about={`${counted(brief.text.length, "character")}. Open a section to read it.`}>
+      <Card
+        title="Sections"
+        about={`${counted(brief.text.length, "character")}. Open a section to read it.`}
+      >
         <Sections brief={brief} />
       </Card>
       <Card title="Ranked files" about={basis}>
@@ -25,7 +28,9 @@ export function BriefView({ brief }: { brief: Brief }): ReactNode {
           rows={brief.files}
           columns={{
             Rank: (_, position) => position + 1,
-            File: ({ repository, path }) => <code>{hasSeveral ? `${repository}: ${path}` : path}</code>,
+            File: ({ repository, path }) => (
+              <code>{hasSeveral ? `${repository}: ${path}` : path}</code>
+            ),
             Via: ({ via }) => <Badge state={via} />,
             Reason: ({ reason }) => reason,
           }}

@@ -13,18 +13,29 @@ import { useConnections } from "./editor.js";
 
 /** In the API a list is null when all are approved. In the form that is a choice of its own. */
 function allOrSome(name: string, label: string, some: Field): Field {
-  const variants = { all: { label: "All", fields: [] }, some: { label: "Only those listed", fields: [some] } };
+  const variants = {
+    all: { label: "All", fields: [] },
+    some: { label: "Only those listed", fields: [some] },
+  };
   return { name, label, kind: "variant", variants };
 }
 
-const inForm = (list: string[] | null): Values => (list === null ? { kind: "all" } : { kind: "some", list });
+const inForm = (list: string[] | null): Values =>
+  list === null ? { kind: "all" } : { kind: "some", list };
 const inApi = (value: unknown): unknown => (value as Values).list ?? null;
 
 export function ApprovalsCard(): ReactNode {
   const { isOrganizationAdmin } = usePlace();
-  const options = (useConnections().data?.clients ?? []).map(({ client, name }) => [client, name] as const);
+  const options = (useConnections().data?.clients ?? []).map(
+    ({ client, name }) => [client, name] as const,
+  );
   const fields = [
-    allOrSome("clients", "Approved clients", { name: "list", label: "Clients", kind: "choices", options }),
+    allOrSome("clients", "Approved clients", {
+      name: "list",
+      label: "Clients",
+      kind: "choices",
+      options,
+    }),
     allOrSome("models", "Approved models", {
       name: "list",
       label: "Models",
@@ -33,7 +44,11 @@ export function ApprovalsCard(): ReactNode {
     }),
   ];
   const save = (version: number) => (values: Values) =>
-    send("PATCH", "/organization/approvals", { version, clients: inApi(values.clients), models: inApi(values.models) });
+    send("PATCH", "/organization/approvals", {
+      version,
+      clients: inApi(values.clients),
+      models: inApi(values.models),
+    });
   return (
     <Loaded from={useRead<Approvals>("/organization/approvals")}>
       {({ version, clients, models }) => {

@@ -62,7 +62,8 @@ function AuditLog(): ReactNode {
         Who: ({ actor }) => actor,
         Action: ({ action }) => <code>{action}</code>,
         Subject: ({ subject }) => subject,
-        Details: ({ details }) => Object.keys(details).length > 0 && <small>{JSON.stringify(details)}</small>,
+        Details: ({ details }) =>
+          Object.keys(details).length > 0 && <small>{JSON.stringify(details)}</small>,
       }}
     />
   );

@@ -26,7 +26,9 @@ interface Connections {
 
 export function useConnections(): Loading<Connections> {
   const { me, workspace } = usePlace();
-  return useRead("/connections", { query: { url: me.public_url ?? SERVER_URL, workspace_id: workspace.id } });
+  return useRead("/connections", {
+    query: { url: me.public_url ?? SERVER_URL, workspace_id: workspace.id },
+  });
 }
 
 /** `token` is an agent's that was created a moment ago. */
@@ -35,24 +37,39 @@ export function Editor({ token }: { token: string | undefined }): ReactNode {
   return (
     <Loaded from={useConnections()}>
       {({ clients, token_placeholder: placeholder, install_path }) => {
-        const { client, name, approved, server, hooks } = clients.find((each) => each.client === chosen) ?? clients[0]!;
+        const { client, name, approved, server, hooks } =
+          clients.find((each) => each.client === chosen) ?? clients[0]!;
         const filled = ({ file, text }: Snippet, label: string): ReactNode => (
-          <Copyable label={file ?? label} text={text.replaceAll(placeholder, token ?? placeholder)} />
+          <Copyable
+            label={file ?? label}
+            text={text.replaceAll(placeholder, token ?? placeholder)}
+          />
         );
         const options = clients.map((each) => [each.client, each.name] as const);
         return (
           <>
             <div className="fields">
-              <SingleInput field={{ name: "client", label: "Coding client", kind: "choice", options }} value={client} onChange={choose} />
+              <SingleInput
+                field={{ name: "client", label: "Coding client", kind: "choice", options }}
+                value={client}
+                onChange={choose}
+              />
             </div>
-            <Warnings warnings={approved ? [] : [`${name} is not an approved client, so it cannot open a session.`]} />
+            <Warnings
+              warnings={
+                approved ? [] : [`${name} is not an approved client, so it cannot open a session.`]
+              }
+            />
             <Card
               title="MCP server"
               about={
                 <>
-                  {token ? "Your new token is filled in." : "Create a token, and it is filled in here."} Keep this file out
-                  of git, or let <code>madebook connect {client} --write</code> write it without the token. On another
-                  machine, replace <code>{install_path}</code> with where Madebook is installed there.
+                  {token
+                    ? "Your new token is filled in."
+                    : "Create a token, and it is filled in here."}{" "}
+                  Keep this file out of git, or let <code>madebook connect {client} --write</code>{" "}
+                  write it without the token. On another machine, replace{" "}
+                  <code>{install_path}</code> with where Madebook is installed there.
                 </>
               }
             >

@@ -25,16 +25,28 @@ export interface NewToken {
 }
 
 const FIELDS: readonly Field[] = [
-  { name: "name", label: "Name", kind: "text", required: true, hint: "Who uses it. Sessions and the audit log show this." },
+  {
+    name: "name",
+    label: "Name",
+    kind: "text",
+    required: true,
+    hint: "Who uses it. Sessions and the audit log show this.",
+  },
   { name: "role", label: "Role", kind: "choice", options: ["agent", ["ci", "CI"], "admin"] },
-  { name: "expiry", label: "Last day", kind: "date", hint: "Leave it empty for a token that does not expire." },
+  {
+    name: "expiry",
+    label: "Last day",
+    kind: "date",
+    hint: "Leave it empty for a token that does not expire.",
+  },
 ];
 const EVERYWHERE: Field = { name: "everywhere", label: "Reaches every workspace", kind: "check" };
 
 export function CreateToken({ onCreated }: { onCreated: (token: NewToken) => void }): ReactNode {
   const { workspace, isOrganizationAdmin } = usePlace();
   const create = async ({ name, role, expiry, everywhere }: Values): Promise<void> => {
-    const expires_at = typeof expiry === "string" ? new Date(`${expiry}T23:59:59`).toISOString() : null;
+    const expires_at =
+      typeof expiry === "string" ? new Date(`${expiry}T23:59:59`).toISOString() : null;
     const body = { name, role, expires_at, workspace_id: everywhere ? null : workspace.id };
     onCreated(await send<NewToken>("POST", "/tokens", body));
   };
@@ -75,7 +87,11 @@ export function Tokens(): ReactNode {
             <ConfirmedAction
               label="Revoke"
               question={`Revoke “${name}”?`}
-              consequence={id === me.token_id ? "You are signed in with it, and will be locked out." : "Whatever uses it is refused from now on."}
+              consequence={
+                id === me.token_id
+                  ? "You are signed in with it, and will be locked out."
+                  : "Whatever uses it is refused from now on."
+              }
               run={() => send("DELETE", `/tokens/${id}`)}
             />
           ),

@@ -22,7 +22,9 @@ export function FieldInputs(props: {
 function FieldInput({ field, ...input }: InputProps): ReactNode {
   switch (field.kind) {
     case "check":
-      return <Checkbox label={field.label} checked={input.value === true} onChange={input.onChange} />;
+      return (
+        <Checkbox label={field.label} checked={input.value === true} onChange={input.onChange} />
+      );
     case "choices":
       return <Choices field={{ ...field, kind: field.kind }} {...input} />;
     case "list":

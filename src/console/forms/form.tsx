@@ -74,7 +74,12 @@ export function ConfirmedAction(props: {
 }): ReactNode {
   const { label, question, consequence, run } = props;
   return (
-    <FormDialog label={label} title={question} fields={[]} submits={[{ label, look: "danger", run }]}>
+    <FormDialog
+      label={label}
+      title={question}
+      fields={[]}
+      submits={[{ label, look: "danger", run }]}
+    >
       <p>{consequence}</p>
     </FormDialog>
   );

@@ -26,7 +26,8 @@ export function SingleInput({ field, value, onChange }: InputProps): ReactNode {
     id,
     required: field.required,
     "aria-describedby": hint && `${id}-hint`,
-    value: field.kind === "lines" ? ((value ?? []) as string[]).join("\n") : ((value ?? "") as string),
+    value:
+      field.kind === "lines" ? ((value ?? []) as string[]).join("\n") : ((value ?? "") as string),
     onChange: ({ target }: { target: { value: string } }) =>
       onChange(field.kind === "lines" ? target.value.split("\n") : target.value),
   };

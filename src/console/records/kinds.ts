@@ -14,10 +14,30 @@ type Extra = Pick<Field, "hint" | "required" | "initial">;
 const REQUIRED = { required: true };
 const GLOBS = { hint: "One pattern to a line, such as src/billing/**." };
 
-const text = (name: string, label: string, extra?: Extra): Field => ({ kind: "text", name, label, ...extra });
-const prose = (name: string, label: string, extra?: Extra): Field => ({ kind: "prose", name, label, ...extra });
-const lines = (name: string, label: string, extra?: Extra): Field => ({ kind: "lines", name, label, ...extra });
-const number = (name: string, label: string, extra?: Extra): Field => ({ kind: "number", name, label, ...extra });
+const text = (name: string, label: string, extra?: Extra): Field => ({
+  kind: "text",
+  name,
+  label,
+  ...extra,
+});
+const prose = (name: string, label: string, extra?: Extra): Field => ({
+  kind: "prose",
+  name,
+  label,
+  ...extra,
+});
+const lines = (name: string, label: string, extra?: Extra): Field => ({
+  kind: "lines",
+  name,
+  label,
+  ...extra,
+});
+const number = (name: string, label: string, extra?: Extra): Field => ({
+  kind: "number",
+  name,
+  label,
+  ...extra,
+});
 
 function choice(name: string, label: string, options: string, initial?: string): Field {
   return { kind: "choice", name, label, options: options.split(" "), initial };
@@ -33,12 +53,20 @@ const TRIGGERS: Record<string, Variant> = {
     fields: [
       lines("paths", "Paths", { ...GLOBS, ...REQUIRED }),
       lines("except", "Except", GLOBS),
-      { kind: "choices", name: "changes", label: "Only when", options: ["added", "modified", "deleted", "renamed"] },
+      {
+        kind: "choices",
+        name: "changes",
+        label: "Only when",
+        options: ["added", "modified", "deleted", "renamed"],
+      },
     ],
   },
   dependency_added: {
     label: "A new dependency",
-    fields: [lines("names", "Packages", { hint: "One to a line. None means any." }), lines("except", "Except")],
+    fields: [
+      lines("names", "Packages", { hint: "One to a line. None means any." }),
+      lines("except", "Except"),
+    ],
   },
   contract_changed: { label: "A changed contract", fields: [lines("paths", "In paths", GLOBS)] },
   size: {
@@ -47,7 +75,10 @@ const TRIGGERS: Record<string, Variant> = {
   },
   missing_companion: {
     label: "A change without its companion, such as a test",
-    fields: [lines("paths", "Paths", { ...GLOBS, ...REQUIRED }), lines("companions", "Companions", { ...GLOBS, ...REQUIRED })],
+    fields: [
+      lines("paths", "Paths", { ...GLOBS, ...REQUIRED }),
+      lines("companions", "Companions", { ...GLOBS, ...REQUIRED }),
+    ],
   },
   branch: { label: "Work on a branch", fields: [lines("names", "Branches", REQUIRED)] },
 };
@@ -67,7 +98,8 @@ export const POLICY: RecordKind = {
 
 export const CONSTITUTION: RecordKind = {
   noun: "constitution",
-  advice: "Write the architecture rules that every agent is held to. They are never cut from a brief.",
+  advice:
+    "Write the architecture rules that every agent is held to. They are never cut from a brief.",
   fields: [
     list("rules", "Rules", "rule", [
       text("title", "Title", REQUIRED),
@@ -91,30 +123,46 @@ export const SKILL: RecordKind = {
     lines("keywords", "Keywords"),
     lines("paths", "Paths", GLOBS),
     { kind: "check", name: "always", label: "In every brief" },
-    list("examples", "Examples", "example", [text("title", "Title", REQUIRED), prose("text", "Example", REQUIRED)]),
+    list("examples", "Examples", "example", [
+      text("title", "Title", REQUIRED),
+      prose("text", "Example", REQUIRED),
+    ]),
   ],
 };
 
 export const SKILL_ROUTER: RecordKind = {
   noun: "skill router",
-  advice: "The defaults apply. Write one to change how many skills a brief gets, or to pin a version.",
+  advice:
+    "The defaults apply. Write one to change how many skills a brief gets, or to pin a version.",
   fields: [
-    number("threshold", "Threshold", { hint: "The least score, from 0 to 1, at which a skill is selected." }),
+    number("threshold", "Threshold", {
+      hint: "The least score, from 0 to 1, at which a skill is selected.",
+    }),
     number("cap", "Most skills in a brief"),
-    list("pins", "Pins", "pin", [text("skill", "Skill key", REQUIRED), number("version", "Version", REQUIRED)]),
+    list("pins", "Pins", "pin", [
+      text("skill", "Skill key", REQUIRED),
+      number("version", "Version", REQUIRED),
+    ]),
   ],
 };
 
 export const DECISION: RecordKind = {
   noun: "decision",
   titleField: "title",
-  advice: "Record what was settled, so that no agent decides it again. Agents propose their own too.",
+  advice:
+    "Record what was settled, so that no agent decides it again. Agents propose their own too.",
   fields: [
     text("title", "Title", { ...REQUIRED, hint: "State it as a rule." }),
-    choice("category", "Category", "architecture security data process product dependency convention"),
+    choice(
+      "category",
+      "Category",
+      "architecture security data process product dependency convention",
+    ),
     prose("rationale", "Rationale"),
     prose("alternatives", "Alternatives considered"),
-    lines("applies_to", "Applies to", { hint: "Paths or symbols, one to a line. None means everywhere." }),
+    lines("applies_to", "Applies to", {
+      hint: "Paths or symbols, one to a line. None means everywhere.",
+    }),
     text("supersedes", "Supersedes", { hint: "The key of the decision that this one replaces." }),
   ],
 };
@@ -127,7 +175,12 @@ export const MISSION: RecordKind = {
     text("title", "Title", REQUIRED),
     choice("risk", "Risk", "low medium high", "medium"),
     prose("objective", "Objective"),
-    { kind: "group", name: "source", label: "Source", fields: [text("reference", "Source item"), text("url", "Source URL")] },
+    {
+      kind: "group",
+      name: "source",
+      label: "Source",
+      fields: [text("reference", "Source item"), text("url", "Source URL")],
+    },
     {
       ...list("clauses", "Clauses", "clause", [
         prose("text", "Clause", REQUIRED),

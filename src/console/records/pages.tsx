@@ -4,19 +4,36 @@ import type { VersionedRecord } from "../api/replies.js";
 import { usePlace } from "../shell/place.js";
 import { capitalised } from "../ui/format.js";
 import { Page, Tabs } from "../ui/layout.js";
-import { CONSTITUTION, DECISION, MISSION, POLICY, type RecordKind, SKILL, SKILL_ROUTER } from "./kinds.js";
+import {
+  CONSTITUTION,
+  DECISION,
+  MISSION,
+  POLICY,
+  type RecordKind,
+  SKILL,
+  SKILL_ROUTER,
+} from "./kinds.js";
 import { NewRecord, RecordList, SingleRecord } from "./records.js";
 import { Verification } from "./verification.js";
 
 /** For a kind that a workspace has, and the organization has for all of its workspaces. */
-function SharedKindPage(props: { kind: RecordKind; plural: string; about: string; children?: ReactNode }): ReactNode {
+function SharedKindPage(props: {
+  kind: RecordKind;
+  plural: string;
+  about: string;
+  children?: ReactNode;
+}): ReactNode {
   const { kind, plural, about, children } = props;
   const { api, isOrganizationAdmin } = usePlace();
   const [isOrganization] = useRoute(`/${plural}/organization`);
   const path = `${isOrganization ? "/organization" : api}/${plural}`;
   const readOnly = isOrganization && !isOrganizationAdmin;
   return (
-    <Page title={capitalised(plural)} about={about} actions={!readOnly && <NewRecord kind={kind} path={path} />}>
+    <Page
+      title={capitalised(plural)}
+      about={about}
+      actions={!readOnly && <NewRecord kind={kind} path={path} />}
+    >
       <Tabs
         tabs={[
           [`/${plural}`, "This workspace"],
@@ -30,12 +47,22 @@ function SharedKindPage(props: { kind: RecordKind; plural: string; about: string
 }
 
 export function PoliciesPage(): ReactNode {
-  return <SharedKindPage kind={POLICY} plural="policies" about="Checked against every change that an agent reports." />;
+  return (
+    <SharedKindPage
+      kind={POLICY}
+      plural="policies"
+      about="Checked against every change that an agent reports."
+    />
+  );
 }
 
 export function SkillsPage(): ReactNode {
   return (
-    <SharedKindPage kind={SKILL} plural="skills" about="How your team does things. A brief gets those that fit its task.">
+    <SharedKindPage
+      kind={SKILL}
+      plural="skills"
+      about="How your team does things. A brief gets those that fit its task."
+    >
       <SingleRecord kind={SKILL_ROUTER} path={`${usePlace().api}/skill-router`} />
     </SharedKindPage>
   );
@@ -43,7 +70,10 @@ export function SkillsPage(): ReactNode {
 
 export function ConstitutionPage(): ReactNode {
   return (
-    <Page title="Constitution" about="The architecture rules. A draft is advisory until you approve it.">
+    <Page
+      title="Constitution"
+      about="The architecture rules. A draft is advisory until you approve it."
+    >
       <SingleRecord kind={CONSTITUTION} path={`${usePlace().api}/constitution`} />
     </Page>
   );
@@ -64,7 +94,10 @@ export function DecisionsPage(): ReactNode {
 
 export function MissionsPage(): ReactNode {
   const path = `${usePlace().api}/missions`;
-  const onceApproved = ({ id, approved_version }: VersionedRecord, missionPath: string): ReactNode =>
+  const onceApproved = (
+    { id, approved_version }: VersionedRecord,
+    missionPath: string,
+  ): ReactNode =>
     approved_version !== null && (
       <>
         <p className="muted">

@@ -21,14 +21,18 @@ interface RecordProps {
   readonly path: string;
 }
 
-export function saveButtons(save: (body: { content: Values; approve: boolean }) => Promise<unknown>): Submit[] {
+export function saveButtons(
+  save: (body: { content: Values; approve: boolean }) => Promise<unknown>,
+): Submit[] {
   return [
     { label: "Save as draft", run: (content) => save({ content, approve: false }) },
     { label: "Save and approve", run: (content) => save({ content, approve: true }) },
   ];
 }
 
-export function RecordCard(props: RecordProps & { readOnly?: boolean; children?: ReactNode }): ReactNode {
+export function RecordCard(
+  props: RecordProps & { readOnly?: boolean; children?: ReactNode },
+): ReactNode {
   const { kind, record, path, readOnly, children } = props;
   const values = record?.content ?? {};
   const title = kind.titleField ? String(values[kind.titleField]) : capitalised(kind.noun);
@@ -36,7 +40,11 @@ export function RecordCard(props: RecordProps & { readOnly?: boolean; children?:
     <>
       {record && !readOnly && <Verdicts record={record} path={path} title={title} />}
       {!readOnly && (
-        <DialogButton label={record ? "Edit" : `Write the ${kind.noun}`} title={title} look={record ? undefined : "primary"}>
+        <DialogButton
+          label={record ? "Edit" : `Write the ${kind.noun}`}
+          title={title}
+          look={record ? undefined : "primary"}
+        >
           {(close) => (
             <VersionedForm
               fields={kind.fields}
@@ -55,8 +63,17 @@ export function RecordCard(props: RecordProps & { readOnly?: boolean; children?:
     </>
   );
   return (
-    <Card title={title} about={record ? <Standing kind={kind} record={record} /> : kind.advice} actions={actions}>
-      {record && <FieldValues fields={kind.fields.filter(({ name }) => name !== kind.titleField)} values={values} />}
+    <Card
+      title={title}
+      about={record ? <Standing kind={kind} record={record} /> : kind.advice}
+      actions={actions}
+    >
+      {record && (
+        <FieldValues
+          fields={kind.fields.filter(({ name }) => name !== kind.titleField)}
+          values={values}
+        />
+      )}
       {children}
     </Card>
   );
@@ -66,14 +83,22 @@ function Standing({ kind, record }: { kind: RecordKind; record: VersionedRecord 
   const { key, version, status, author, approved_version: inForce } = record;
   return (
     <>
-      <Badge state={status} /> {kind.titleField && <code>{key}</code>} version {version} by {author},{" "}
-      <Age of={record.created_at} />
+      <Badge state={status} /> {kind.titleField && <code>{key}</code>} version {version} by {author}
+      , <Age of={record.created_at} />
       {inForce !== null && inForce !== version && ` · version ${inForce} is in force`}
     </>
   );
 }
 
-function Verdicts({ record, path, title }: { record: VersionedRecord; path: string; title: string }): ReactNode {
+function Verdicts({
+  record,
+  path,
+  title,
+}: {
+  record: VersionedRecord;
+  path: string;
+  title: string;
+}): ReactNode {
   const { version, status } = record;
   const rule = (verdict: string) => () => send("POST", `${path}/${verdict}`, { version });
   return (

@@ -25,25 +25,42 @@ export function NewRecord({ kind, path }: RecordsProps): ReactNode {
 }
 
 export function RecordList(
-  props: RecordsProps & { readOnly?: boolean; more?: (record: VersionedRecord, path: string) => ReactNode },
+  props: RecordsProps & {
+    readOnly?: boolean;
+    more?: (record: VersionedRecord, path: string) => ReactNode;
+  },
 ): ReactNode {
   const { kind, path, readOnly, more } = props;
   const plural = path.slice(path.lastIndexOf("/") + 1);
   const card = (record: VersionedRecord): ReactNode => (
-    <RecordCard key={record.key} kind={kind} record={record} path={`${path}/${record.key}`} readOnly={readOnly}>
+    <RecordCard
+      key={record.key}
+      kind={kind}
+      record={record}
+      path={`${path}/${record.key}`}
+      readOnly={readOnly}
+    >
       {more?.(record, `${path}/${record.key}`)}
     </RecordCard>
   );
   return (
     <Loaded from={useList<VersionedRecord>(path, plural)}>
-      {(records) => (records.length > 0 ? records.map(card) : <Empty title={`No ${plural} yet`}>{kind.advice}</Empty>)}
+      {(records) =>
+        records.length > 0 ? (
+          records.map(card)
+        ) : (
+          <Empty title={`No ${plural} yet`}>{kind.advice}</Empty>
+        )
+      }
     </Loaded>
   );
 }
 
 /** A workspace's only record of its kind. */
 export function SingleRecord({ kind, path }: RecordsProps): ReactNode {
-  const newest = useRead<{ versions: VersionedRecord[] }>(`${path}/versions`, { query: { limit: 1 } });
+  const newest = useRead<{ versions: VersionedRecord[] }>(`${path}/versions`, {
+    query: { limit: 1 },
+  });
   return (
     <Loaded from={newest}>
       {({ versions: [record] }) => <RecordCard kind={kind} record={record} path={path} />}

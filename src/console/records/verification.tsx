@@ -13,8 +13,10 @@ export function Verification({ path }: { path: string }): ReactNode {
   return (
     <Loaded from={contract}>
       {({ version, clauses }) => {
-        const mark = ({ number }: TrackedClause, verification: string) => () =>
-          send("PUT", `${path}/clauses/${number}`, { version, verification });
+        const mark =
+          ({ number }: TrackedClause, verification: string) =>
+          () =>
+            send("PUT", `${path}/clauses/${number}`, { version, verification });
         return (
           <Table
             label="Verification"

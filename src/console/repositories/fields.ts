@@ -1,13 +1,23 @@
 import type { Field, Variant } from "../forms/fields.js";
 
-const PRIVATE_KEY: Field = { name: "private_key", label: "Private key", kind: "prose", required: true };
+const PRIVATE_KEY: Field = {
+  name: "private_key",
+  label: "Private key",
+  kind: "prose",
+  required: true,
+};
 
 const CREDENTIALS: Record<string, Variant> = {
   token: {
     label: "Access token",
     fields: [
       { name: "token", label: "Token", kind: "secret", required: true },
-      { name: "username", label: "User name", kind: "text", hint: "Only a Bitbucket API token needs one: the account's email." },
+      {
+        name: "username",
+        label: "User name",
+        kind: "text",
+        hint: "Only a Bitbucket API token needs one: the account's email.",
+      },
     ],
   },
   ssh_key: { label: "SSH key", fields: [PRIVATE_KEY] },
@@ -22,7 +32,13 @@ const CREDENTIALS: Record<string, Variant> = {
 };
 
 const ADDRESS: Field[] = [
-  { name: "url", label: "Clone URL", kind: "text", required: true, hint: "https or ssh, as you would give it to git clone." },
+  {
+    name: "url",
+    label: "Clone URL",
+    kind: "text",
+    required: true,
+    hint: "https or ssh, as you would give it to git clone.",
+  },
   { name: "name", label: "Name", kind: "text", hint: "Taken from the URL unless you give one." },
 ];
 
@@ -33,7 +49,12 @@ function credential(none: string): Field {
 
 export const CONNECT_FIELDS: readonly Field[] = [
   ...ADDRESS,
-  { name: "branch", label: "Branch", kind: "text", hint: "The remote's default branch unless you give one." },
+  {
+    name: "branch",
+    label: "Branch",
+    kind: "text",
+    hint: "The remote's default branch unless you give one.",
+  },
   credential("None: the repository is public"),
 ];
 

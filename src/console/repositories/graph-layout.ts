@@ -37,9 +37,12 @@ function edgesToDraw({ edges }: FolderGraph): FolderEdge[] {
     .filter(({ from, to }) => shown.has(from) && shown.has(to))
     .sort((left, right) => right.count - left.count);
   const drawn = new Set(
-    [...shown].flatMap((path) => candidates.find(({ from, to }) => from === path || to === path) ?? []),
+    [...shown].flatMap(
+      (path) => candidates.find(({ from, to }) => from === path || to === path) ?? [],
+    ),
   );
-  for (const edge of candidates) if (drawn.size < Math.max(12, shown.size * EDGES_PER_NODE)) drawn.add(edge);
+  for (const edge of candidates)
+    if (drawn.size < Math.max(12, shown.size * EDGES_PER_NODE)) drawn.add(edge);
   return [...drawn];
 }
 
@@ -49,11 +52,13 @@ export function layOut(graph: FolderGraph): Picture {
   const nodes = graph.nodes.filter(({ path }) => linked.has(path));
   // The library keys plain objects by id, which a path such as `constructor` would upset.
   const ids = new Map(nodes.map(({ path }, position) => [path, `n${position}`]));
-  const widthOf = (node: FolderNode): number => labelOf(node).length * CHARACTER_WIDTH + NODE_PADDING;
+  const widthOf = (node: FolderNode): number =>
+    labelOf(node).length * CHARACTER_WIDTH + NODE_PADDING;
 
   const layout = new dagre.graphlib.Graph();
   layout.setGraph({ rankdir: "LR", nodesep: 12, ranksep: 36, edgesep: 8, marginx: 8, marginy: 8 });
-  for (const node of nodes) layout.setNode(ids.get(node.path)!, { width: widthOf(node), height: NODE_HEIGHT });
+  for (const node of nodes)
+    layout.setNode(ids.get(node.path)!, { width: widthOf(node), height: NODE_HEIGHT });
   for (const { from, to } of edges) layout.setEdge(ids.get(from)!, ids.get(to)!, {});
   if (nodes.length > 0) dagre.layout(layout);
 

@@ -13,7 +13,10 @@ function curveThrough(points: readonly Point[]): string {
   return `M${first.x},${first.y} ${corners.join(" ")} L${last.x},${last.y}`;
 }
 
-export function GraphPicture(props: { picture: Picture; onChoose: (node: FolderNode) => void }): ReactNode {
+export function GraphPicture(props: {
+  picture: Picture;
+  onChoose: (node: FolderNode) => void;
+}): ReactNode {
   const { picture, onChoose } = props;
   const [pointedAt, pointAt] = useState<string>();
   const onKey = (event: KeyboardEvent, node: FolderNode): void => {
@@ -24,7 +27,16 @@ export function GraphPicture(props: { picture: Picture; onChoose: (node: FolderN
   return (
     <div className="picture">
       <svg width={picture.width} height={picture.height} role="group" aria-label="Module graph">
-        <marker id="arrow" viewBox="0 0 8 8" refX="7" refY="4" markerUnits="userSpaceOnUse" markerWidth="8" markerHeight="8" orient="auto">
+        <marker
+          id="arrow"
+          viewBox="0 0 8 8"
+          refX="7"
+          refY="4"
+          markerUnits="userSpaceOnUse"
+          markerWidth="8"
+          markerHeight="8"
+          orient="auto"
+        >
           <path d="M0,0 L8,4 L0,8 z" />
         </marker>
         {picture.edges.map(({ from, to, count, points }, position) => (
@@ -53,7 +65,13 @@ export function GraphPicture(props: { picture: Picture; onChoose: (node: FolderN
             onFocus={() => pointAt(node.path)}
           >
             <title>{`${node.path}: ${counted(node.files, "file")}`}</title>
-            <rect x={-node.width / 2} y={-NODE_HEIGHT / 2} width={node.width} height={NODE_HEIGHT} rx="7" />
+            <rect
+              x={-node.width / 2}
+              y={-NODE_HEIGHT / 2}
+              width={node.width}
+              height={NODE_HEIGHT}
+              rx="7"
+            />
             <text>{node.label}</text>
           </g>
         ))}

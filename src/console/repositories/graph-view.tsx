@@ -10,12 +10,15 @@ import { labelOf, layOut } from "./graph-layout.js";
 import { GraphPicture } from "./graph-picture.js";
 
 // The router decodes an address once, so a folder is encoded twice to come through as it was.
-const encoded = (folder: string): string => encodeURI(encodeURIComponent(folder));
+const encoded = (folder: string): string => encodeURI(folder.split("/").map(encodeURIComponent).join("/"));
+
+// Unlike decodeURIComponent, this does not throw on a mistyped address.
+const decoded = (text: string): string => new URLSearchParams(`folder=${text}`).get("folder")!;
 
 export function GraphView({ repository }: { repository: Repository }): ReactNode {
   const path = `/repositories/${repository.id}/graph`;
   const [location, navigate] = useLocation();
-  const folder = decodeURIComponent(location.slice(path.length + 1));
+  const folder = decoded(location.slice(path.length + 1));
   const state = useRead<FolderGraph & { warnings: string[] }>(path, { query: { folder } });
   const steps = folder === "" ? [] : folder.split("/");
   return (
@@ -32,7 +35,11 @@ export function GraphView({ repository }: { repository: Repository }): ReactNode
         {(graph) => (
           <>
             <Warnings warnings={graph.warnings} />
-            <Folder key={folder} graph={graph} open={(inner) => navigate(`${path}/${encoded(inner)}`)} />
+            <Folder
+              key={folder}
+              graph={graph}
+              open={(inner) => navigate(`${path}/${encoded(inner)}`)}
+            />
           </>
         )}
       </Loaded>
@@ -40,10 +47,17 @@ export function GraphView({ repository }: { repository: Repository }): ReactNode
   );
 }
 
-function Folder({ graph, open }: { graph: FolderGraph; open: (folder: string) => void }): ReactNode {
+function Folder({
+  graph,
+  open,
+}: {
+  graph: FolderGraph;
+  open: (folder: string) => void;
+}): ReactNode {
   const picture = useMemo(() => layOut(graph), [graph]);
   const [file, setFile] = useState<FolderNode>();
-  const choose = (node: FolderNode): void => (node.kind === "file" ? setFile(node) : open(node.path));
+  const choose = (node: FolderNode): void =>
+    node.kind === "file" ? setFile(node) : open(node.path);
   const drawn = new Set(picture.nodes.map(({ path }) => path));
   const others = graph.nodes.filter(({ path }) => !drawn.has(path));
   const share =
@@ -62,10 +76,17 @@ function Folder({ graph, open }: { graph: FolderGraph; open: (folder: string) =>
       )}
       <div role="status">{file && <FileLinks file={file} graph={graph} />}</div>
       {others.length > 0 && (
-        <Card title={drawn.size > 0 ? "Also in this folder" : "Nothing here imports anything else here"}>
+        <Card
+          title={drawn.size > 0 ? "Also in this folder" : "Nothing here imports anything else here"}
+        >
           <div className="row">
             {others.map((node) => (
-              <button key={node.path} type="button" className={`chip ${node.kind}`} onClick={() => choose(node)}>
+              <button
+                key={node.path}
+                type="button"
+                className={`chip ${node.kind}`}
+                onClick={() => choose(node)}
+              >
                 {labelOf(node)}
                 {node.kind !== "file" && <small> {counted(node.files, "file")}</small>}
               </button>

@@ -15,12 +15,17 @@ export function IndexStatus({ state: { status, progress, error } }: { state: Sta
         {progress && (
           <small>
             {capitalised(progress.phase)}
-            {progress.total > 0 && ` ${progress.done.toLocaleString("en")} of ${counted(progress.total, "file")}`}
+            {progress.total > 0 &&
+              ` ${progress.done.toLocaleString("en")} of ${counted(progress.total, "file")}`}
           </small>
         )}
       </div>
       {progress && (
-        <progress aria-label="Indexing" max={progress.total || 1} value={progress.total ? progress.done : undefined} />
+        <progress
+          aria-label="Indexing"
+          max={progress.total || 1}
+          value={progress.total ? progress.done : undefined}
+        />
       )}
       {error && <small className="failure">{error}</small>}
     </div>

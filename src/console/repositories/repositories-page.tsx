@@ -21,7 +21,9 @@ export function RepositoriesPage(): ReactNode {
 function RepositoryList(): ReactNode {
   const path = `${usePlace().api}/repositories`;
   const [, navigate] = useLocation();
-  const repositories = useList<Repository>(path, "repositories", { every: INDEX_REFRESH_MILLISECONDS });
+  const repositories = useList<Repository>(path, "repositories", {
+    every: INDEX_REFRESH_MILLISECONDS,
+  });
   const connect = async (request: Values): Promise<void> => {
     const { id } = await send<Repository>("POST", path, request);
     navigate(`/repositories/${id}`);

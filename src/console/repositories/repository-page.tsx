@@ -30,7 +30,11 @@ export function RepositoryPage({ id }: { id: number }): ReactNode {
   return (
     <Loaded from={state}>
       {(repository) => (
-        <Page title={repository.name} about={repository.url} actions={<Actions repository={repository} />}>
+        <Page
+          title={repository.name}
+          about={repository.url}
+          actions={<Actions repository={repository} />}
+        >
           <Tabs
             tabs={[
               [path, "Status"],
@@ -39,8 +43,12 @@ export function RepositoryPage({ id }: { id: number }): ReactNode {
             ]}
           />
           <Switch>
-            <Route path={`${path}/graph/*?`}>{onceIndexed(repository, <GraphView repository={repository} />)}</Route>
-            <Route path={`${path}/skipped`}>{onceIndexed(repository, <SkippedFiles path={path} />)}</Route>
+            <Route path={`${path}/graph/*?`}>
+              {onceIndexed(repository, <GraphView repository={repository} />)}
+            </Route>
+            <Route path={`${path}/skipped`}>
+              {onceIndexed(repository, <SkippedFiles path={path} />)}
+            </Route>
             <Route>
               <Branches path={path} isReady={repository.indexed_at !== null} />
               <WebhookCard path={path} />
@@ -75,10 +83,13 @@ function Actions({ repository: { id, name, url } }: { repository: Repository }):
 }
 
 function Branches({ path, isReady }: { path: string; isReady: boolean }): ReactNode {
-  const branches = usePages<Branch>(`${path}/branches`, "branches", { every: INDEX_REFRESH_MILLISECONDS });
+  const branches = usePages<Branch>(`${path}/branches`, "branches", {
+    every: INDEX_REFRESH_MILLISECONDS,
+  });
   const next = (
     <>
-      Next, <Link href="/brief">try a task</Link> or <Link href="/brain">confirm what the code shows</Link>.
+      Next, <Link href="/brief">try a task</Link> or{" "}
+      <Link href="/brain">confirm what the code shows</Link>.
     </>
   );
   return (
@@ -95,7 +106,8 @@ function Branches({ path, isReady }: { path: string; isReady: boolean }): ReactN
           Status: (branch) => <IndexStatus state={branch} />,
           Commit: (branch) => <IndexedCommit state={branch} />,
           Indexed: ({ indexed_at }) => <Age of={indexed_at} />,
-          Holds: ({ counts }) => counts && `${counted(counts.files, "file")}, ${counted(counts.edges, "edge")}`,
+          Holds: ({ counts }) =>
+            counts && `${counted(counts.files, "file")}, ${counted(counts.edges, "edge")}`,
           Action: ({ name, status }) => (
             <Action
               label={status === "unindexed" ? "Index" : "Re-index"}
@@ -147,7 +159,9 @@ function SkippedFiles({ path }: { path: string }): ReactNode {
         File: (file) => <code>{file.path}</code>,
         Reason: ({ reason }) => <Badge state={reason} />,
       }}
-      empty={<Empty title="Nothing was skipped">Every file of the default branch is indexed.</Empty>}
+      empty={
+        <Empty title="Nothing was skipped">Every file of the default branch is indexed.</Empty>
+      }
     />
   );
 }

@@ -17,14 +17,18 @@ import { PlanView } from "./plan.js";
 export function AttentionPage(): ReactNode {
   const queue = useList<AttentionItem>(`${usePlace().api}/attention`, "items", { every: LIVE });
   return (
-    <Page title="Attention" about="All that waits for a person. What holds an agent up comes first.">
+    <Page
+      title="Attention"
+      about="All that waits for a person. What holds an agent up comes first."
+    >
       <Loaded from={queue}>
         {(items) =>
           items.length > 0 ? (
             items.map((item) => <Item key={`${item.kind} ${item.id}`} item={item} />)
           ) : (
             <Empty title="Nothing waits for you">
-              Questions, plans and evidence arrive here once you <Link href="/connections">connect an agent</Link>.
+              Questions, plans and evidence arrive here once you{" "}
+              <Link href="/connections">connect an agent</Link>.
             </Empty>
           )
         }
@@ -38,7 +42,8 @@ function Item({ item }: { item: AttentionItem }): ReactNode {
   const { kind, title, since, session, matter, plan, evidence, decision } = item;
   const origin = (
     <>
-      <Badge state={kind} /> {session && <Link href={`/sessions/${session.id}`}>{nameOfSession(session)}</Link>}{" "}
+      <Badge state={kind} />{" "}
+      {session && <Link href={`/sessions/${session.id}`}>{nameOfSession(session)}</Link>}{" "}
       <Age of={since} />
     </>
   );

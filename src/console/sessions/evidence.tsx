@@ -9,7 +9,8 @@ import { Table } from "../ui/table.js";
 const SOURCES = { reported: "the agent's own word", ci: "CI", person: "a person" };
 
 export function EvidenceTable({ evidence }: { evidence: readonly Evidence[] }): ReactNode {
-  const confirm = (id: number, status?: string) => () => send("POST", `/evidence/${id}/confirm`, { status });
+  const confirm = (id: number, status?: string) => () =>
+    send("POST", `/evidence/${id}/confirm`, { status });
   return (
     <Table
       label="Evidence"

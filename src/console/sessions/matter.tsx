@@ -23,7 +23,10 @@ export function MatterView({ matter }: { matter: Matter }): ReactNode {
         ]}
       />
       {matter.status === "open" && (
-        <Form fields={[{ name: "answer", label: "Your answer", kind: "prose" }]} submits={answersTo(matter)} />
+        <Form
+          fields={[{ name: "answer", label: "Your answer", kind: "prose" }]}
+          submits={answersTo(matter)}
+        />
       )}
     </>
   );
@@ -31,7 +34,8 @@ export function MatterView({ matter }: { matter: Matter }): ReactNode {
 
 function violationFacts(violation: Matter["violation"]): [string, ReactNode][] {
   if (!violation) return [];
-  return [["Concerns", violation.scope.length > 0 && <CodeList items={violation.scope} />]];
+  const { rule, fault, subjects, fix } = violation;
+ return [["Rule", rule], ["Fault", fault], ["Concerns", subjects.length > 0 && <CodeList items={subjects} />], ["Fix", fix]];
 }
 
 function answersTo({ id, request }: Matter): Submit[] {
@@ -41,5 +45,9 @@ function answersTo({ id, request }: Matter): Submit[] {
   });
   if (!request) return [answer("Have it undone", "rejected"), answer("Allow it", "approved")];
   if (!request.proposal) return [answer("Send answer")];
-  return [answer("Send answer"), answer("Accept the proposal", "approved"), answer("Turn it down", "rejected")];
+  return [
+    answer("Send answer"),
+    answer("Accept the proposal", "approved"),
+    answer("Turn it down", "rejected"),
+  ];
 }

@@ -1,6 +1,10 @@
 import type { SessionSummary } from "../api/replies.js";
 
-const WAYS = { hook: "via hook", model: "via the model's own calls", both: "via hook and the model's own calls" };
+const WAYS = {
+  hook: "via hook",
+  model: "via the model's own calls",
+  both: "via hook and the model's own calls",
+};
 
 export function nameOfSession({ id, label }: Pick<SessionSummary, "id" | "label">): string {
   return label || `Session ${id}`;

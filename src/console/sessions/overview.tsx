@@ -27,14 +27,20 @@ export function Overview({ session }: Props): ReactNode {
           <MatterView matter={matter} />
         </Card>
       ))}
-      <Card title="Plan" about={plan ? <Badge state={plan.status} /> : "The agent has proposed none."}>
+      <Card
+        title="Plan"
+        about={plan ? <Badge state={plan.status} /> : "The agent has proposed none."}
+      >
         {plan && <PlanView plan={plan} sessionId={session.id} />}
       </Card>
       <Card title="Evidence gate" about={<Badge state={gate.verdict} />}>
         <Table
           label="Requirements"
           rows={gate.requirements}
-          columns={{ Requirement: ({ name }) => name, State: ({ state }) => <Badge state={state} /> }}
+          columns={{
+            Requirement: ({ name }) => name,
+            State: ({ state }) => <Badge state={state} />,
+          }}
         />
         <EvidenceTable evidence={session.evidence} />
       </Card>
@@ -64,8 +70,9 @@ function State({ session }: Props): ReactNode {
             "Pull request",
             pullRequest && (
               <>
-                <OutsideLink url={pullRequest.url}>#{pullRequest.number}</OutsideLink> {pullRequest.title}{" "}
-                {pullRequest.status && <Badge state={pullRequest.status} />} {pullRequest.status_error}
+                <OutsideLink url={pullRequest.url}>#{pullRequest.number}</OutsideLink>{" "}
+                {pullRequest.title} {pullRequest.status && <Badge state={pullRequest.status} />}{" "}
+                {pullRequest.status_error}
               </>
             ),
           ],
@@ -76,12 +83,14 @@ function State({ session }: Props): ReactNode {
 }
 
 function Health({ session: { context_health: health } }: Props): ReactNode {
-  const facts = Object.entries(health.dimensions).map(([name, { status, detail }]): [string, ReactNode] => [
-    capitalised(name),
-    <>
-      <Badge state={status} /> {detail}
-    </>,
-  ]);
+  const facts = Object.entries(health.dimensions).map(
+    ([name, { status, detail }]): [string, ReactNode] => [
+      capitalised(name),
+      <>
+        <Badge state={status} /> {detail}
+      </>,
+    ],
+  );
   return (
     <Card title="Context health" about="Whether what it was briefed on still holds.">
       <Facts facts={facts} />
@@ -92,7 +101,10 @@ function Health({ session: { context_health: health } }: Props): ReactNode {
 function Changes({ session: { changes } }: Props): ReactNode {
   const { files, symbols, dependencies } = changes;
   return (
-    <Card title="Reported changes" about={`${counted(files.length, "file")}, ${counted(symbols.length, "symbol")}`}>
+    <Card
+      title="Reported changes"
+      about={`${counted(files.length, "file")}, ${counted(symbols.length, "symbol")}`}
+    >
       <Table
         label="Changed files"
         rows={files}
@@ -108,11 +120,14 @@ function Changes({ session: { changes } }: Props): ReactNode {
         columns={{
           Symbol: ({ symbol }) => <code>{symbol}</code>,
           Change: ({ change_kind }) => inWords(change_kind),
-          Contract: ({ contract_changed, contract_detail }) => contract_detail ?? (contract_changed && "changed"),
+          Contract: ({ contract_changed, contract_detail }) =>
+            contract_detail ?? (contract_changed && "changed"),
         }}
       />
       {dependencies.length > 0 && (
-        <Facts facts={[["New dependencies", <CodeList items={dependencies.map(({ name }) => name)} />]]} />
+        <Facts
+          facts={[["New dependencies", <CodeList items={dependencies.map(({ name }) => name)} />]]}
+        />
       )}
     </Card>
   );

@@ -9,7 +9,12 @@ import { Table } from "../ui/table.js";
 export function PlanView({ plan, sessionId }: { plan: Plan; sessionId: number }): ReactNode {
   const review = (label: string, outcome: string): Submit => ({
     label,
-    run: (words) => send("POST", `/sessions/${sessionId}/plan/review`, { ...words, outcome, revision: plan.revision }),
+    run: (words) =>
+      send("POST", `/sessions/${sessionId}/plan/review`, {
+        ...words,
+        outcome,
+        revision: plan.revision,
+      }),
   });
   return (
     <>

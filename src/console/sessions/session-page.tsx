@@ -37,7 +37,9 @@ export function SessionPage({ id }: { id: number }): ReactNode {
             </Route>
             <Route path={`${path}/brief`}>
               {session.context_snapshot_id === null ? (
-                <Empty title="Not briefed yet">A hook opened this session. The agent is briefed when it asks.</Empty>
+                <Empty title="Not briefed yet">
+                  A hook opened this session. The agent is briefed when it asks.
+                </Empty>
               ) : (
                 <FrozenBrief path={path} latest={session.context_snapshot_id} />
               )}
@@ -58,15 +60,24 @@ function Brakes({ path, status }: { path: string; status: Session["status"] }): 
       label={label}
       title={`${label} this session`}
       fields={[{ name: "reason", label: "Reason", kind: "prose", hint: effect }]}
-      submits={[{ label, look: "danger", run: (reason) => send("POST", `${path}/${label.toLowerCase()}`, reason) }]}
+      submits={[
+        {
+          label,
+          look: "danger",
+          run: (reason) => send("POST", `${path}/${label.toLowerCase()}`, reason),
+        },
+      ]}
     />
   );
   const isHalted = status === "paused" || status === "stopped";
   return (
     <>
-      {isHalted && <Action label="Resume" look="primary" run={() => send("POST", `${path}/resume`)} />}
+      {isHalted && (
+        <Action label="Resume" look="primary" run={() => send("POST", `${path}/resume`)} />
+      )}
       {!isHalted && brake("Pause", "The agent is told this, and halts until its next brief.")}
-      {status !== "stopped" && brake("Stop", "The agent is told this, and halts until a person resumes it.")}
+      {status !== "stopped" &&
+        brake("Stop", "The agent is told this, and halts until a person resumes it.")}
     </>
   );
 }
@@ -88,9 +99,12 @@ function Timeline({ path }: { path: string }): ReactNode {
 
 function FrozenBrief({ path, latest }: { path: string; latest: number }): ReactNode {
   const [chosen, choose] = useState(String(latest));
-  const frozen = useRead<Brief & { snapshots: { id: number; created_at: string }[] }>(`${path}/brief`, {
-    query: { snapshot_id: chosen },
-  });
+  const frozen = useRead<Brief & { snapshots: { id: number; created_at: string }[] }>(
+    `${path}/brief`,
+    {
+      query: { snapshot_id: chosen },
+    },
+  );
   return (
     <Loaded from={frozen}>
       {(brief) => {

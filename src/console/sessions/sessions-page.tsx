@@ -38,7 +38,11 @@ function SessionList(): ReactNode {
           Session: (session) => (
             <div className="stack tight">
               <Link href={`/sessions/${session.id}`}>{nameOfSession(session)}</Link>
-              <small>{[session.owner, inWords(session.client), session.branch].filter(Boolean).join(" · ")}</small>
+              <small>
+                {[session.owner, inWords(session.client), session.branch]
+                  .filter(Boolean)
+                  .join(" · ")}
+              </small>
             </div>
           ),
           Status: ({ status, live, next_action }) => (
@@ -54,7 +58,8 @@ function SessionList(): ReactNode {
         }}
         empty={
           <Empty title={liveOnly ? "No session is live" : "No sessions yet"}>
-            <Link href="/connections">Connect a coding agent</Link>, and ask it to start a Madebook session.
+            <Link href="/connections">Connect a coding agent</Link>, and ask it to start a Madebook
+            session.
           </Empty>
         }
       />
@@ -63,7 +68,10 @@ function SessionList(): ReactNode {
 }
 
 function Touches({ session }: { session: SessionSummary }): ReactNode {
-  const shown = [...session.touching.map(({ symbol }) => symbol), ...session.files].slice(0, SHOWN_TOUCHES);
+  const shown = [...session.touching.map(({ symbol }) => symbol), ...session.files].slice(
+    0,
+    SHOWN_TOUCHES,
+  );
   const more = session.symbol_count + session.file_count - shown.length;
   return (
     <>

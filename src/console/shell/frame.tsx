@@ -4,7 +4,13 @@ import { LIVE, useRead } from "../api/queries.js";
 import { BrainPage } from "../brain/brain-page.js";
 import { BriefPage } from "../brief/brief-page.js";
 import { ConnectionsPage } from "../connections/connections-page.js";
-import { ConstitutionPage, DecisionsPage, MissionsPage, PoliciesPage, SkillsPage } from "../records/pages.js";
+import {
+  ConstitutionPage,
+  DecisionsPage,
+  MissionsPage,
+  PoliciesPage,
+  SkillsPage,
+} from "../records/pages.js";
 import { RepositoriesPage } from "../repositories/repositories-page.js";
 import { AttentionPage } from "../sessions/attention-page.js";
 import { SessionsPage } from "../sessions/sessions-page.js";
@@ -33,7 +39,11 @@ export function Frame(): ReactNode {
   return (
     <div className="frame">
       <header className="sidebar">
-        <button type="button" className="skip" onClick={() => document.querySelector("h1")?.focus()}>
+        <button
+          type="button"
+          className="skip"
+          onClick={() => document.querySelector("h1")?.focus()}
+        >
           Skip to the page
         </button>
         <Link href="~/" className="brand" title="Choose another workspace">

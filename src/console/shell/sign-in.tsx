@@ -1,28 +1,27 @@
 import type { ReactNode } from "react";
 import { callApi } from "../../client/client.js";
-import { SERVER_URL, storeToken } from "../api/connection.js";
-import { queryClient } from "../api/queries.js";
+import { lastRefusal, SERVER_URL, storeToken } from "../api/connection.js";
+import { signOut } from "../api/queries.js";
 import type { Identity } from "../api/replies.js";
 import type { Values } from "../forms/fields.js";
 import { Form } from "../forms/form.js";
 import { Copyable } from "../ui/copyable.js";
 import { Page } from "../ui/layout.js";
+import { Problem } from "../ui/status.js";
 
 async function signIn(values: Values): Promise<void> {
   const token = String(values.token);
   if (!/^vos_[!-~]+$/.test(token)) throw new Error("A token is one word that starts with vos_.");
   const { role } = await callApi<Identity>({ url: SERVER_URL, token }, "GET", "/me");
-  if (role !== "admin") throw new Error(`The console needs an admin's token. This one's role is ${role}.`);
+  if (role !== "admin")
+    throw new Error(`The console needs an admin's token. This one's role is ${role}.`);
   storeToken(token);
 }
 
 export function SignOut(): ReactNode {
-  const signOut = (): void => {
-    storeToken(undefined);
-    queryClient.clear();
-  };
+  
   return (
-    <button type="button" onClick={signOut}>
+    <button type="button" onClick={() => signOut()}>
       Sign out
     </button>
   );
@@ -32,11 +31,15 @@ export function SignIn(): ReactNode {
   return (
     <main className="doorway">
       <Page title="Sign in to Madebook" about="Your token stays in this tab until you close it.">
-        <Form
+        <Problem message={lastRefusal()} />
+<Form
           fields={[{ name: "token", label: "Admin token", kind: "secret", required: true }]}
           submits={[{ label: "Sign in", run: signIn }]}
         />
-        <Copyable label="No token yet? Run this beside the server" text="madebook token create --role admin" />
+        <Copyable
+          label="No token yet? Run this beside the server"
+          text="madebook token create --role admin"
+        />
       </Page>
     </main>
   );

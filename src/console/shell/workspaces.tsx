@@ -57,7 +57,11 @@ export function SettingsPage(): ReactNode {
   return (
     <Page title="Settings" about={`This workspace's id is ${workspace.id}.`} actions={remove}>
       <Card title="Name">
-        <Form fields={[NAME]} initial={{ ...workspace }} submits={[{ label: "Rename", run: rename }]} />
+        <Form
+          fields={[NAME]}
+          initial={{ ...workspace }}
+          submits={[{ label: "Rename", run: rename }]}
+        />
       </Card>
     </Page>
   );

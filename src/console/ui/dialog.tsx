@@ -8,17 +8,17 @@ export interface DialogProps {
   readonly label: string;
   readonly title?: string;
   readonly look?: Look;
+  readonly onOpenChange?: (isOpen: boolean) => void;
 }
 
 export function DialogButton({
   label,
   title = label,
-  look,
-  children,
-}: DialogProps & { children: (close: () => void) => ReactNode }): ReactNode {
+  look, onOpenChange, children, }: DialogProps & { children: (close: () => void) => ReactNode }): ReactNode {
   const [isOpen, setOpen] = useState(false);
+const change = (open: boolean): void => { setOpen(open); onOpenChange?.(open); };
   return (
-    <Dialog.Root open={isOpen} onOpenChange={setOpen}>
+    <Dialog.Root open={isOpen} onOpenChange={change}>
       <Dialog.Trigger className={look}>{label}</Dialog.Trigger>
       <Dialog.Portal>
         {/* Radix's own overlay adds a style element, which the content security policy forbids. */}
@@ -30,7 +30,7 @@ export function DialogButton({
             onInteractOutside={(event) => event.preventDefault()}
           >
             <Dialog.Title>{title}</Dialog.Title>
-            {isOpen && children(() => setOpen(false))}
+            {isOpen && children(() => change(false))}
             <Dialog.Close className="close" aria-label="Close">
               ×
             </Dialog.Close>

@@ -7,6 +7,7 @@ export function serve(options: { host: string; port: number; worker: boolean }):
   const duties = { listen: options, work: options.worker };
   return runUntilSignal(readServiceSettings(), duties, async ({ service, url }) => {
     printText(`Madebook is listening on ${url}`);
+    printText(`The console is at ${url}/console/`);
     const anyToken = await service.database.selectFrom("tokens").select("id").limit(1).execute();
     if (anyToken.length === 0) {
       printNotice("There is no token yet. Make one with: madebook token create --role admin");
