@@ -156,7 +156,10 @@ export async function listVersions<Content>(
   key: string,
   request: PageRequest,
 ): Promise<Page<StoredRecord<Content>>> {
-  const newest = await readRecord(database, shelf, key);
+  // A workspace's only record of a kind has an empty history until it is written.
+  const read = shelf.kind.title ? readRecord : findRecord;
+  const newest = await read(database, shelf, key);
+  if (newest === undefined) return { items: [], next_cursor: null };
   const rows = await versionsOn(database, shelf)
     .where("key", "=", key)
     .where("version", "<", request.cursor ?? newest.version + 1)

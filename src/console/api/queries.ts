@@ -1,5 +1,7 @@
 import {
-  QueryCache, QueryClient, useInfiniteQuery,
+  QueryCache,
+  QueryClient,
+  useInfiniteQuery,
   useMutation,
   type UseMutationResult,
   useQuery,

@@ -13,47 +13,59 @@ import { byPart, EntryRow } from "./entry.js";
 
 export function ConfirmedEntries(): ReactNode {
   const path = `${usePlace().api}/brain/entries`;
-  return <Loaded from={useList<BrainEntry>(path, "entries")}>{(all) => <Parts all={all} path={path} />}</Loaded>;
+  return (
+    <Loaded from={useList<BrainEntry>(path, "entries")}>
+      {(all) => <Parts all={all} path={path} />}
+    </Loaded>
+  );
 }
 
 function Parts({ all, path }: { all: readonly BrainEntry[]; path: string }): ReactNode {
-const { shown, editButton } = useEditing(all, { title: "Edit the entry", label: "Save", save: ({ id }, body) => send("PATCH", `${path}/${id}`, body) });
-return byPart(shown).map(([part, entries]) => (
-          <Card
-            key={part}
-            title={PART_TITLES[part]}
-            about={entries.length === 0 && "Nothing yet. What you add here enters every brief."}
-            actions={
-              <FormDialog
-                label="Add"
-                title={`Add to “${PART_TITLES[part]}”`}
-                fields={ENTRY_FIELDS}
-                initial={{ part }}
-                submits={[{ label: "Add", run: (entry) => send("POST", path, entry) }]}
-              />
-            }
-          >
-            {entries.length > 0 && (
-              <ul className="entries">
-                {entries.map((entry) => (
-                  <EntryRow
-                    key={entry.id}
-                    entry={entry}
-                    text={entry.text}
-                    actions={<>{editButton(entry)}<EntryActions entry={entry} path={`${path}/${entry.id}`} /></>}
-                  />
-                ))}
-              </ul>
-            )}
-          </Card>
-        ));
+  const { shown, editButton } = useEditing(all, {
+    title: "Edit the entry",
+    label: "Save",
+    save: ({ id }, body) => send("PATCH", `${path}/${id}`, body),
+  });
+  return byPart(shown).map(([part, entries]) => (
+    <Card
+      key={part}
+      title={PART_TITLES[part]}
+      about={entries.length === 0 && "Nothing yet. What you add here enters every brief."}
+      actions={
+        <FormDialog
+          label="Add"
+          title={`Add to “${PART_TITLES[part]}”`}
+          fields={ENTRY_FIELDS}
+          initial={{ part }}
+          submits={[{ label: "Add", run: (entry) => send("POST", path, entry) }]}
+        />
+      }
+    >
+      {entries.length > 0 && (
+        <ul className="entries">
+          {entries.map((entry) => (
+            <EntryRow
+              key={entry.id}
+              entry={entry}
+              text={entry.text}
+              actions={
+                <>
+                  {editButton(entry)}
+                  <EntryActions entry={entry} path={`${path}/${entry.id}`} />
+                </>
+              }
+            />
+          ))}
+        </ul>
+      )}
+    </Card>
+  ));
 }
 
 function EntryActions({ entry, path }: { entry: BrainEntry; path: string }): ReactNode {
   const { version, resolved } = entry;
   return (
     <>
-      
       {entry.flag && (
         <Action label="Keep it" run={() => send("POST", `${path}/keep`, { version })} />
       )}

@@ -7,8 +7,18 @@ import { DialogButton } from "../ui/dialog.js";
 
 export const ENTRY_FIELDS: readonly Field[] = [
   { name: "text", label: "Text", kind: "prose", required: true },
-  { name: "part", label: "Part", kind: "choice", options: BRAIN_PARTS.map((part) => [part, PART_TITLES[part]]) },
-  { name: "category", label: "Category", kind: "text", hint: "Groups the stack and the standards." },
+  {
+    name: "part",
+    label: "Part",
+    kind: "choice",
+    options: BRAIN_PARTS.map((part) => [part, PART_TITLES[part]]),
+  },
+  {
+    name: "category",
+    label: "Category",
+    kind: "text",
+    hint: "Groups the stack and the standards.",
+  },
 ];
 
 interface Saving {
@@ -23,18 +33,27 @@ interface Editing {
 }
 
 /** An entry keeps its row, and so what was typed, when someone else moves or removes it meanwhile. */
-export function useEditing(entries: readonly BrainEntry[], { title, label, save }: Saving): Editing {
+export function useEditing(
+  entries: readonly BrainEntry[],
+  { title, label, save }: Saving,
+): Editing {
   const [held, hold] = useState<BrainEntry>();
   const others = entries.filter(({ id }) => id !== held?.id);
   const editButton = (entry: BrainEntry): ReactNode => {
     const newest = entries.find(({ id }) => id === entry.id) ?? entry;
     return (
-      <DialogButton label="Edit" title={title} onOpenChange={(isOpen) => hold(isOpen ? entry : undefined)}>
+      <DialogButton
+        label="Edit"
+        title={title}
+        onOpenChange={(isOpen) => hold(isOpen ? entry : undefined)}
+      >
         {(close) => (
           <VersionedForm
             fields={ENTRY_FIELDS}
             stored={{ version: newest.version, values: newest }}
-            submits={(version) => [{ label, run: (words) => save(entry, { category: null, ...words, version }) }]}
+            submits={(version) => [
+              { label, run: (words) => save(entry, { category: null, ...words, version }) },
+            ]}
             onDone={close}
           />
         )}

@@ -4,7 +4,6 @@ import type { BrainEntry } from "../api/replies.js";
 import { Badge } from "../ui/badge.js";
 import { Commit } from "../ui/format.js";
 
-
 export function byPart(entries: readonly BrainEntry[]): [BrainPart, BrainEntry[]][] {
   return BRAIN_PARTS.map((part) => [part, entries.filter((entry) => entry.part === part)]);
 }

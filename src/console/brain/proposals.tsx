@@ -13,8 +13,12 @@ import { byPart, EntryRow } from "./entry.js";
 export function Proposals({ proposals }: { proposals: readonly BrainEntry[] }): ReactNode {
   const path = `${usePlace().api}/brain/proposals`;
   const [ticked, setTicked] = useState<readonly number[]>([]);
-  const { shown, editButton } = useEditing(proposals, { title: "Confirm in your own words", label: "Confirm", save: ({ id }, body) => send("POST", `${path}/${id}/confirm`, body) });
-if (shown.length === 0) {
+  const { shown, editButton } = useEditing(proposals, {
+    title: "Confirm in your own words",
+    label: "Confirm",
+    save: ({ id }, body) => send("POST", `${path}/${id}/confirm`, body),
+  });
+  if (shown.length === 0) {
     return (
       <Empty title="No proposal is waiting">
         Proposals appear after <Link href="/repositories">a repository</Link> is indexed. You can

@@ -10,7 +10,8 @@ import { labelOf, layOut } from "./graph-layout.js";
 import { GraphPicture } from "./graph-picture.js";
 
 // The router decodes an address once, so a folder is encoded twice to come through as it was.
-const encoded = (folder: string): string => encodeURI(folder.split("/").map(encodeURIComponent).join("/"));
+const encoded = (folder: string): string =>
+  encodeURI(folder.split("/").map(encodeURIComponent).join("/"));
 
 // Unlike decodeURIComponent, this does not throw on a mistyped address.
 const decoded = (text: string): string => new URLSearchParams(`folder=${text}`).get("folder")!;

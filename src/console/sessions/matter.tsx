@@ -35,7 +35,12 @@ export function MatterView({ matter }: { matter: Matter }): ReactNode {
 function violationFacts(violation: Matter["violation"]): [string, ReactNode][] {
   if (!violation) return [];
   const { rule, fault, subjects, fix } = violation;
- return [["Rule", rule], ["Fault", fault], ["Concerns", subjects.length > 0 && <CodeList items={subjects} />], ["Fix", fix]];
+  return [
+    ["Rule", rule],
+    ["Fault", fault],
+    ["Concerns", subjects.length > 0 && <CodeList items={subjects} />],
+    ["Fix", fix],
+  ];
 }
 
 function answersTo({ id, request }: Matter): Submit[] {

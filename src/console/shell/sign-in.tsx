@@ -19,7 +19,6 @@ async function signIn(values: Values): Promise<void> {
 }
 
 export function SignOut(): ReactNode {
-  
   return (
     <button type="button" onClick={() => signOut()}>
       Sign out
@@ -32,7 +31,7 @@ export function SignIn(): ReactNode {
     <main className="doorway">
       <Page title="Sign in to Madebook" about="Your token stays in this tab until you close it.">
         <Problem message={lastRefusal()} />
-<Form
+        <Form
           fields={[{ name: "token", label: "Admin token", kind: "secret", required: true }]}
           submits={[{ label: "Sign in", run: signIn }]}
         />

@@ -14,9 +14,15 @@ export interface DialogProps {
 export function DialogButton({
   label,
   title = label,
-  look, onOpenChange, children, }: DialogProps & { children: (close: () => void) => ReactNode }): ReactNode {
+  look,
+  onOpenChange,
+  children,
+}: DialogProps & { children: (close: () => void) => ReactNode }): ReactNode {
   const [isOpen, setOpen] = useState(false);
-const change = (open: boolean): void => { setOpen(open); onOpenChange?.(open); };
+  const change = (open: boolean): void => {
+    setOpen(open);
+    onOpenChange?.(open);
+  };
   return (
     <Dialog.Root open={isOpen} onOpenChange={change}>
       <Dialog.Trigger className={look}>{label}</Dialog.Trigger>
