@@ -1,6 +1,8 @@
 import { MadebookError } from "../model/errors.js";
 import type { FileId } from "../model/files.js";
+import type { Neighbour } from "../model/links.js";
 import type { RepositoryIndex } from "../model/repository-index.js";
+import { filesBehind, onlyPassesOn, takesWhole } from "./barrels.js";
 import { placeAt } from "./places.js";
 import { isTest } from "./tests-of.js";
 
@@ -8,7 +10,7 @@ export interface Dependent {
   readonly path: string;
   /** 1 for a file that uses a changed file itself. */
   readonly distance: number;
-  /** The file that it uses, one step nearer to the change. */
+  /** The file that it uses, nearer to the change. */
   readonly through: string;
 }
 
@@ -20,6 +22,12 @@ export interface Impact {
   readonly dependents: readonly Dependent[];
   /** The dependents that are tests. */
   readonly tests: readonly Dependent[];
+}
+
+interface Step {
+  readonly file: FileId;
+  readonly distance: number;
+  readonly through: FileId;
 }
 
 /** What depends on these files or folders, however far away. */
@@ -35,25 +43,57 @@ export function impactOf(index: RepositoryIndex, paths: readonly string[]): Impa
 
   const dependents: Dependent[] = [];
   const tests: Dependent[] = [];
-  const seen = new Set(changed);
-  for (let ring = changed, distance = 1; ring.length > 0; distance++) {
-    const through = new Map<FileId, FileId>();
-    for (const used of ring) {
-      for (const { file, reach } of index.linksTo(used)) {
-        // Whoever takes names from an unchanged barrel has links to the files that define them.
-        if (seen.has(file) || (reach === "barrel" && distance > 1)) continue;
-        seen.add(file);
-        through.set(file, used);
-      }
-    }
-    ring = inPathOrder(through.keys());
-    for (const file of ring) {
-      const dependent = { path: pathOf(file), distance, through: pathOf(through.get(file)!) };
-      dependents.push(dependent);
-      if (isTest(index, file)) tests.push(dependent);
-    }
+  for (const { file, distance, through } of spreadOf(index, changed)) {
+    const dependent = { path: pathOf(file), distance, through: pathOf(through) };
+    dependents.push(dependent);
+    if (isTest(index, file)) tests.push(dependent);
   }
   return { commit: index.commit, files: changed.map(pathOf), dependents, tests };
+}
+
+/**
+ * Each dependent once, nearest first. A file that only re-exports a change is a dependent, but its
+ * own definitions are not touched, and so neither are those who use them.
+ */
+function spreadOf(index: RepositoryIndex, changed: readonly FileId[]): Step[] {
+  const steps: Step[] = [];
+  const listed = new Set(changed);
+  const touched = new Set(changed);
+  const rerouted = filesBehind(index, changed);
+  const takesRerouted = (user: FileId): boolean =>
+    index
+      .linksFrom(user)
+      .some(({ file, reach }) => reach === "behind-barrel" && rerouted.has(file));
+
+  function carries(
+    { file: user, kind, reach }: Neighbour,
+    used: FileId,
+    distance: number,
+  ): boolean {
+    // Whoever takes names from an unchanged barrel has links to the files that define them. Only a
+    // change to a barrel further along the way can send those names elsewhere.
+    if (reach === "barrel") return distance === 1 || (!touched.has(used) && takesRerouted(user));
+    return touched.has(used) || kind === "re-export" || takesWhole(index, user, used);
+  }
+
+  for (let ring = changed, distance = 1; ring.length > 0; distance++) {
+    const through = new Map<FileId, FileId>();
+    const newlyTouched = new Set<FileId>();
+    for (const used of ring) {
+      for (const link of index.linksTo(used)) {
+        if (touched.has(link.file) || !carries(link, used, distance)) continue;
+        if (!listed.has(link.file) && !through.has(link.file)) through.set(link.file, used);
+        if (!onlyPassesOn(index, link)) newlyTouched.add(link.file);
+      }
+    }
+    for (const file of inPathOrder(through.keys())) {
+      steps.push({ file, distance, through: through.get(file)! });
+      listed.add(file);
+    }
+    for (const file of newlyTouched) touched.add(file);
+    ring = inPathOrder(new Set([...through.keys(), ...newlyTouched]));
+  }
+  return steps;
 }
 
 function inPathOrder(files: Iterable<FileId>): FileId[] {

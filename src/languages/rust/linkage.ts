@@ -5,8 +5,9 @@ import { chainAt, isCapitalised, isWord, setOf } from "../tokens.js";
 
 // A scope is the path of an inline module within its file: "" or "tests::" or "a::b::".
 //
-// declares    "scope::Item"; "scope::module::" for an inline module; "name!" for a macro; and
-//             "mod name" or "path file.rs", by which a module's file finds its parent.
+// declares    "scope::Item"; "scope::module::" for an inline module; "name!" for a macro;
+//             "mod name" or "path file.rs", by which a module's file finds its parent; and
+//             "impl Type" where the file adds methods to a type of another file.
 // imports     one for each `mod name;` (form "mod" or "path"), `include!` and leaf of a `use`. The
 //             alias is the name that it binds, with its scope.
 // references  "scope path" for a path in code, and "name!" for a macro.
@@ -19,7 +20,9 @@ const STANDARD_MACROS =
   setOf(`assert assert_eq assert_ne cfg concat debug_assert debug_assert_eq env
   eprintln format format_args matches panic print println stringify todo unimplemented unreachable
   vec write writeln if return while match`);
+const BEFORE_IMPL = setOf("; { } ] unsafe");
 const MAX_PATH_SEGMENTS = 32;
+const MAX_HEADER_TOKENS = 200;
 
 interface Scan {
   readonly words: readonly string[];
@@ -37,6 +40,7 @@ export function linkageOf(
 ): Linkage {
   const scan: Scan = { words, imports: [], declares: new Set(), paths: new Map(), scope: "" };
   const macros = new Set<string>();
+  const implemented = new Set<string>();
   const outer: { scope: string; end: number }[] = [];
   let pathAttributes: { path: string; conditional: boolean }[] = [];
   let macroEnd = 0;
@@ -55,13 +59,15 @@ export function linkageOf(
       const path = stringAt(words, at + 2);
       if (path !== undefined) pathAttributes.push({ path, conditional: previous === "," });
     } else if (word === "mod" && isWord(next) && words[at + 2] === ";") {
-      const kind = isPublic(words, at) ? "re-export" : "import";
-      for (const { path } of pathAttributes) addModule(scan, next, kind, path);
-      if (pathAttributes.every(({ conditional }) => conditional)) addModule(scan, next, kind);
+      for (const { path } of pathAttributes) addModule(scan, next, path);
+      if (pathAttributes.every(({ conditional }) => conditional)) addModule(scan, next);
     } else if (word === "mod" && isWord(next) && words[at + 2] === "{") {
       if (outer.length >= MAX_DEFINITION_DEPTH || next.length > 100) continue;
       outer.push({ scope: scan.scope, end: closers[at + 2]! });
       scan.declares.add((scan.scope += `${next}::`));
+    } else if (word === "impl" && scan.scope === "" && BEFORE_IMPL.has(previous ?? ";")) {
+      const type = implementedType(words, at);
+      if (type !== undefined) implemented.add(type);
     } else if (word === "use" && next !== "<") {
       at = readUse(scan, at, at < macroEnd);
     } else if (word === "crate" && previous === "extern" && isWord(next)) {
@@ -83,6 +89,7 @@ export function linkageOf(
     }
   }
 
+  for (const type of implemented) if (!scan.declares.has(type)) scan.declares.add(`impl ${type}`);
   const unknownMacros = [...macros].filter(
     (name) => !STANDARD_MACROS.has(name) && !scan.declares.has(`${name}!`),
   );
@@ -91,6 +98,21 @@ export function linkageOf(
     declares: [...scan.declares].sort(),
     references: [...referencesOf(scan), ...unknownMacros.map((name) => `${name}!`)].sort(),
   };
+}
+
+/** `Pool` in `impl<T> Drop for Pool<T> where … {`. */
+function implementedType(words: readonly string[], keyword: number): string | undefined {
+  let type: string | undefined;
+  let angles = 0;
+  for (let at = keyword + 1; at < keyword + MAX_HEADER_TOKENS; at++) {
+    const word = words[at];
+    if (word === "{" || word === "where") return type;
+    if (word === "<") angles++;
+    else if (word === ">") angles--;
+    else if (angles === 0 && word === "for") type = undefined;
+    else if (angles === 0 && isCapitalised(word)) type = word;
+  }
+  return undefined;
 }
 
 function stringAt(words: readonly string[], at: number): string | undefined {
@@ -102,10 +124,11 @@ function isPublic(words: readonly string[], keyword: number): boolean {
   return words[keyword - 1] === "pub" || words[keyword - 1] === ")";
 }
 
-function addModule(scan: Scan, name: string, kind: EdgeKind, path?: string): void {
+/** Public or not, `mod name;` uses nothing: it offers the file's names to other code. */
+function addModule(scan: Scan, name: string, path?: string): void {
   const form = path === undefined ? "mod" : "path";
   const names = [{ name, ...(scan.scope !== "" && { alias: scan.scope + name }) }];
-  scan.imports.push({ specifier: path ?? name, kind, form, names });
+  scan.imports.push({ specifier: path ?? name, kind: "re-export", form, names });
   scan.declares.add(`${form} ${path?.split("/").at(-1) ?? name}`);
 }
 
@@ -157,12 +180,14 @@ function readUse(scan: Scan, keyword: number, inMacro: boolean): number {
   return words.length;
 }
 
-/** A lone name matters only where a glob from another file could be its source. */
+/** A lone name matters only where a glob could be its source, or where it is also re-exported. */
 function referencesOf({ imports, declares, paths }: Scan): string[] {
   const bound = new Set(declares);
   const globs = new Map<string, "parent" | "other">();
-  for (const { specifier, names } of imports) {
+  const passedOn = new Set<string>();
+  for (const { specifier, kind, form, names } of imports) {
     const binding = names?.[0]?.alias ?? names?.[0]?.name ?? "";
+    if (kind === "re-export" && form === undefined) passedOn.add(binding);
     bound.add(binding);
     if (!binding.endsWith("*") || NEVER_LOCAL.has(specifier.split("::")[0]!)) continue;
     const scope = binding.slice(0, -1);
@@ -174,8 +199,13 @@ function referencesOf({ imports, declares, paths }: Scan): string[] {
     const seesGlob = globs.get(scope) === "other" || (seesTop && globs.has(""));
     const isKnown = (name: string): boolean =>
       bound.has(scope + name) || (seesTop && bound.has(name));
+    const isPassedOn = (name: string): boolean =>
+      passedOn.has(scope + name) || (seesTop && passedOn.has(name));
     return [...used]
-      .filter((path) => path.includes("::") || (seesGlob && path !== "T" && !isKnown(path)))
+      .filter(
+        (path) =>
+          path.includes("::") || isPassedOn(path) || (seesGlob && path !== "T" && !isKnown(path)),
+      )
       .map((path) => `${scope} ${path}`);
   });
 }

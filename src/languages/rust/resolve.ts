@@ -1,8 +1,10 @@
 import type { Import, Linkage } from "../../model/facts.js";
+import { roleOf } from "../../model/file-roles.js";
 import type { EdgeKind, Link, Resolution, UnresolvedImport } from "../../model/links.js";
 import type { RepositoryView } from "../language.js";
+import { addTo } from "../nearest.js";
 import { isCapitalised } from "../tokens.js";
-import { bindingOf, fileOfModule } from "./modules.js";
+import { bindingOf, fileOfModule, rootOf } from "./modules.js";
 import { type Destination, destinationOf, macroFiles } from "./names.js";
 
 export function resolveRust(
@@ -81,5 +83,31 @@ export function resolveRust(
     const end = destinationOf({ file: path, scope }, written.split("::"), repository);
     if (end.outcome !== "lost-midway") linkTo(end, written, "import");
   }
+  for (const type of linkage.declares.filter(isCapitalised)) {
+    for (const to of implementersOf(type, repository).get(path) ?? [])
+      links.push({ to, kind: "same-package", reach: "direct" });
+  }
   return { links, unresolved };
+}
+
+/** By the file that defines a type of this name, the files of its crate with an `impl` of it. */
+function implementersOf(type: string, repository: RepositoryView): ReadonlyMap<string, string[]> {
+  const implementers = repository.declaring(`impl ${type}`);
+  if (implementers.length === 0) return new Map();
+  return repository.memo(`rust:implementers:${type}`, () => {
+    const byDefiner = new Map<string, string[]>();
+    for (const { path: file } of implementers) {
+      if (roleOf(file) === "test") continue;
+      const root = rootOf(file, repository).file;
+      // `impl super::Pool` binds no name, but is among the references.
+      const qualified = repository
+        .linkage(file)
+        .references?.find((reference) => reference[0] === " " && reference.endsWith(`::${type}`));
+      const written = (qualified?.trimStart() ?? type).split("::");
+      for (const definer of destinationOf({ file, scope: "" }, written, repository).items) {
+        if (rootOf(definer, repository).file === root) addTo(byDefiner, definer, file);
+      }
+    }
+    return byDefiner;
+  });
 }
