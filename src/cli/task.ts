@@ -1,8 +1,8 @@
 import { createReadStream } from "node:fs";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
-import { checkTaskLength } from "../local/task-length.js";
 import { MadebookError, messageOf, systemCodeOf } from "../model/errors.js";
 import type { Limits } from "../model/limits.js";
+import { checkTaskLength } from "../selection/task/length.js";
 import { UsageError } from "./arguments.js";
 import { printNotice } from "./output.js";
 

@@ -6,7 +6,6 @@ import { selectFiles } from "../selection/select.js";
 import { DEFAULT_FILE_LIMIT, type SelectedFile } from "../selection/selection.js";
 import type { Selection, SelectOptions } from "./api.js";
 import type { LocalRepository } from "./open.js";
-import { checkTaskLength } from "./task-length.js";
 
 export async function selectFrom(
   repository: LocalRepository,
@@ -17,10 +16,9 @@ export async function selectFrom(
   const { files = [], symbols = [], explain = false } = options;
   const limit = positive("limit", options.limit ?? DEFAULT_FILE_LIMIT);
   const budget = positive("budget", options.budget ?? DEFAULT_SECTION_BUDGET);
-  checkTaskLength(task.length, limits);
 
   const repositories = [repository];
-  const selection = selectFiles(repositories, { task, files, symbols, limit, explain });
+  const selection = selectFiles(repositories, { task, files, symbols, limit, explain }, limits);
   const bodies = options.bodies ? await readBodies(repository, selection.files) : undefined;
   const section = renderRepositorySection({ repositories, selection, budget, bodies });
   return {

@@ -1,4 +1,3 @@
-import { MadebookError } from "../model/errors.js";
 import type { FileId } from "../model/files.js";
 import { DEFAULT_LIMITS, type Limits } from "../model/limits.js";
 import { centrality, whyCentral } from "./central.js";
@@ -12,6 +11,7 @@ import { rankMatches, type Match, type Weights } from "./rank.js";
 import type { Search } from "./search.js";
 import type { NamedRepository, SelectedFile, Selection, SelectionRequest } from "./selection.js";
 import { weightedTerms } from "./signals/matched-words.js";
+import { checkTaskLength } from "./task/length.js";
 import { parseTask } from "./task/task.js";
 import FITTED_WEIGHTS from "./weights.json" with { type: "json" };
 
@@ -32,7 +32,7 @@ export function selectFiles(
   limits: Pick<Limits, "taskCharacters"> = DEFAULT_LIMITS,
   weights: Weights = FITTED_WEIGHTS,
 ): Selection {
-  refuseLongTask(request.task, limits.taskCharacters);
+  checkTaskLength(request.task.length, limits);
   if (repositories.length === 0) return { files: [], warnings: [], terms: new Map() };
 
   const corpus = corpusOf(repositories.map(({ index }) => index));
@@ -59,15 +59,6 @@ export function selectFiles(
   }
   if (hasTask && matches.length === 0) warnings.push(NO_MATCH_WARNING);
   return { files: placed(corpus, repositories, choices), warnings, terms: weightedTerms(search) };
-}
-
-function refuseLongTask(task: string, limit: number): void {
-  if (task.length <= limit) return;
-  const [length, most] = [task.length, limit].map((count) => count.toLocaleString("en-US"));
-  throw new MadebookError(
-    "limit-exceeded",
-    `The task has ${length} characters, and the limit is ${most}. Shorten it.`,
-  );
 }
 
 /** From 1 for the best match down towards 0. Among files that do not match, source leads. */

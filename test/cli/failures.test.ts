@@ -63,6 +63,13 @@ describe("bad input gets one line that names the cause", () => {
     expectOneLine(run, 1, /longer than 100,000 characters/);
   });
 
+  test("the same task, with the limit raised", async () => {
+    const input = "word ".repeat(20_001);
+    const env = { MADEBOOK_MAX_TASK_CHARACTERS: "200000" };
+    const run = await runCli(["select", shop.path, "--task-file", "-"], { input, env });
+    expect(run.code).toBe(0);
+  });
+
   test("a home that is a file", async () => {
     const run = await runCli(["index", shop.path], { home: join(shop.path, "a.ts") });
     expectOneLine(run, 1, /Cannot use .*MADEBOOK_HOME/);

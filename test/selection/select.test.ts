@@ -120,7 +120,7 @@ describe("matches", () => {
   });
 
   test("a task over the limit is refused, and one at the limit is searched to its end", () => {
-    expect(() => select("x".repeat(100_001))).toThrow(/100,001 characters.*limit is 100,000/);
+    expect(() => select("x".repeat(100_001))).toThrow(/longer than 100,000 characters/);
     const filler = Array.from({ length: 9_000 }, (_, count) => `word${count}`);
     const task = `${filler.join(" ")}\napplyCoupon is wrong`.padEnd(100_000);
     expect(pathsOf(task)[0]).toBe("src/orders/coupon.ts");
