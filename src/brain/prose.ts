@@ -14,6 +14,7 @@ export interface Passage {
 
 const FENCE = /^\s*(`{3,}|~{3,})/;
 const HEADING = /^(#{1,6}|={1,6})\s+(.*)|^\s*<h([1-6])\b[^>]*>(.*)/;
+const HTML_BLOCK = /^\s*<(?:p|div)\b/;
 const UNDERLINE = /^([=~^*#-])\1{2,}\s*$/;
 const ITEM = /^(\s*)(?:[-*+]|\d{1,3}[.)])\s+(?:\[[ x]\] )?(.*)/;
 /** Tables, link definitions and reStructuredText's directives and fields. */
@@ -57,6 +58,7 @@ export function passagesOf(document: Document): Passage[] {
     const heading = HEADING.exec(line);
     const underline = UNDERLINE.exec(lines[position + 1] ?? "")?.[1];
     const item = ITEM.exec(line);
+    if (HTML_BLOCK.test(line)) close();
     if (heading) {
       enter(heading[1]?.length ?? Number(heading[3]), heading[2] ?? heading[4]!);
     } else if (line.trim() === "" || UNDERLINE.test(line) || NOT_PROSE.test(line)) {
@@ -107,7 +109,7 @@ const MARKUP: readonly (readonly [RegExp, string])[] = [
   [/`([^`<]{1,200}) <[^<>]{1,500}>`_+/g, "$1"],
   [/`([^`]{1,200})`_+/g, "$1"],
   [
-    /(?<!`)<\/?(?:a|b|br|div|em|i|img|p|picture|source|span|strong|sub|sup|h[1-6]|hr|details|summary|center|kbd)\b[^<>]{0,1000}>/gi,
+    /(?<!`)<\/?(?:a|b|br|div|em|i|img|p|picture|source|span|strong|sub|sup|h[1-6]|hr|details|summary|center|kbd|figure|figcaption)\b[^<>]{0,1000}>/gi,
     " ",
   ],
   [/\*\*|(?<=^|\s)__|__(?=\s|$)/g, ""],

@@ -261,6 +261,19 @@ Orders go from the cart to the queue.
     ]);
   });
 
+  test("a README that opens in HTML gives its introduction, and not its links", async () => {
+    const readme = `<p align="center">Shop is a storefront for small bakeries.</p>
+<p align="center">
+  <a href="/docs">Docs</a> · <a href="/help">Help</a> · <a href="/news">News</a>
+</p>
+
+[Try our partner's oven for free today](/oven)
+`;
+    expect(await claimsOf({ "README.md": readme })).toEqual([
+      "Shop is a storefront for small bakeries. @ README.md:1",
+    ]);
+  });
+
   test("a README saved as UTF-16 with CRLF gives the same", async () => {
     const saved = Buffer.from(`\uFEFF${README.replaceAll("\n", "\r\n")}`, "utf16le");
     expect(await claimsOf({ "README.md": saved })).toEqual(await claimsOf({ "README.md": README }));

@@ -6,7 +6,7 @@ const README = /^(?:\.github\/)?readme(?:\.(?:md|markdown|mdx|rst|adoc|txt))?$/i
 const INTRODUCTION =
   /^(?:about|overview|introduction|description|what(?:'s| is)\b|purpose|summary)/i;
 const NOT_ABOUT_THE_PRODUCT =
-  /^(?:note|warning|important|tip|see|read|visit|check out|click|join|please|if you|for (?:more|the)|you can|this (?:document|readme|branch))\b|\b(?:sponsor|donat|discord|badge|translations?|table of contents|bootstrapped with)|https?:|[|·•] .* [|·•]/i;
+  /^(?:note|warning|important|tip|see|read|visit|check out|click|join|please|if|and|docs|for (?:more|the)|you can|this (?:document|readme|branch))\b|\b(?:sponsor|donat|discord|badge|translations?|table of contents|bootstrapped with)|^[^.]*\b(?:above|below)\b|https?:|[|·•] .* [|·•]/i;
 const DEFINITION = /^[^.!?]{0,100}?\b(?:is|are) (?:an?|the)\b/;
 /** This early, "A router for …" introduces the product under any heading. */
 const OPENING_LINES = 50;
