@@ -1,7 +1,7 @@
 // Times warm briefs over HTTP, for a workspace with one repository, 200 decisions and 50 skills.
 // The tasks are the repository's own commit messages, and none is asked twice.
 //
-//   npm run build && npx tsx bench/brief.ts <repository>
+//   npm run bench:brief -- <repository>
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";

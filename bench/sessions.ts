@@ -1,6 +1,6 @@
 // Times the edit hook against a bare Node, and a session's start through the real MCP server.
 //
-//   npm run build && npx tsx bench/sessions.ts <repository>
+//   npm run bench:sessions -- <repository>
 import { spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";

@@ -1,5 +1,5 @@
 // Bundles the programs into dist/. A few large modules load faster than hundreds of small ones.
-import { existsSync, readFileSync, rmSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { build } from "esbuild";
 import { writeLicences } from "./licences.mjs";
 
@@ -43,4 +43,4 @@ function bundle(entryPoints) {
 
 rmSync("dist", { recursive: true, force: true });
 writeLicences("dist/licences.txt", await Promise.all(PROGRAM_GROUPS.map(bundle)));
-for (const script of OTHER_BUILDS.filter((file) => existsSync(file))) await import(`../${script}`);
+for (const script of OTHER_BUILDS) await import(`../${script}`);

@@ -3,6 +3,7 @@ import { LARGEST_ID } from "../access/guard.js";
 
 const DEFAULT_PAGE_SIZE = 100;
 const LARGEST_PAGE_SIZE = 1_000;
+const MOST_NAMES = 2_000;
 
 /** An id in a body or a reply. */
 export const id = z.int().min(1).max(LARGEST_ID);
@@ -34,6 +35,10 @@ export const nextCursor = z.int().nullable().describe("Null on the last page.");
 
 export const repositoryPath = z.string().max(4_096);
 
+export const namedFiles = z.array(repositoryPath).max(MOST_NAMES).default([]);
+
+export const namedSymbols = z.array(z.string().max(1_000)).max(MOST_NAMES).default([]);
+
 export const askedBranch = z
   .string()
   .max(500)
@@ -47,6 +52,16 @@ export const manifestReply = z.array(
     entity: z.string(),
     version: z.string().nullable(),
     tokens: z.int(),
+    reason: z.string(),
+  }),
+);
+
+export const selectedFilesReply = z.array(
+  z.object({
+    repository: z.string(),
+    path: z.string(),
+    score: z.number(),
+    via: z.enum(["named", "match", "hop"]),
     reason: z.string(),
   }),
 );

@@ -4,10 +4,14 @@ import { DEFAULT_SECTION_BUDGET } from "../../brief/repository/section.js";
 import { DEFAULT_FILE_LIMIT } from "../../selection/selection.js";
 import { selectInWorkspace } from "../../service/selection.js";
 import { route } from "../route.js";
-import { askedBranch, id, manifestReply, repositoryPath } from "../schemas.js";
-
-const MOST_NAMES = 2_000;
-const LONGEST_SYMBOL = 1_000;
+import {
+  askedBranch,
+  id,
+  manifestReply,
+  namedFiles,
+  namedSymbols,
+  selectedFilesReply,
+} from "../schemas.js";
 
 export const selectionRoute = route({
   name: "workspace.select",
@@ -18,8 +22,8 @@ export const selectionRoute = route({
   readOnly: true,
   body: z.strictObject({
     intent: z.string().describe("Empty asks for the central files."),
-    files: z.array(repositoryPath).max(MOST_NAMES).default([]),
-    symbols: z.array(z.string().max(LONGEST_SYMBOL)).max(MOST_NAMES).default([]),
+    files: namedFiles,
+    symbols: namedSymbols,
     branch: askedBranch,
     limit: z.int().positive().default(DEFAULT_FILE_LIMIT),
     budget: z.int().positive().default(DEFAULT_SECTION_BUDGET).describe("In characters."),
@@ -35,15 +39,7 @@ export const selectionRoute = route({
         commit: z.string().nullable(),
       }),
     ),
-    files: z.array(
-      z.object({
-        repository: z.string(),
-        path: z.string(),
-        score: z.number(),
-        via: z.enum(["named", "match", "hop"]),
-        reason: z.string(),
-      }),
-    ),
+    files: selectedFilesReply,
     text: z.string(),
     warnings: z.array(z.string()),
     manifest: manifestReply,

@@ -3,10 +3,14 @@ import { ROLES } from "../../../access/principal.js";
 import { SMALLEST_BUDGET, TOTAL_BUDGET } from "../../../brief/budget.js";
 import { briefWorkspace } from "../../../brief/workspace-brief.js";
 import { route } from "../../route.js";
-import { askedBranch, id, manifestReply, repositoryPath } from "../../schemas.js";
-
-const MOST_NAMES = 500;
-const LONGEST_SYMBOL = 1_000;
+import {
+  askedBranch,
+  id,
+  manifestReply,
+  namedFiles,
+  namedSymbols,
+  selectedFilesReply,
+} from "../../schemas.js";
 
 const nullableText = z.string().nullable();
 
@@ -19,8 +23,8 @@ export const briefRoute = route({
   readOnly: true,
   body: z.strictObject({
     intent: z.string(),
-    files: z.array(repositoryPath).max(MOST_NAMES).default([]),
-    symbols: z.array(z.string().max(LONGEST_SYMBOL)).max(MOST_NAMES).default([]),
+    files: namedFiles,
+    symbols: namedSymbols,
     branch: askedBranch,
     mission_id: id.nullish(),
     budget: z.int().min(SMALLEST_BUDGET).max(TOTAL_BUDGET).default(TOTAL_BUDGET),
@@ -41,15 +45,7 @@ export const briefRoute = route({
     repositories: z.array(
       z.object({ name: z.string(), branch: nullableText, commit: nullableText }),
     ),
-    files: z.array(
-      z.object({
-        repository: z.string(),
-        path: z.string(),
-        score: z.number(),
-        via: z.enum(["named", "match", "hop"]),
-        reason: z.string(),
-      }),
-    ),
+    files: selectedFilesReply,
   }),
   async handle({ service, workspace, body }) {
     const request = { ...body, missionId: body.mission_id ?? undefined };
