@@ -119,6 +119,7 @@ export const TECHNOLOGIES: Record<Ecosystem, Partial<Record<Purpose, string>>> =
       Starlette | web framework | starlette
       Litestar | web framework | litestar
       Tornado | web framework | tornado
+      Twisted | networking framework | twisted
       aiohttp | HTTP client and server | aiohttp
       Streamlit | app framework | streamlit
       Scrapy | crawling framework | scrapy
@@ -254,7 +255,8 @@ export const TECHNOLOGIES: Record<Ecosystem, Partial<Record<Purpose, string>>> =
       Avalonia | UI framework | avalonia
       .NET MAUI | UI framework | microsoft.maui.controls`,
     library: `
-      Serilog | logging | serilog serilog.aspnetcore
+      Serilog | logging | serilog
+      Serilog for ASP.NET Core | logging | serilog.aspnetcore
       MediatR | mediator | mediatr
       Json.NET | JSON | newtonsoft.json`,
     data: `
@@ -307,6 +309,7 @@ export const TECHNOLOGIES: Record<Ecosystem, Partial<Record<Purpose, string>>> =
       Doctrine | ORM | doctrine/orm`,
     testing: `
       PHPUnit | test runner | phpunit/phpunit
+      Symfony's PHPUnit Bridge | test runner | symfony/phpunit-bridge
       Pest | test runner | pestphp/pest`,
   },
   cmake: {
