@@ -1,14 +1,16 @@
 // Compares the module graph with an independent tool's. docs/graph.md says how to prepare a checkout.
 import { basename } from "node:path";
 import { parseArgs } from "node:util";
-import { COMPILED_ORACLES } from "./compiled-oracles.js";
+import { GO_ORACLE } from "./go.js";
+import { JAVA_ORACLE } from "./java.js";
 import type { Oracle, Subject } from "./oracle.js";
 import { PYTHON_ORACLE } from "./python.js";
+import { RUST_ORACLE } from "./rust.js";
 import { printSample } from "./sample.js";
 import { withSubject } from "./subject.js";
 import { TYPESCRIPT_ORACLE } from "./typescript.js";
 
-const ORACLES = [TYPESCRIPT_ORACLE, PYTHON_ORACLE, ...COMPILED_ORACLES];
+const ORACLES = [TYPESCRIPT_ORACLE, PYTHON_ORACLE, GO_ORACLE, JAVA_ORACLE, RUST_ORACLE];
 
 const USAGE = `Usage: npm run bench:graph -- <language> <checkout>… [--show N]
        npm run bench:graph -- <language>[,<language>…] <checkout>… --sample N

@@ -1,9 +1,28 @@
 import type { LanguageId } from "../model/languages.js";
-import { COMPILED_LANGUAGES } from "./compiled.js";
+import { C } from "./c/language.js";
+import { COMPONENTS } from "./components/language.js";
+import { CSHARP } from "./csharp/language.js";
+import { GO } from "./go/language.js";
+import { JAVA } from "./java/language.js";
+import { JAVASCRIPT } from "./javascript/language.js";
 import type { Language } from "./language.js";
-import { SCRIPTING_LANGUAGES } from "./scripting.js";
+import { PHP } from "./php/language.js";
+import { PYTHON } from "./python/language.js";
+import { RUBY } from "./ruby/language.js";
+import { RUST } from "./rust/language.js";
 
-const PARSED_LANGUAGES: readonly Language[] = [...SCRIPTING_LANGUAGES, ...COMPILED_LANGUAGES];
+const PARSED_LANGUAGES: readonly Language[] = [
+  JAVASCRIPT,
+  COMPONENTS,
+  PYTHON,
+  RUBY,
+  PHP,
+  GO,
+  RUST,
+  JAVA,
+  CSHARP,
+  C,
+];
 
 const BY_ID = new Map(
   PARSED_LANGUAGES.flatMap((language) => language.ids.map((id) => [id, language] as const)),

@@ -1,8 +1,50 @@
-import { COMPILED_FORMATS } from "./compiled.js";
+import { CARGO } from "./cargo.js";
+import { CMAKE } from "./cmake.js";
+import { COMPOSER } from "./composer.js";
+import { COMPOSE, DOCKERFILE } from "./docker.js";
 import type { ManifestFormat } from "./format.js";
-import { SCRIPTING_FORMATS } from "./scripting.js";
+import { GEMFILE, GEMSPEC } from "./gems.js";
+import { GO_MOD, GO_WORK } from "./go.js";
+import { GRADLE, GRADLE_CATALOG, GRADLE_SETTINGS } from "./gradle.js";
+import { MAKE } from "./make.js";
+import { MAVEN } from "./maven.js";
+import { MSBUILD } from "./msbuild.js";
+import { LERNA, PNPM_WORKSPACE, RUSH } from "./npm-workspaces.js";
+import { PACKAGE_JSON } from "./package-json.js";
+import { PIPFILE, PYPROJECT } from "./pyproject.js";
+import { REQUIREMENTS } from "./python-requirements.js";
+import { SETUP_CFG, SETUP_PY } from "./setuptools.js";
+import { TSCONFIG, TSCONFIG_BASE } from "./tsconfig.js";
 
-const FORMATS: readonly ManifestFormat[] = [...COMPILED_FORMATS, ...SCRIPTING_FORMATS];
+const FORMATS: readonly ManifestFormat[] = [
+  GO_MOD,
+  GO_WORK,
+  CARGO,
+  MAVEN,
+  GRADLE,
+  GRADLE_SETTINGS,
+  GRADLE_CATALOG,
+  MSBUILD,
+  CMAKE,
+  MAKE,
+  DOCKERFILE,
+  COMPOSE,
+  PACKAGE_JSON,
+  PNPM_WORKSPACE,
+  LERNA,
+  RUSH,
+  TSCONFIG,
+  PYPROJECT,
+  PIPFILE,
+  SETUP_CFG,
+  SETUP_PY,
+  REQUIREMENTS,
+  GEMFILE,
+  GEMSPEC,
+  COMPOSER,
+  // Last, because it matches every JSON file.
+  TSCONFIG_BASE,
+];
 
 export function manifestFormatOf(path: string): ManifestFormat | undefined {
   return FORMATS.find((format) => format.matches(path));
