@@ -76,9 +76,8 @@ describe("edges", () => {
   test("Rust follows modules inside macros, #[path] and workspace crates", async () => {
     expect(await linesOf(RUST)).toEqual([
       "app/src/main.rs -> db/src/lib.rs (import)",
-      "db/src/lib.rs -> db/src/pool.rs (import)",
       "db/src/lib.rs -> db/src/pool.rs (re-export)",
-      "db/src/lib.rs -> db/src/sys/fd.rs (import)",
+      "db/src/lib.rs -> db/src/sys/fd.rs (re-export)",
       "db/src/pool.rs -> db/src/sys/fd.rs (import)",
       "app/src/main.rs: nowhere::Thing (unknown-package)",
       "app/src/main.rs: gone (no-such-file)",
