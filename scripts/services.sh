@@ -1,6 +1,6 @@
 #!/bin/sh
-# Installs the servers that the tests run against: Redis, PostgreSQL and MinIO (for the S3 API).
-# The tests start and stop their own instances, on free loopback ports.
+# Installs the programs that the tests run against: Redis, PostgreSQL, MinIO (for the S3 API) and
+# Chromium. The tests start and stop their own instances, on free loopback ports.
 #
 #   scripts/services.sh            install whatever is missing
 #   scripts/services.sh path NAME  print where a program is
@@ -37,14 +37,14 @@ from_conda_forge() {
 
 missing=""
 
-# Arguments: the program, its Debian package (or nothing), its conda-forge package.
+# Arguments: the program, its Debian package, its conda-forge package. Either may be empty.
 provide() {
   if ! locate "$1" >/dev/null; then
-    echo "Installing $3" >&2
-    { [ -n "$2" ] && from_debian "$2"; } || from_conda_forge "$3" || true
+    echo "Installing ${3:-$2}" >&2
+    { [ -n "$2" ] && from_debian "$2"; } || { [ -n "$3" ] && from_conda_forge "$3"; } || true
   fi
   locate "$1" >/dev/null || missing="$missing
-  $1: ${2:+Debian's $2 or }conda-forge's $3"
+  $1: ${2:+the Debian package $2}${2:+${3:+ or }}${3:+the conda-forge package $3}"
 }
 
 case ${1:-install} in
@@ -52,8 +52,9 @@ case ${1:-install} in
     provide redis-server redis-server redis-server
     provide initdb postgresql postgresql
     provide minio "" minio-server
+    provide chromium chromium ""
     if [ -n "$missing" ]; then
-      echo "Install these and put them on PATH, or install micromamba and run this again:$missing" >&2
+      echo "Install these and put them on PATH, or run this again as root or with micromamba:$missing" >&2
       exit 1
     fi
     ;;
