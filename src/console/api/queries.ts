@@ -43,14 +43,19 @@ export interface Pages<Item> extends Loading<Item[]> {
 
 interface ReadOptions {
   readonly query?: CallOptions["query"];
+  /** For a question that the API takes as a POST. */
+  readonly body?: object;
   /** Milliseconds between refreshes. */
   readonly every?: number;
 }
 
-export function useRead<Reply>(path: string, { query, every }: ReadOptions = {}): Loading<Reply> {
+export function useRead<Reply>(
+  path: string,
+  { query, body, every }: ReadOptions = {},
+): Loading<Reply> {
   return useQuery({
-    queryKey: [path, query],
-    queryFn: () => callApi<Reply>(connection(), "GET", path, { query }),
+    queryKey: [path, query, body],
+    queryFn: () => callApi<Reply>(connection(), body ? "POST" : "GET", path, { query, body }),
     refetchInterval: every,
   });
 }

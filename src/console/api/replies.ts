@@ -8,6 +8,7 @@ import type { eventSchema } from "../../sessions/oversight/history.js";
 import type { pageSchema } from "../../sessions/oversight/views.js";
 
 export type { FolderEdge, FolderGraph, FolderNode } from "../../graph/folder-graph.js";
+export type { Impact } from "../../graph/impact.js";
 export type { Approvals } from "../../sessions/approvals.js";
 export type { AttentionItem } from "../../sessions/oversight/attention.js";
 export type { Summary as SessionSummary } from "../../sessions/oversight/views.js";

@@ -6,6 +6,7 @@ import type { BrainEntry } from "../api/replies.js";
 import { ConfirmedAction, FormDialog } from "../forms/form.js";
 import { usePlace } from "../shell/place.js";
 import { Action } from "../ui/action.js";
+import { Prose } from "../ui/code.js";
 import { Card } from "../ui/layout.js";
 import { Loaded } from "../ui/status.js";
 import { ENTRY_FIELDS, useEditing } from "./editing.js";
@@ -47,7 +48,7 @@ function Parts({ all, path }: { all: readonly BrainEntry[]; path: string }): Rea
             <EntryRow
               key={entry.id}
               entry={entry}
-              text={entry.text}
+              text={<Prose text={entry.text} />}
               actions={
                 <>
                   {editButton(entry)}

@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import { BRAIN_PARTS, type BrainPart } from "../../brain/parts.js";
 import type { BrainEntry } from "../api/replies.js";
 import { Badge } from "../ui/badge.js";
+import { FilePath } from "../ui/code.js";
 import { Commit } from "../ui/format.js";
 
 export function byPart(entries: readonly BrainEntry[]): [BrainPart, BrainEntry[]][] {
@@ -31,7 +32,10 @@ export function EntryRow(props: {
         {evidence.map(({ path, line, commit, quote }, position) => (
           <figure key={position} className="evidence">
             <figcaption>
-              {repository} · <code>{`${path}:${line}`}</code> at <Commit id={commit} />
+              <FilePath path={`${path}:${line}`} />{" "}
+              <span>
+                {repository} at <Commit id={commit} />
+              </span>
             </figcaption>
             {quote && <pre>{quote}</pre>}
           </figure>

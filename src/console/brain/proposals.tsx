@@ -6,6 +6,7 @@ import type { BrainEntry } from "../api/replies.js";
 import { Checkbox } from "../forms/inputs.js";
 import { usePlace } from "../shell/place.js";
 import { Action } from "../ui/action.js";
+import { Prose } from "../ui/code.js";
 import { Card, Empty } from "../ui/layout.js";
 import { useEditing } from "./editing.js";
 import { byPart, EntryRow } from "./entry.js";
@@ -38,7 +39,7 @@ export function Proposals({ proposals }: { proposals: readonly BrainEntry[] }): 
       entry={entry}
       text={
         <Checkbox
-          label={entry.text}
+          label={<Prose text={entry.text} />}
           checked={ticked.includes(entry.id)}
           onChange={(on) =>
             setTicked(on ? [...ticked, entry.id] : ticked.filter((id) => id !== entry.id))

@@ -52,6 +52,11 @@ export function ConnectionsPage(): ReactNode {
   );
 }
 
+function inOneLine(details: object): string {
+  const pairs = Object.entries(details).map(([name, value]) => `${name}: ${JSON.stringify(value)}`);
+  return pairs.join(", ");
+}
+
 function AuditLog(): ReactNode {
   return (
     <LoadedTable
@@ -62,8 +67,7 @@ function AuditLog(): ReactNode {
         Who: ({ actor }) => actor,
         Action: ({ action }) => <code>{action}</code>,
         Subject: ({ subject }) => subject,
-        Details: ({ details }) =>
-          Object.keys(details).length > 0 && <small>{JSON.stringify(details)}</small>,
+        Details: ({ details }) => <small>{inOneLine(details)}</small>,
       }}
     />
   );

@@ -1,13 +1,11 @@
 import dagre from "@dagrejs/dagre";
-import type { FolderEdge, FolderGraph, FolderNode } from "../api/replies.js";
+import type { FolderNode } from "../api/replies.js";
+import type { DrawnEdge } from "./graph-edges.js";
 
-// Past these, a picture is a tangle.
-const MOST_NODES = 40;
-const EDGES_PER_NODE = 1.25;
-
-export const NODE_HEIGHT = 34;
+export const NODE_HEIGHT = 32;
+export const NODE_PADDING = 10;
 const CHARACTER_WIDTH = 7.3;
-const NODE_PADDING = 22;
+const MARGIN = 6;
 
 export interface Point {
   readonly x: number;
@@ -17,62 +15,67 @@ export interface Point {
 export interface Picture {
   readonly width: number;
   readonly height: number;
-  readonly nodes: readonly (FolderNode & Point & { label: string; width: number })[];
-  readonly edges: readonly (FolderEdge & { points: readonly Point[] })[];
+  readonly nodes: readonly (FolderNode & Point & { width: number })[];
+  /** An edge's points are where it meets the sides of columns, so it passes behind no node. */
+  readonly edges: readonly (DrawnEdge & { points: readonly Point[] })[];
 }
 
 export function labelOf({ name, kind }: FolderNode): string {
   return kind === "file" ? name : `${name}/`;
 }
 
-/** The most connected nodes, each with its strongest edge, and then the strongest of the rest. */
-function edgesToDraw({ edges }: FolderGraph): FolderEdge[] {
-  const weights = new Map<string, number>();
-  for (const { from, to, count } of edges) {
-    for (const path of [from, to]) weights.set(path, (weights.get(path) ?? 0) + count);
-  }
-  const byWeight = [...weights].sort((left, right) => right[1] - left[1]);
-  const shown = new Set(byWeight.slice(0, MOST_NODES).map(([path]) => path));
-  const candidates = edges
-    .filter(({ from, to }) => shown.has(from) && shown.has(to))
-    .sort((left, right) => right.count - left.count);
-  const drawn = new Set(
-    [...shown].flatMap(
-      (path) => candidates.find(({ from, to }) => from === path || to === path) ?? [],
-    ),
-  );
-  for (const edge of candidates)
-    if (drawn.size < Math.max(12, shown.size * EDGES_PER_NODE)) drawn.add(edge);
-  return [...drawn];
+function widthOf(node: FolderNode): number {
+  const count = node.kind === "file" ? "" : ` ${node.files.toLocaleString("en")}`;
+  return (labelOf(node) + count).length * CHARACTER_WIDTH + 2 * NODE_PADDING;
 }
 
-export function layOut(graph: FolderGraph): Picture {
-  const edges = edgesToDraw(graph);
+/** Left to right in columns, with a column's nodes all of one width. */
+export function layOut(all: readonly FolderNode[], edges: readonly DrawnEdge[]): Picture {
+  if (edges.length === 0) return { width: 0, height: 0, nodes: [], edges: [] };
   const linked = new Set(edges.flatMap(({ from, to }) => [from, to]));
-  const nodes = graph.nodes.filter(({ path }) => linked.has(path));
+  const nodes = all.filter(({ path }) => linked.has(path));
   // The library keys plain objects by id, which a path such as `constructor` would upset.
   const ids = new Map(nodes.map(({ path }, position) => [path, `n${position}`]));
-  const widthOf = (node: FolderNode): number =>
-    labelOf(node).length * CHARACTER_WIDTH + NODE_PADDING;
 
   const layout = new dagre.graphlib.Graph();
-  layout.setGraph({ rankdir: "LR", nodesep: 12, ranksep: 36, edgesep: 8, marginx: 8, marginy: 8 });
-  for (const node of nodes)
+  layout.setGraph({ rankdir: "LR", nodesep: 12, ranksep: 64, edgesep: 8, marginx: MARGIN });
+  for (const node of nodes) {
     layout.setNode(ids.get(node.path)!, { width: widthOf(node), height: NODE_HEIGHT });
+  }
   for (const { from, to } of edges) layout.setEdge(ids.get(from)!, ids.get(to)!, {});
-  if (nodes.length > 0) dagre.layout(layout);
+  dagre.layout(layout);
 
-  const { width = 0, height = 0 } = layout.graph() as { width?: number; height?: number };
+  const centreOf = (path: string): Point => layout.node(ids.get(path)!) as Point;
+  const columnWidths = new Map<number, number>();
+  for (const node of nodes) {
+    const { x } = centreOf(node.path);
+    columnWidths.set(x, Math.max(columnWidths.get(x) ?? 0, widthOf(node)));
+  }
+  const routes = edges.map(({ from, to }) => {
+    const { points } = layout.edge(ids.get(from)!, ids.get(to)!) as { points: Point[] };
+    const crossings = points.slice(1, -1).filter(({ x }) => columnWidths.has(x));
+    return alongSides([centreOf(from), ...crossings, centreOf(to)], columnWidths);
+  });
+
+  // The library's own bounds leave out an edge that runs above or below every node.
+  const heights = routes.flat().map(({ y }) => y);
+  const top = Math.min(...heights) - NODE_HEIGHT / 2 - MARGIN;
+  const lowered = ({ x, y }: Point): Point => ({ x, y: y - top });
   return {
-    width,
-    height,
+    width: (layout.graph() as { width: number }).width,
+    height: Math.max(...heights) - top + NODE_HEIGHT / 2 + MARGIN,
     nodes: nodes.map((node) => {
-      const { x, y } = layout.node(ids.get(node.path)!) as Point;
-      return { ...node, x, y, label: labelOf(node), width: widthOf(node) };
+      const centre = centreOf(node.path);
+      return { ...node, ...lowered(centre), width: columnWidths.get(centre.x)! };
     }),
-    edges: edges.map((edge) => {
-      const { points } = layout.edge(ids.get(edge.from)!, ids.get(edge.to)!) as { points: Point[] };
-      return { ...edge, points };
-    }),
+    edges: edges.map((edge, position) => ({ ...edge, points: routes[position]!.map(lowered) })),
   };
+}
+
+function alongSides(centres: readonly Point[], widths: ReadonlyMap<number, number>): Point[] {
+  const direction = Math.sign(centres.at(-1)!.x - centres[0]!.x);
+  const sides = centres.flatMap(({ x, y }) =>
+    [-1, 1].map((side) => ({ x: x + (side * direction * widths.get(x)!) / 2, y })),
+  );
+  return sides.slice(1, -1);
 }

@@ -1,81 +1,121 @@
 import { type KeyboardEvent, type ReactNode, useState } from "react";
-import type { FolderNode } from "../api/replies.js";
+import type { FolderEdge, FolderNode } from "../api/replies.js";
 import { counted } from "../ui/format.js";
-import { NODE_HEIGHT, type Picture, type Point } from "./graph-layout.js";
+import { labelOf, NODE_HEIGHT, NODE_PADDING, type Picture, type Point } from "./graph-layout.js";
 
-/** Rounds each corner between the midpoints of its two sides. */
+/** A wide picture shrinks this far, and then scrolls. */
+const LEAST_SCALE = 0.8;
+
+/** Leaves and reaches each point level. */
 function curveThrough(points: readonly Point[]): string {
-  const corners = points.slice(1, -1).map(({ x, y }, position) => {
-    const next = points[position + 2]!;
-    return `Q${x},${y} ${(x + next.x) / 2},${(y + next.y) / 2}`;
+  const curves = points.slice(1).map(({ x, y }, position) => {
+    const previous = points[position]!;
+    const middle = (previous.x + x) / 2;
+    return `C${middle},${previous.y} ${middle},${y} ${x},${y}`;
   });
-  const [first, last] = [points[0]!, points.at(-1)!];
-  return `M${first.x},${first.y} ${corners.join(" ")} L${last.x},${last.y}`;
+  return `M${points[0]!.x},${points[0]!.y} ${curves.join(" ")}`;
 }
 
 export function GraphPicture(props: {
   picture: Picture;
+  /** Drawn or not. */
+  edges: readonly FolderEdge[];
+  chosen: string | undefined;
   onChoose: (node: FolderNode) => void;
 }): ReactNode {
-  const { picture, onChoose } = props;
+  const { picture, edges, chosen, onChoose } = props;
+  const { width, height } = picture;
   const [pointedAt, pointAt] = useState<string>();
-  const onKey = (event: KeyboardEvent, node: FolderNode): void => {
-    if (event.key !== "Enter" && event.key !== " ") return;
-    event.preventDefault();
-    onChoose(node);
-  };
+  const isLit = ({ from, to }: FolderEdge): boolean =>
+    [from, to].includes(pointedAt ?? chosen ?? "");
+  const lit = new Set(edges.filter(isLit).flatMap(({ from, to }) => [from, to]));
   return (
-    <div className="picture">
-      <svg width={picture.width} height={picture.height} role="group" aria-label="Module graph">
+    <div className={lit.size > 0 ? "picture pointed" : "picture"}>
+      <svg
+        viewBox={`0 0 ${width} ${height}`}
+        style={{ maxWidth: width, minWidth: width * LEAST_SCALE }}
+        role="group"
+        aria-label="Module graph"
+      >
         <marker
           id="arrow"
           viewBox="0 0 8 8"
-          refX="7"
+          refX="8"
           refY="4"
           markerUnits="userSpaceOnUse"
           markerWidth="8"
           markerHeight="8"
-          orient="auto"
+          orient="auto-start-reverse"
         >
           <path d="M0,0 L8,4 L0,8 z" />
         </marker>
-        {picture.edges.map(({ from, to, count, points }, position) => (
-          <path
-            key={position}
-            className={pointedAt === from || pointedAt === to ? "edge lit" : "edge"}
-            d={curveThrough(points)}
-            strokeWidth={Math.min(3.5, 1 + Math.log10(count))}
-            markerEnd="url(#arrow)"
-          >
-            <title>{`${from} → ${to}: ${counted(count, "import")}`}</title>
-          </path>
+        {picture.edges.map((edge, position) => (
+          <Edge key={position} edge={edge} isLit={isLit(edge)} />
         ))}
         {picture.nodes.map((node) => (
-          <g
+          <Node
             key={node.path}
-            className={`node ${node.kind}`}
-            transform={`translate(${node.x},${node.y})`}
-            role="button"
-            tabIndex={0}
-            aria-label={node.label}
-            onClick={() => onChoose(node)}
-            onKeyDown={(event) => onKey(event, node)}
-            onMouseEnter={() => pointAt(node.path)}
-            onMouseLeave={() => pointAt(undefined)}
-            onFocus={() => pointAt(node.path)}
-          >
-            <title>{`${node.path}: ${counted(node.files, "file")}`}</title>
-            <rect
-              x={-node.width / 2}
-              y={-NODE_HEIGHT / 2}
-              width={node.width}
-              height={NODE_HEIGHT}
-              rx="7"
-            />
-            <text>{node.label}</text>
-          </g>
+            node={node}
+            isLit={lit.has(node.path)}
+            choose={() => onChoose(node)}
+            pointAt={pointAt}
+          />
         ))}
       </svg>
     </div>
+  );
+}
+
+function Edge(props: { edge: Picture["edges"][number]; isLit: boolean }): ReactNode {
+  const { from, to, count, back, points } = props.edge;
+  return (
+    <path
+      className={props.isLit ? "edge lit" : "edge"}
+      d={curveThrough(points)}
+      strokeWidth={Math.min(3, 1 + Math.log10(count))}
+      markerStart={back > 0 ? "url(#arrow)" : undefined}
+      markerEnd="url(#arrow)"
+    >
+      <title>{`${from} → ${to}: ${counted(count, "import")}${back > 0 ? `, and ${back} back` : ""}`}</title>
+    </path>
+  );
+}
+
+function Node(props: {
+  node: Picture["nodes"][number];
+  isLit: boolean;
+  choose: () => void;
+  pointAt: (path: string | undefined) => void;
+}): ReactNode {
+  const { node, isLit, choose, pointAt } = props;
+  const onKeyDown = (event: KeyboardEvent): void => {
+    if (event.key !== "Enter" && event.key !== " ") return;
+    event.preventDefault();
+    choose();
+  };
+  const isFile = node.kind === "file";
+  return (
+    <g
+      className={`node ${node.kind} ${isLit ? "lit" : ""}`}
+      transform={`translate(${node.x - node.width / 2},${node.y})`}
+      role="button"
+      tabIndex={0}
+      aria-label={isFile ? labelOf(node) : `${labelOf(node)} ${counted(node.files, "file")}`}
+      onClick={choose}
+      onKeyDown={onKeyDown}
+      onMouseEnter={() => pointAt(node.path)}
+      onMouseLeave={() => pointAt(undefined)}
+      onFocus={() => pointAt(node.path)}
+      onBlur={() => pointAt(undefined)}
+    >
+      <title>{isFile ? node.path : `${node.path}: ${counted(node.files, "file")}`}</title>
+      <rect y={-NODE_HEIGHT / 2} width={node.width} height={NODE_HEIGHT} rx="7" />
+      <text x={NODE_PADDING}>{labelOf(node)}</text>
+      {!isFile && (
+        <text className="count" x={node.width - NODE_PADDING}>
+          {node.files.toLocaleString("en")}
+        </text>
+      )}
+    </g>
   );
 }

@@ -1,12 +1,15 @@
 import { type ReactNode, useMemo, useState } from "react";
 import { Link, useLocation } from "wouter";
+import { roleOf } from "../../model/file-roles.js";
 import { useRead } from "../api/queries.js";
-import type { FolderEdge, FolderGraph, FolderNode, Repository } from "../api/replies.js";
-import { CodeList } from "../forms/field-values.js";
+import type { FolderGraph, FolderNode, Repository } from "../api/replies.js";
+import { Checkbox } from "../forms/inputs.js";
 import { counted } from "../ui/format.js";
-import { Card, Facts } from "../ui/layout.js";
+import { Card } from "../ui/layout.js";
 import { Loaded, Warnings } from "../ui/status.js";
-import { labelOf, layOut } from "./graph-layout.js";
+import { FileLinks } from "./file-links.js";
+import { edgesToDraw } from "./graph-edges.js";
+import { labelOf, layOut, type Picture } from "./graph-layout.js";
 import { GraphPicture } from "./graph-picture.js";
 
 // The router decodes an address once, so a folder is encoded twice to come through as it was.
@@ -38,6 +41,7 @@ export function GraphView({ repository }: { repository: Repository }): ReactNode
             <Warnings warnings={graph.warnings} />
             <Folder
               key={folder}
+              repositoryId={repository.id}
               graph={graph}
               open={(inner) => navigate(`${path}/${encoded(inner)}`)}
             />
@@ -48,72 +52,87 @@ export function GraphView({ repository }: { repository: Repository }): ReactNode
   );
 }
 
-function Folder({
-  graph,
-  open,
-}: {
+function holdsTests({ path, kind }: FolderNode): boolean {
+  return ["test", "fixture"].includes(roleOf(kind === "file" ? path : `${path}/`));
+}
+
+function draw({ nodes, edges }: FolderGraph, withTests: boolean): Picture {
+  const hidden = new Set(withTests ? [] : nodes.filter(holdsTests).map(({ path }) => path));
+  const kept = edges.filter(({ from, to }) => !hidden.has(from) && !hidden.has(to));
+  return layOut(nodes, edgesToDraw(kept));
+}
+
+function Folder(props: {
+  repositoryId: number;
   graph: FolderGraph;
   open: (folder: string) => void;
 }): ReactNode {
-  const picture = useMemo(() => layOut(graph), [graph]);
-  const [file, setFile] = useState<FolderNode>();
-  const choose = (node: FolderNode): void =>
-    node.kind === "file" ? setFile(node) : open(node.path);
+  const { repositoryId, graph, open } = props;
+  // Tests import everything, and would hide the shape of the code unless there is no other code.
+  const [withTests, setWithTests] = useState(() => draw(graph, false).edges.length === 0);
+  const picture = useMemo(() => draw(graph, withTests), [graph, withTests]);
+  const [file, setFile] = useState<string>();
+  const choose = ({ kind, path }: FolderNode): void => (kind === "file" ? setFile : open)(path);
+
   const drawn = new Set(picture.nodes.map(({ path }) => path));
   const others = graph.nodes.filter(({ path }) => !drawn.has(path));
+  const links = picture.edges.length + picture.edges.filter(({ back }) => back > 0).length;
   const share =
-    picture.edges.length < graph.edges.length
-      ? `The ${picture.edges.length} strongest of ${counted(graph.edges.length, "link")} are drawn. `
-      : "";
+    links < graph.edges.length ? `${links} of ${counted(graph.edges.length, "link")} drawn. ` : "";
   return (
     <>
-      {drawn.size > 0 && (
+      {graph.edges.length > 0 && (
         <Card
           title="Who imports whom"
-          about={`${share}Choose a package or folder to open it, or a file for all of its links here.`}
+          about={`${share}Choose a package or folder to open it, or a file for all of its links.`}
+          actions={
+            graph.nodes.some(holdsTests) && (
+              <Checkbox label="Draw tests" checked={withTests} onChange={setWithTests} />
+            )
+          }
         >
-          <GraphPicture picture={picture} onChoose={choose} />
+          <GraphPicture picture={picture} edges={graph.edges} chosen={file} onChoose={choose} />
         </Card>
       )}
-      <div role="status">{file && <FileLinks file={file} graph={graph} />}</div>
       {others.length > 0 && (
-        <Card
-          title={drawn.size > 0 ? "Also in this folder" : "Nothing here imports anything else here"}
-        >
-          <div className="row">
-            {others.map((node) => (
-              <button
-                key={node.path}
-                type="button"
-                className={`chip ${node.kind}`}
-                onClick={() => choose(node)}
-              >
-                {labelOf(node)}
-                {node.kind !== "file" && <small> {counted(node.files, "file")}</small>}
-              </button>
-            ))}
-          </div>
+        <Card title={drawn.size > 0 ? "Also in this folder" : "In this folder"}>
+          <Chips nodes={others} onChoose={choose} />
         </Card>
       )}
+      <div className="drawer" aria-live="polite">
+        {file !== undefined && (
+          <FileLinks
+            repositoryId={repositoryId}
+            path={file}
+            graph={graph}
+            close={() => setFile(undefined)}
+          />
+        )}
+      </div>
     </>
   );
 }
 
-function FileLinks({ file, graph }: { file: FolderNode; graph: FolderGraph }): ReactNode {
-  const labels = new Map(graph.nodes.map((node) => [node.path, labelOf(node)]));
-  const listed = (own: keyof FolderEdge, other: "from" | "to"): ReactNode => {
-    const edges = graph.edges.filter((edge) => edge[own] === file.path);
-    if (edges.length === 0) return "nothing in this folder";
-    return <CodeList items={edges.map((edge) => labels.get(edge[other])!)} />;
-  };
+function Chips(props: {
+  nodes: readonly FolderNode[];
+  onChoose: (node: FolderNode) => void;
+}): ReactNode {
+  const foldersFirst = props.nodes.toSorted(
+    (left, right) => Number(left.kind === "file") - Number(right.kind === "file"),
+  );
   return (
-    <Card title={file.path}>
-      <Facts
-        facts={[
-          ["Imports", listed("from", "to")],
-          ["Imported by", listed("to", "from")],
-        ]}
-      />
-    </Card>
+    <div className="row">
+      {foldersFirst.map((node) => (
+        <button
+          key={node.path}
+          type="button"
+          className={`chip ${node.kind}`}
+          onClick={() => props.onChoose(node)}
+        >
+          {labelOf(node)}
+          {node.kind !== "file" && <small> {counted(node.files, "file")}</small>}
+        </button>
+      ))}
+    </div>
   );
 }

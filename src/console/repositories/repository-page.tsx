@@ -14,6 +14,7 @@ import { LoadedTable } from "../ui/table.js";
 import { CHANGE_FIELDS } from "./fields.js";
 import { GraphView } from "./graph-view.js";
 import { INDEX_REFRESH_MILLISECONDS, IndexedCommit, IndexStatus } from "./index-state.js";
+import { SkippedFiles } from "./skipped-files.js";
 
 export function RepositoryPage({ id }: { id: number }): ReactNode {
   const path = `/repositories/${id}`;
@@ -147,21 +148,5 @@ function WebhookCard({ path }: { path: string }): ReactNode {
         )}
       </Loaded>
     </Card>
-  );
-}
-
-function SkippedFiles({ path }: { path: string }): ReactNode {
-  return (
-    <LoadedTable
-      label="Skipped files"
-      from={usePages<{ path: string; reason: string }>(`${path}/skipped`, "skipped")}
-      columns={{
-        File: (file) => <code>{file.path}</code>,
-        Reason: ({ reason }) => <Badge state={reason} />,
-      }}
-      empty={
-        <Empty title="Nothing was skipped">Every file of the default branch is indexed.</Empty>
-      }
-    />
   );
 }

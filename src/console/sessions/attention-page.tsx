@@ -1,69 +1,62 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { Link } from "wouter";
-import { send } from "../api/connection.js";
 import { LIVE, useList } from "../api/queries.js";
-import type { AttentionItem } from "../api/replies.js";
+import type { AttentionItem, BrainEntry } from "../api/replies.js";
+import { useDrafts } from "../records/drafts.js";
+import { RecordCard } from "../records/record-card.js";
 import { usePlace } from "../shell/place.js";
-import { Action } from "../ui/action.js";
-import { Badge } from "../ui/badge.js";
-import { Age } from "../ui/format.js";
-import { Card, Empty, Page } from "../ui/layout.js";
+import { counted } from "../ui/format.js";
+import { Empty, Page } from "../ui/layout.js";
 import { Loaded } from "../ui/status.js";
-import { EvidenceTable } from "./evidence.js";
-import { MatterView } from "./matter.js";
-import { nameOfSession } from "./names.js";
-import { PlanView } from "./plan.js";
+import { Item } from "./attention-item.js";
+
+const keyOf = ({ kind, id }: AttentionItem): string => `${kind} ${id}`;
 
 export function AttentionPage(): ReactNode {
-  const queue = useList<AttentionItem>(`${usePlace().api}/attention`, "items", { every: LIVE });
+  const { api } = usePlace();
+  const queue = useList<AttentionItem>(`${api}/attention`, "items", { every: LIVE });
+  const drafts = useDrafts();
+  const proposals = useList<BrainEntry>(`${api}/brain/proposals`, "proposals").data ?? [];
+  const nothing = drafts.data?.length === 0 && proposals.length === 0 && (
+    <Empty title="Nothing waits for you">
+      Questions, plans and evidence arrive here once you{" "}
+      <Link href="/connections">connect an agent</Link>.
+    </Empty>
+  );
   return (
     <Page
       title="Attention"
       about="All that waits for a person. What holds an agent up comes first."
     >
-      <Loaded from={queue}>
-        {(items) =>
-          items.length > 0 ? (
-            items.map((item) => <Item key={`${item.kind} ${item.id}`} item={item} />)
-          ) : (
-            <Empty title="Nothing waits for you">
-              Questions, plans and evidence arrive here once you{" "}
-              <Link href="/connections">connect an agent</Link>.
-            </Empty>
-          )
-        }
+      <Loaded from={queue}>{(items) => <Queue items={items} empty={nothing} />}</Loaded>
+      <Loaded from={drafts}>
+        {(all) => all.map((draft) => <RecordCard key={draft.path} {...draft} />)}
       </Loaded>
+      {proposals.length > 0 && (
+        <p className="notice busy">
+          The brain has <Link href="/brain">{counted(proposals.length, "proposal")}</Link> to
+          confirm or reject.
+        </p>
+      )}
     </Page>
   );
 }
 
-function Item({ item }: { item: AttentionItem }): ReactNode {
-  const { api } = usePlace();
-  const { kind, title, since, session, matter, plan, evidence, decision } = item;
-  const origin = (
-    <>
-      <Badge state={kind} />{" "}
-      {session && <Link href={`/sessions/${session.id}`}>{nameOfSession(session)}</Link>}{" "}
-      <Age of={since} />
-    </>
-  );
-  const rule = (verdict: string) => () =>
-    send("POST", `${api}/decisions/${decision?.key}/${verdict}`, { version: decision?.version });
-  return (
-    <Card title={title} about={origin}>
-      {matter && <MatterView matter={matter} />}
-      {plan && <PlanView plan={plan} sessionId={item.id} />}
-      {evidence && <EvidenceTable evidence={[evidence]} />}
-      {decision && (
-        <>
-          <p className="typed">{decision.rationale}</p>
-          <div className="row">
-            <Action label="Approve" look="primary" run={rule("approve")} />
-            <Action label="Reject" run={rule("reject")} />
-            <Link href="/decisions">Read or edit it in full</Link>
-          </div>
-        </>
-      )}
-    </Card>
-  );
+/** An item that is being answered stays, with what was typed, when someone else settles it first. */
+function Queue({ items, empty }: { items: readonly AttentionItem[]; empty: ReactNode }): ReactNode {
+  const [held, setHeld] = useState<readonly AttentionItem[]>([]);
+  const heldBesides = (item: AttentionItem): AttentionItem[] =>
+    held.filter((each) => keyOf(each) !== keyOf(item));
+  const waiting = new Set(items.map(keyOf));
+  const shown = [...held.filter((item) => !waiting.has(keyOf(item))), ...items];
+  if (shown.length === 0) return empty;
+  return shown.map((item) => (
+    <div key={keyOf(item)} onInput={() => setHeld([...heldBesides(item), item])}>
+      <Item
+        item={item}
+        hasLeftQueue={!waiting.has(keyOf(item))}
+        onDone={() => setHeld(heldBesides(item))}
+      />
+    </div>
+  ));
 }

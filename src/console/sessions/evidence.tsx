@@ -1,12 +1,36 @@
 import type { ReactNode } from "react";
 import { send } from "../api/connection.js";
 import type { Evidence } from "../api/replies.js";
+import type { Field } from "../forms/fields.js";
+import { FormDialog } from "../forms/form.js";
 import { Action } from "../ui/action.js";
 import { Badge } from "../ui/badge.js";
 import { inWords, OutsideLink } from "../ui/format.js";
 import { Table } from "../ui/table.js";
 
 const SOURCES = { reported: "the agent's own word", ci: "CI", person: "a person" };
+
+const KINDS = "human_review security_review browser unit_test integration_test build lint other";
+
+const FIELDS: readonly Field[] = [
+  { name: "label", label: "What was checked", kind: "text", required: true },
+  { name: "kind", label: "Kind", kind: "choice", options: KINDS.split(" ") },
+  { name: "status", label: "Result", kind: "choice", options: ["passed", "failed", "partial"] },
+  { name: "artifact_url", label: "Link", kind: "text" },
+  { name: "detail", label: "Detail", kind: "prose" },
+];
+
+/** What a person observed, such as a review. It counts as confirmed. */
+export function AddEvidence({ sessionId }: { sessionId: number }): ReactNode {
+  const path = `/sessions/${sessionId}/evidence`;
+  return (
+    <FormDialog
+      label="Add evidence"
+      fields={FIELDS}
+      submits={[{ label: "Add", run: (evidence) => send("POST", path, evidence) }]}
+    />
+  );
+}
 
 export function EvidenceTable({ evidence }: { evidence: readonly Evidence[] }): ReactNode {
   const confirm = (id: number, status?: string) => () =>

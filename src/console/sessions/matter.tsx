@@ -1,12 +1,12 @@
 import type { ReactNode } from "react";
 import { send } from "../api/connection.js";
 import type { Matter } from "../api/replies.js";
-import { CodeList } from "../forms/field-values.js";
 import { Form, type Submit } from "../forms/form.js";
+import { CodeList } from "../ui/code.js";
 import { Facts } from "../ui/layout.js";
 
 /** A decision request, a blocker or a violation, with the form that answers it while it is open. */
-export function MatterView({ matter }: { matter: Matter }): ReactNode {
+export function MatterView({ matter, onDone }: { matter: Matter; onDone?: () => void }): ReactNode {
   const { request, violation, answer } = matter;
   const scope = (items: string[] = []): ReactNode => items.length > 0 && <CodeList items={items} />;
   return (
@@ -26,6 +26,7 @@ export function MatterView({ matter }: { matter: Matter }): ReactNode {
         <Form
           fields={[{ name: "answer", label: "Your answer", kind: "prose" }]}
           submits={answersTo(matter)}
+          onDone={onDone}
         />
       )}
     </>

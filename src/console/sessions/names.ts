@@ -1,4 +1,5 @@
 import type { SessionSummary } from "../api/replies.js";
+import { inWords } from "../ui/format.js";
 
 const WAYS = {
   hook: "via hook",
@@ -8,6 +9,10 @@ const WAYS = {
 
 export function nameOfSession({ id, label }: Pick<SessionSummary, "id" | "label">): string {
   return label || `Session ${id}`;
+}
+
+export function nameOfAgent({ owner, client }: SessionSummary): string {
+  return client === "other" ? owner : `${owner} in ${inWords(client)}`;
 }
 
 export function howReportsArrived({ reported_via: way }: SessionSummary): string {

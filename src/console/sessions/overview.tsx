@@ -1,13 +1,13 @@
 import type { ReactNode } from "react";
 import type { Session } from "../api/replies.js";
-import { CodeList } from "../forms/field-values.js";
 import { Badge } from "../ui/badge.js";
+import { CodeList, FilePath } from "../ui/code.js";
 import { Age, capitalised, counted, inWords, OutsideLink } from "../ui/format.js";
 import { Card, Facts } from "../ui/layout.js";
 import { Table } from "../ui/table.js";
-import { EvidenceTable } from "./evidence.js";
+import { AddEvidence, EvidenceTable } from "./evidence.js";
 import { MatterView } from "./matter.js";
-import { howReportsArrived } from "./names.js";
+import { howReportsArrived, nameOfAgent } from "./names.js";
 import { PlanView } from "./plan.js";
 
 interface Props {
@@ -33,7 +33,11 @@ export function Overview({ session }: Props): ReactNode {
       >
         {plan && <PlanView plan={plan} sessionId={session.id} />}
       </Card>
-      <Card title="Evidence gate" about={<Badge state={gate.verdict} />}>
+      <Card
+        title="Evidence gate"
+        about={<Badge state={gate.verdict} />}
+        actions={<AddEvidence sessionId={session.id} />}
+      >
         <Table
           label="Requirements"
           rows={gate.requirements}
@@ -61,7 +65,7 @@ function State({ session }: Props): ReactNode {
           ["Because", state?.reasons.join("\n")],
           ["Halted for", session.pause_reason],
           ["Mission", session.mission_title],
-          ["Agent", `${session.owner}, in ${inWords(session.client)}`],
+          ["Agent", nameOfAgent(session)],
           ["Branch", session.branch],
           ["Progress", `${session.progress}%`],
           ["Reports", session.reported_via === "both" ? counts : howReportsArrived(session)],
@@ -109,7 +113,7 @@ function Changes({ session: { changes } }: Props): ReactNode {
         label="Changed files"
         rows={files}
         columns={{
-          File: ({ path }) => <code>{path}</code>,
+          File: ({ path }) => <FilePath path={path} />,
           Change: ({ change_kind }) => change_kind,
           Lines: ({ lines_added, lines_removed }) => `+${lines_added ?? 0} −${lines_removed ?? 0}`,
         }}

@@ -1,12 +1,13 @@
 import type { ReactNode } from "react";
 import { send } from "../api/connection.js";
 import type { Plan } from "../api/replies.js";
-import { CodeList } from "../forms/field-values.js";
 import { Form, type Submit } from "../forms/form.js";
 import { Badge } from "../ui/badge.js";
+import { CodeList } from "../ui/code.js";
 import { Table } from "../ui/table.js";
 
-export function PlanView({ plan, sessionId }: { plan: Plan; sessionId: number }): ReactNode {
+export function PlanView(props: { plan: Plan; sessionId: number; onDone?: () => void }): ReactNode {
+  const { plan, sessionId, onDone } = props;
   const review = (label: string, outcome: string): Submit => ({
     label,
     run: (words) =>
@@ -37,6 +38,7 @@ export function PlanView({ plan, sessionId }: { plan: Plan; sessionId: number })
         <Form
           fields={[{ name: "note", label: "Note for the agent", kind: "prose" }]}
           submits={[review("Approve the plan", "approved"), review("Send it back", "rejected")]}
+          onDone={onDone}
         />
       )}
     </>

@@ -1,15 +1,16 @@
 import { type ReactNode, useState } from "react";
 import { Link, useRoute } from "wouter";
+import { nameOf } from "../../model/paths.js";
 import { LIVE, usePages } from "../api/queries.js";
 import type { SessionSummary } from "../api/replies.js";
-import { CodeList } from "../forms/field-values.js";
 import { Checkbox } from "../forms/inputs.js";
 import { usePlace } from "../shell/place.js";
 import { Badge } from "../ui/badge.js";
-import { Age, inWords } from "../ui/format.js";
+import { CodeList } from "../ui/code.js";
+import { Age } from "../ui/format.js";
 import { Empty, Page } from "../ui/layout.js";
 import { LoadedTable } from "../ui/table.js";
-import { howReportsArrived, nameOfSession } from "./names.js";
+import { howReportsArrived, nameOfAgent, nameOfSession } from "./names.js";
 import { SessionPage } from "./session-page.js";
 
 const SHOWN_TOUCHES = 3;
@@ -38,22 +39,13 @@ function SessionList(): ReactNode {
           Session: (session) => (
             <div className="stack tight">
               <Link href={`/sessions/${session.id}`}>{nameOfSession(session)}</Link>
-              <small>
-                {[session.owner, inWords(session.client), session.branch]
-                  .filter(Boolean)
-                  .join(" · ")}
-              </small>
+              <small>{[nameOfAgent(session), session.branch].filter(Boolean).join(" · ")}</small>
             </div>
           ),
-          Status: ({ status, live, next_action }) => (
-            <div className="row">
-              <Badge state={status} />
-              {live && next_action !== "CONTINUE" && next_action && <Badge state={next_action} />}
-            </div>
-          ),
+          Status: (session) => <Status session={session} />,
           Doing: ({ current_step, intent }) => current_step?.title ?? intent,
           Touches: (session) => <Touches session={session} />,
-          Reports: howReportsArrived,
+          Reports: (session) => <small>{howReportsArrived(session)}</small>,
           "Last seen": ({ last_seen_at }) => <Age of={last_seen_at} />,
         }}
         empty={
@@ -67,11 +59,25 @@ function SessionList(): ReactNode {
   );
 }
 
-function Touches({ session }: { session: SessionSummary }): ReactNode {
-  const shown = [...session.touching.map(({ symbol }) => symbol), ...session.files].slice(
-    0,
-    SHOWN_TOUCHES,
+function Status({
+  session: { status, live, next_action },
+}: {
+  session: SessionSummary;
+}): ReactNode {
+  const next = next_action?.toLowerCase() ?? "continue";
+  return (
+    <div className="row">
+      <Badge state={status} />
+      {live && next !== "continue" && next !== status && <Badge state={next} />}
+    </div>
   );
+}
+
+function Touches({ session }: { session: SessionSummary }): ReactNode {
+  const shown = [
+    ...session.touching.map(({ symbol }) => symbol),
+    ...session.files.map(nameOf),
+  ].slice(0, SHOWN_TOUCHES);
   const more = session.symbol_count + session.file_count - shown.length;
   return (
     <>

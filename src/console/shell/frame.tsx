@@ -14,6 +14,7 @@ import {
 import { RepositoriesPage } from "../repositories/repositories-page.js";
 import { AttentionPage } from "../sessions/attention-page.js";
 import { SessionsPage } from "../sessions/sessions-page.js";
+import { PageIcon } from "./icons.js";
 import { usePlace } from "./place.js";
 import { SignOut } from "./sign-in.js";
 import { SettingsPage } from "./workspaces.js";
@@ -55,7 +56,7 @@ export function Frame(): ReactNode {
         </Link>
         <Navigation />
         <div className="account">
-          <small>{me.name}</small>
+          <small title={me.name}>{me.name}</small>
           <SignOut />
         </div>
       </header>
@@ -86,6 +87,7 @@ function Navigation(): ReactNode {
               href={pathOf(title)}
               aria-current={location.startsWith(pathOf(title)) ? "page" : undefined}
             >
+              <PageIcon title={title} />
               {title}
               {page === AttentionPage && Boolean(waiting.data?.total) && (
                 <span className="badge warning">{waiting.data?.total}</span>

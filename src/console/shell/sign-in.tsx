@@ -29,6 +29,7 @@ export function SignOut(): ReactNode {
 export function SignIn(): ReactNode {
   return (
     <main className="doorway">
+      <img src="icon.svg" alt="" width="40" height="40" />
       <Page title="Sign in to Madebook" about="Your token stays in this tab until you close it.">
         <Problem message={lastRefusal()} />
         <Form

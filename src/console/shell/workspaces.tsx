@@ -21,6 +21,7 @@ export function WorkspacesPage(props: { me: Identity; workspaces: Workspace[] })
   };
   return (
     <main className="doorway">
+      <img src="icon.svg" alt="" width="40" height="40" />
       <Page
         title={workspaces.length === 0 ? "Create your first workspace" : "Workspaces"}
         about="A workspace holds one product's repositories, rules and sessions."

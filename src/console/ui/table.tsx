@@ -4,7 +4,7 @@ import { Loaded } from "./status.js";
 
 interface TableProps<Row> {
   readonly label: string;
-  readonly columns: Readonly<Record<string, (row: Row, position: number) => ReactNode>>;
+  readonly columns: Readonly<Record<string, (row: Row) => ReactNode>>;
   /** Shown in place of a table without rows. */
   readonly empty?: ReactNode;
 }
@@ -30,7 +30,9 @@ export function Table<Row extends object>(
           {rows.map((row, position) => (
             <tr key={"id" in row ? String(row.id) : position}>
               {Object.entries(columns).map(([name, cell]) => (
-                <td key={name}>{cell(row, position)}</td>
+                <td key={name} data-column={name}>
+                  <div>{cell(row)}</div>
+                </td>
               ))}
             </tr>
           ))}

@@ -1,0 +1,52 @@
+import type { ReactNode } from "react";
+import { useRead } from "../api/queries.js";
+import type { FolderGraph, Impact } from "../api/replies.js";
+import { CodeList } from "../ui/code.js";
+import { counted } from "../ui/format.js";
+import { Card, Facts } from "../ui/layout.js";
+import { Loaded } from "../ui/status.js";
+import { labelOf } from "./graph-layout.js";
+
+/** All of a file's links in the folder that is shown, and its reach beyond. */
+export function FileLinks(props: {
+  repositoryId: number;
+  path: string;
+  graph: FolderGraph;
+  close: () => void;
+}): ReactNode {
+  const { repositoryId, path, graph, close } = props;
+  const impact = useRead<Impact>(`/repositories/${repositoryId}/impact`, {
+    body: { files: [path] },
+  });
+  const labels = new Map(graph.nodes.map((node) => [node.path, labelOf(node)]));
+  const listed = (own: "from" | "to", other: "from" | "to"): ReactNode => {
+    const edges = graph.edges.filter((edge) => edge[own] === path);
+    if (edges.length === 0) return "nothing in this folder";
+    return <CodeList items={edges.map((edge) => labels.get(edge[other])!)} />;
+  };
+  const reach = (
+    <Loaded from={impact}>
+      {({ dependents, tests }) =>
+        `${counted(dependents.length, "file")} of the repository, ${counted(tests.length, "test")} among them`
+      }
+    </Loaded>
+  );
+  return (
+    <Card
+      title={path}
+      actions={
+        <button type="button" onClick={close}>
+          Close
+        </button>
+      }
+    >
+      <Facts
+        facts={[
+          ["Imports here", listed("from", "to")],
+          ["Imported here by", listed("to", "from")],
+          ["A change reaches", reach],
+        ]}
+      />
+    </Card>
+  );
+}
