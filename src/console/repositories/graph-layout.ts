@@ -1,4 +1,10 @@
-import dagre from "@dagrejs/dagre";
+import {
+  type EdgeLabel,
+  Graph,
+  type GraphLabel,
+  layout as arrange,
+  type NodeLabel,
+} from "@dagrejs/dagre";
 import type { FolderNode } from "../api/replies.js";
 import type { DrawnEdge } from "./graph-edges.js";
 
@@ -37,13 +43,13 @@ export function layOut(all: readonly FolderNode[], edges: readonly DrawnEdge[]):
   // The library keys plain objects by id, which a path such as `constructor` would upset.
   const ids = new Map(nodes.map(({ path }, position) => [path, `n${position}`]));
 
-  const layout = new dagre.graphlib.Graph();
+  const layout = new Graph<GraphLabel, NodeLabel, EdgeLabel>();
   layout.setGraph({ rankdir: "LR", nodesep: 12, ranksep: 64, edgesep: 8, marginx: MARGIN });
   for (const node of nodes) {
     layout.setNode(ids.get(node.path)!, { width: widthOf(node), height: NODE_HEIGHT });
   }
   for (const { from, to } of edges) layout.setEdge(ids.get(from)!, ids.get(to)!, {});
-  dagre.layout(layout);
+  arrange(layout);
 
   const centreOf = (path: string): Point => layout.node(ids.get(path)!) as Point;
   const columnWidths = new Map<number, number>();
@@ -52,7 +58,7 @@ export function layOut(all: readonly FolderNode[], edges: readonly DrawnEdge[]):
     columnWidths.set(x, Math.max(columnWidths.get(x) ?? 0, widthOf(node)));
   }
   const routes = edges.map(({ from, to }) => {
-    const { points } = layout.edge(ids.get(from)!, ids.get(to)!) as { points: Point[] };
+    const points = layout.edge(ids.get(from)!, ids.get(to)!).points!;
     const crossings = points.slice(1, -1).filter(({ x }) => columnWidths.has(x));
     return alongSides([centreOf(from), ...crossings, centreOf(to)], columnWidths);
   });
@@ -62,7 +68,7 @@ export function layOut(all: readonly FolderNode[], edges: readonly DrawnEdge[]):
   const top = Math.min(...heights) - NODE_HEIGHT / 2 - MARGIN;
   const lowered = ({ x, y }: Point): Point => ({ x, y: y - top });
   return {
-    width: (layout.graph() as { width: number }).width,
+    width: layout.graph().width!,
     height: Math.max(...heights) - top + NODE_HEIGHT / 2 + MARGIN,
     nodes: nodes.map((node) => {
       const centre = centreOf(node.path);
