@@ -60,20 +60,16 @@ function spreadOf(index: RepositoryIndex, changed: readonly FileId[]): Step[] {
   const listed = new Set(changed);
   const touched = new Set(changed);
   const rerouted = filesBehind(index, changed);
-  const takesRerouted = (user: FileId): boolean =>
-    index
-      .linksFrom(user)
-      .some(({ file, reach }) => reach === "behind-barrel" && rerouted.has(file));
+  for (const file of changed) rerouted.delete(file);
 
-  function carries(
-    { file: user, kind, reach }: Neighbour,
-    used: FileId,
-    distance: number,
-  ): boolean {
+  function carries(link: Neighbour, used: FileId, distance: number): boolean {
+    if (distance === 1) return true;
+    const takesChange =
+      link.reach !== "barrel" &&
+      (touched.has(used) || link.kind === "re-export" || takesWhole(index, link, used));
     // Whoever takes names from an unchanged barrel has links to the files that define them. Only a
     // change to a barrel further along the way can send those names elsewhere.
-    if (reach === "barrel") return distance === 1 || (!touched.has(used) && takesRerouted(user));
-    return touched.has(used) || kind === "re-export" || takesWhole(index, user, used);
+    return takesChange || index.linksFrom(link.file).some(({ file }) => rerouted.has(file));
   }
 
   for (let ring = changed, distance = 1; ring.length > 0; distance++) {
