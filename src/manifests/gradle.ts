@@ -24,6 +24,7 @@ const INCLUDE = /\binclude(?:Build)?[ (]{1,3}((?:[\s,]{0,9}["'][^"'\n]*["'])+)/g
 /** Without comments, and with one space for each run of blanks. */
 function codeOf(text: string): string {
   return text
+    .replace(/\r\n?/g, "\n")
     .replace(STRING_OR_COMMENT, (piece) => (piece.startsWith("/") ? "" : piece))
     .replace(/[^\S\n]+/g, " ");
 }

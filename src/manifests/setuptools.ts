@@ -63,7 +63,8 @@ function parseSections(text: string): Map<string, Map<string, string[]>> {
       keyIndent = Infinity;
     } else if (separator !== -1) {
       value = [content.slice(separator + 1).trim()].filter(Boolean);
-      section.set(content.slice(0, separator).trim().replaceAll("-", "_"), value);
+      const key = content.slice(0, separator).trim().replaceAll("-", "_");
+      section.set(section === sections.get("metadata") ? key.toLowerCase() : key, value);
       keyIndent = indent;
     }
   }

@@ -19,7 +19,7 @@ export function listOf(value: unknown): unknown[] {
 }
 
 export function textOf(value: unknown): string | undefined {
-  return typeof value === "string" && value.trim() !== "" ? value.trim() : undefined;
+  return (typeof value === "string" && value.trim().replaceAll("\r\n", "\n")) || undefined;
 }
 
 /** One string, or the strings of a list. */

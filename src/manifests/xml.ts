@@ -9,7 +9,14 @@ type OrderedNode = Record<string, unknown>;
 
 /** The document's root element. Throws, with the line, when the text is not well-formed. */
 export async function parseXml(text: string): Promise<XmlElement> {
-  const { XMLParser } = await import("fast-xml-parser");
+  const document = text.trimStart();
+  if (document === "") throw new Error("The file is empty.");
+  const { XMLParser, XMLValidator } = await import("fast-xml-parser");
+  const validity = XMLValidator.validate(document);
+  if (validity !== true) {
+    const blankLines = text.slice(0, -document.length).split("\n").length - 1;
+    throw new Error(`Invalid XML at line ${validity.err.line + blankLines}: ${validity.err.msg}`);
+  }
   const parser = new XMLParser({
     preserveOrder: true,
     ignoreAttributes: false,
@@ -20,7 +27,7 @@ export async function parseXml(text: string): Promise<XmlElement> {
     removeNSPrefix: true,
     maxNestedTags: 100,
   });
-  const [root] = elementsOf(parser.parse(text.trimStart(), true) as OrderedNode[]);
+  const [root] = elementsOf(parser.parse(document) as OrderedNode[]);
   if (root === undefined) throw new Error("there is no root element");
   return root;
 }

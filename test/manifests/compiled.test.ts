@@ -57,8 +57,16 @@ test.each([
 
 test.each([
   ["go.mod", "module a\nrequire (\n", /line 2/],
-  ["pom.xml", "<project>\n<a></project>", /closing tag/],
+  ["pom.xml", "\n<project>\n<a></project>", /^Invalid XML at line 3: Expected closing tag/],
+  ["A.csproj", " \n", /^The file is empty/],
   ["CMakeLists.txt", "project(a", /never closed/],
 ])("a broken %s says what is wrong", async (path, text, problem) => {
   expect((await digestOf(path, text)).problem).toMatch(problem);
+});
+
+test.each([
+  ["Cargo.toml", `[package]\nname = "a"\ndescription = """\nOne\nand two"""\n`, "\r\n"],
+  ["build.gradle", `dependencies {\n api "g:a:1"\n testImplementation project(":db")\n}`, "\r"],
+])("the line ends of %s change nothing", async (path, text, ending) => {
+  expect(await digestOf(path, text.replaceAll("\n", ending))).toEqual(await digestOf(path, text));
 });

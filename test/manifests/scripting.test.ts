@@ -53,7 +53,7 @@ test = ["pytest", { include-group = "lint" }]`,
   ["Pipfile", `[dev-packages]\npytest = "*"`, { dependencies: [development("pytest", "*")] }],
   [
     "setup.cfg",
-    "[metadata]\nname: shop\n[options]\ninstall_requires =\n    attrs>=23  # why\n\tclick\n",
+    "[metadata]\nName: shop\n[options]\ninstall_requires =\n    attrs>=23  # why\n\tclick\n",
     { name: "shop", dependencies: [runtime("attrs", ">=23"), runtime("click")] },
   ],
   [
