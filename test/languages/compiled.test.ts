@@ -64,6 +64,15 @@ const C = {
   "unrelated/tax.h": "",
 };
 
+const CPP = {
+  Makefile: "CXXFLAGS = -Iv1\n",
+  "main.cpp": `#include <vector>\n#include <cart.hpp>\n#include "net/socket.hpp"\n`,
+  "v1/cart.hpp": "class Cart;",
+  "v2/cart.hpp": "class Cart;",
+  "lib/net/socket.hpp": "",
+  "lib/net/socket.cpp": `#include "socket.hpp"`,
+};
+
 describe("edges", () => {
   test("Go reaches the files that define the names used, and a local name links nothing", async () => {
     expect(await linesOf(GO)).toEqual([
@@ -88,6 +97,22 @@ describe("edges", () => {
     expect(await linksOf("app/src/main.rs", RUST)).toEqual([
       { to: "db/src/lib.rs", kind: "import", reach: "barrel" },
       { to: "db/src/pool.rs", kind: "import", reach: "behind-barrel" },
+    ]);
+  });
+
+  test("a Rust type is linked to the files of its crate that implement it, and not to tests", async () => {
+    const lines = await linesOf({
+      ...RUST,
+      "db/src/lib.rs": "mod pool; mod drop; mod call; mod from; mod tests; pub use pool::Pool;",
+      "db/src/drop.rs": "use crate::Pool;\nimpl<T> Drop for Pool<T> where T: Send {}",
+      "db/src/call.rs": "impl<F: Fn() -> Row> super::pool::Pool<F> {}",
+      "db/src/from.rs": "use crate::Pool;\nstruct Row;\nimpl From<Pool> for Row {}",
+      "db/src/tests.rs": "use crate::Pool;\nimpl Pool {}",
+      "app/src/main.rs": "use shop_db::Pool;\ntrait Open {}\nimpl Open for Pool {}",
+    });
+    expect(lines.filter((line) => line.endsWith("(same-package)"))).toEqual([
+      "db/src/pool.rs -> db/src/call.rs (same-package)",
+      "db/src/pool.rs -> db/src/drop.rs (same-package)",
     ]);
   });
 
@@ -124,6 +149,15 @@ describe("edges", () => {
       "lib/cart.c -> api/cart.h (import)",
       "test/cart.c -> api/cart.h (import)",
       "lib/cart.c: tax.h (no-such-file)",
+    ]);
+  });
+
+  test("C++ follows a Makefile's -I, and a path that says where it lies", async () => {
+    expect(await linesOf(CPP)).toEqual([
+      "lib/net/socket.cpp -> lib/net/socket.hpp (import)",
+      "lib/net/socket.hpp -> lib/net/socket.cpp (same-package)",
+      "main.cpp -> lib/net/socket.hpp (import)",
+      "main.cpp -> v1/cart.hpp (import)",
     ]);
   });
 });
@@ -186,7 +220,12 @@ test.each([
   [
     "Rust",
     RUST,
-    { "Cargo.toml": "[workspace]\n", "db/src/lib.rs": "mod pool;\npub struct Pool;\n" },
+    {
+      "Cargo.toml": "[workspace]\n",
+      "db/Cargo.toml": `[package]\nname = "shop-db"\n[lib]\npath = "src/pool.rs"\n`,
+      "db/src/lib.rs": "mod pool;\npub struct Pool;\n",
+      "db/src/sys/fd.rs": "impl crate::Pool {}\n",
+    },
   ],
   ["Java", JAVA, { "pom.xml": "<project/>", "a/Cart.java": "package a; class Order {}" }],
   ["C#", CSHARP, { "App/App.csproj": "<Project/>", "App/Usings.cs": "using Shop.Db;" }],
@@ -197,6 +236,24 @@ test.each([
       "CMakeLists.txt": "include_directories(unrelated)",
       "lib/cart.c": `#include "../api/cart.h"`,
     },
+  ],
+  ["C++", CPP, { Makefile: "CXXFLAGS = -Iv2\n", "lib/net/socket.cpp": "" }],
+  [
+    "a Go workspace",
+    { ...GO, "go.mod": "module acme.dev/shop\n", "go.work": "use (\n.\n./db\n)\n" },
+    { "go.work": "use .\n", "db/go.mod": "module y.dev/gone\n" },
+  ],
+  [
+    "Gradle projects",
+    {
+      "app/build.gradle": `dependencies { implementation project(":one") }`,
+      "app/src/main/java/a/Shop.java": "package a; import b.Cart; class Shop { Cart cart; }",
+      "one/build.gradle": "",
+      "one/src/main/java/b/Cart.java": "package b; public class Cart {}",
+      "two/build.gradle": "",
+      "two/src/main/java/b/Cart.java": "package b; public class Cart {}",
+    },
+    { "app/build.gradle": `dependencies { implementation project(":two") }` },
   ],
 ])("an incremental index of %s equals a clean one", async (_, files, others) => {
   const versions = Object.entries(files).map(([path, text]) => [

@@ -72,6 +72,18 @@ describe("incremental equals clean", () => {
       "db/src/c.ts": ["export const x = 2;", `export { x } from "./index";`],
     }));
 
+  test("Svelte and Astro", () =>
+    expectIncrementalEqualsClean({
+      "package.json": ["@sveltejs/kit", "astro"].map((name) =>
+        json({ dependencies: { [name]: "*" } }),
+      ),
+      "tsconfig.json": ["{}", json({ compilerOptions: { paths: { "$lib/*": ["./ui/*"] } } })],
+      "src/Page.astro": [`---\nimport Cart from "$lib/Cart.svelte";\n---`, ""],
+      "src/lib/Cart.svelte": [`<script>import "$lib/tax"; import "$app/state";</script>`],
+      "src/lib/tax.ts": [""],
+      "ui/Cart.svelte": [`<script>import "../src/Page.astro";</script>`],
+    }));
+
   test("Python", () =>
     expectIncrementalEqualsClean({
       "pyproject.toml": [

@@ -164,10 +164,12 @@ function frameworkTarget(specifier: string, importer: Placed): Target | undefine
   const owners = packagesAbove(importer.path, importer.repository);
   return firstFound(FRAMEWORKS, ({ dependency, aliases = [], supplies }) => {
     if (!owners.some((owner) => rangeOf(owner, dependency) !== undefined)) return undefined;
-    const file = firstFound(aliasTargets(aliases, specifier), (relative) =>
+    const aliased = aliasTargets(aliases, specifier);
+    const file = firstFound(aliased, (relative) =>
       moduleAt(pathIn(importer.packageFolder, relative), importer),
     );
     if (file !== undefined) return fileTarget(file);
-    return supplies?.test(specifier) ? OUTSIDE : undefined;
+    if (supplies?.test(specifier)) return OUTSIDE;
+    return aliased.length > 0 ? NO_SUCH_FILE : undefined;
   });
 }

@@ -85,9 +85,9 @@ function findOnLoadPath(
   const inGems = featureInGems(feature, requirePaths, repository);
   if (inGems.length > 0) return inGems.length === 1 ? fileTarget(inGems[0]) : AMBIGUOUS;
   const library = feature.split("/")[0]!;
-  const outside = [library, library.split("-")[0]!].some((name) =>
-    isOutsideLibrary(name, repository),
-  );
+  // The gem http_parser.rb holds http/parser.
+  const gemNames = [library, library.split("-")[0]!, feature.split("/", 2).join("")];
+  const outside = gemNames.some((name) => isOutsideLibrary(name, repository));
   if (outside || isStandardLibrary(feature)) return OUTSIDE;
   const ownLibrary = loadPath.some((folder) => repository.hasFolder(pathIn(folder, library)));
   return ownLibrary ? NO_SUCH_FILE : UNKNOWN_PACKAGE;

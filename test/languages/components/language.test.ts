@@ -50,3 +50,13 @@ interface Props { title: string }
     "6 class Menu (private)",
   ]);
 });
+
+test("a Nuxt alias of a missing file is no unknown package", async () => {
+  expect(
+    await targetsOf("app/app.vue", {
+      "package.json": JSON.stringify({ devDependencies: { nuxt: "^4" } }),
+      "app/app.vue": `<script setup>import "~/cart"; import "~~/status.json"; import "#app";</script>`,
+      "app/cart.ts": "",
+    }),
+  ).toEqual(["app/cart.ts", "~~/status.json: no-such-file"]);
+});

@@ -41,8 +41,8 @@ test.each([
 test("the load path holds the repository's gems, and no other folder", async () => {
   expect(
     await targetsOf("app.rb", {
-      Gemfile: `gem "rails"\ngem "redis"`,
-      "app.rb": ["billing", "tax", "json", "redis", "active_support/all"]
+      Gemfile: `gem "rails"\ngem "redis"\ngem "http_parser.rb"`,
+      "app.rb": ["billing", "tax", "json", "redis", "http/parser", "active_support/all"]
         .map((feature) => `require "${feature}"`)
         .join("\n"),
       "gems/billing/billing.gemspec": "",
