@@ -7,10 +7,11 @@ from pathlib import Path
 import grimp
 
 checkout = Path(sys.argv[1])
+# In the root, only an __init__.py tells a package from a folder of scripts.
+markers = [*checkout.glob("*/__init__.py"), *checkout.glob("src/*/*.py")]
 roots = {
-    marker.parent.name: root
-    for root in (checkout, checkout / "src")
-    for marker in root.glob("*/__init__.py")
+    marker.parent.name: marker.parent.parent
+    for marker in markers
     if marker.parent.name.isidentifier()
 }
 sys.path[:0] = [str(root) for root in set(roots.values())]

@@ -63,6 +63,11 @@ export const JAVA_ORACLE: Oracle = {
     const judged = edges.filter(({ from, to }) => compiled.has(from) && compiled.has(to));
     const inCode = judged.filter(({ kind }) => kind !== "type-only");
     const isSeen = ({ to }: { to: string }): boolean => !annotations.has(to);
+    const allUses = new Set(uses.map(({ from, to }) => pair(from, to)));
+    const precisionOf = (counted: typeof judged): string => {
+      const pairs = [...new Set(counted.map(({ from, to }) => pair(from, to)))];
+      return ((100 * pairs.filter((item) => allUses.has(item)).length) / pairs.length).toFixed(2);
+    };
     return {
       expected: new Set(uses.filter(isSeen).map(({ from, to }) => pair(from, to))),
       actual: new Set(inCode.filter(isSeen).map(({ from, to }) => pair(from, to))),
@@ -70,6 +75,7 @@ export const JAVA_ORACLE: Oracle = {
         `${compiled.size} compiled files are judged`,
         `${judged.length - inCode.length} type-only edges, which no class file records, are left out`,
         `so are ${inCode.length - inCode.filter(isSeen).length} edges to annotation types: jdeps sees only those kept at run time`,
+        `precision is ${precisionOf(inCode)}% with the annotation edges, ${precisionOf(judged)}% with both`,
       ],
     };
   },

@@ -35,14 +35,17 @@ function filesCompiled(checkout: string, root: string, options: readonly string[
 function modulesBelow(index: RepositoryIndex, root: FileId): string[] {
   const reached = new Set([root]);
   for (const file of reached) {
-    const endings = index.linkage(file).imports.flatMap(({ form, specifier }) => {
-      if (form === "mod") return [`/${specifier}.rs`, `/${specifier}/mod.rs`];
-      return form === undefined ? [] : [`/${specifier.replace(/^(?:\.\.?\/)+/, "")}`];
-    });
-    for (const link of index.linksFrom(file)) {
-      const path = `/${index.files[link.file]!.path}`;
-      if (link.reach === "direct" && endings.some((ending) => path.endsWith(ending)))
-        reached.add(link.file);
+    for (const { form, specifier, kind } of index.linkage(file).imports) {
+      if (form === undefined) continue;
+      const endings =
+        form === "mod"
+          ? [`/${specifier}.rs`, `/${specifier}/mod.rs`]
+          : [`/${specifier.replace(/^(?:\.\.?\/)+/, "")}`];
+      for (const link of index.linksFrom(file)) {
+        const path = `/${index.files[link.file]!.path}`;
+        const isSameEdge = link.reach === "direct" && link.kind === kind;
+        if (isSameEdge && endings.some((ending) => path.endsWith(ending))) reached.add(link.file);
+      }
     }
   }
   return [...reached].map((file) => index.files[file]!.path);
