@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs the last commit outside the checkout, from a tarball and from a git URL, and uses the
-# command and the library as a user would. Needs the npm registry and a few minutes.
+# command, the library and the console as a user would. Needs the npm registry and a few minutes.
 set -eu
 
 checkout=$(cd "$(dirname "$0")/.." && pwd)
@@ -38,6 +38,37 @@ export const wrong: string = repository.summary().files;
 SOURCE
   "$scratch/clone/node_modules/.bin/tsc" --strict --module nodenext --target es2022 use.ts
   node use.js
+
+  cat >serve.js <<'SOURCE'
+import assert from "node:assert";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync } from "node:fs";
+
+const installed = "node_modules/madebook-indexer";
+for (const file of ["dist/hook.cjs", "mcp/server.mjs", "plugins/claude-code/dist/server.cjs"]) {
+  assert(existsSync(`${installed}/${file}`), `${file} is missing.`);
+}
+
+const server = spawn(process.execPath, [`${installed}/dist/cli.js`, "serve", "--port", "0"]);
+process.on("exit", () => server.kill());
+const address = await new Promise((resolve, reject) => {
+  const listen = (text) => {
+    const found = /http:\/\/[\d.:]+/.exec(text);
+    if (found) resolve(found[0]);
+  };
+  server.stdout.on("data", listen);
+  server.stderr.on("data", listen);
+  server.on("exit", () => reject(new Error("The server did not start.")));
+});
+const page = await fetch(address, { headers: { accept: "text/html" } });
+const assets = [...(await page.text()).matchAll(/(?:src|href)="([^"]+\.(?:js|css))"/g)];
+assert(assets.length > 0, "The console's page names no script.");
+for (const [, path] of assets) assert((await fetch(new URL(path, page.url))).ok, path);
+server.kill();
+await once(server, "exit");
+SOURCE
+  node serve.js
   rm -rf "$MADEBOOK_HOME"
 }
 
