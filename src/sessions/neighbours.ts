@@ -43,10 +43,10 @@ export async function neighboursOf(database: Database, session: Session): Promis
     .selectAll()
     .where("workspace_id", "=", session.workspace_id)
     .where("id", "!=", session.id)
-    .where(({ or, and, eb }) =>
-      or([
+    .where((eb) =>
+      eb.or([
         eb("last_seen_at", ">=", session.last_seen_at),
-        and([eb("ended_at", "is", null), eb("last_seen_at", ">=", liveSince())]),
+        eb.and([eb("ended_at", "is", null), eb("last_seen_at", ">=", liveSince())]),
       ]),
     )
     .orderBy("id")

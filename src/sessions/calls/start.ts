@@ -81,8 +81,8 @@ async function toContinue(
     .selectAll()
     .where("token_id", "=", start.principal.tokenId)
     .where("ended_at", "is", null)
-    .where(({ or, eb }) =>
-      or([eb("id", "=", start.continue ?? 0), eb("start_key", "=", start.key || "")]),
+    .where((eb) =>
+      eb.or([eb("id", "=", start.continue ?? 0), eb("start_key", "=", start.key || "")]),
     )
     .execute();
   const fitting = rows.filter(
