@@ -1,5 +1,6 @@
 import { indexSource, type IndexRun } from "../indexing/index-source.js";
 import { ParserPool } from "../indexing/parser-pool.js";
+import { listingRulesOf } from "../indexing/rules.js";
 import type { NamedRepository } from "../selection/selection.js";
 import type { Settings } from "../settings/settings.js";
 import { nameOfLocation, parseLocation, type Location } from "../sources/location.js";
@@ -37,11 +38,12 @@ export async function openLocalRepository(request: LocalRequest): Promise<LocalR
       userSettings: true,
       signal,
     });
+    const listed = source.immutable ? source : listedAhead(source, settings);
     const { snapshot: previous, damage } = await openParent(folder, source);
     if (damage !== undefined) request.onNotice?.(`${damage} Indexing again from the source.`);
 
-    const { store } = folder;
-    const run = await indexSource({ source, store, previous, pool, settings, signal, onProgress });
+    const job = { source: listed, store: folder.store, previous, pool, settings };
+    const run = await indexSource({ ...job, signal, onProgress });
     await movePointer(folder, addressOf(location), source, run.snapshot);
     const name = nameOfLocation(location);
     return { name, branch: source.branch, index: run.snapshot, location, source, run };
@@ -50,4 +52,12 @@ export async function openLocalRepository(request: LocalRequest): Promise<LocalR
   } finally {
     pool.close();
   }
+}
+
+/** A folder is always listed, so git can walk it while the last snapshot is being opened. */
+function listedAhead(source: Source, settings: Settings): Source {
+  const listing = source.list(listingRulesOf(settings));
+  // Its failure is reported where it is awaited.
+  listing.catch(() => {});
+  return { ...source, list: () => listing };
 }

@@ -53,15 +53,16 @@ const ROLE_PATTERNS = ROLE_ROWS.map(({ role, nouns, certain }) => {
     String.raw`\b(?:in|to) (?:the|our) ${MODIFIERS}(?:${nouns})${PHRASE_END}`,
     ...(certain === undefined ? [] : [String.raw`\b(?:${certain})\b`]),
   ];
-  return { role, pattern: new RegExp(forms.join("|"), "i") };
+  // The whole pattern takes milliseconds to compile, and most titles have none of its words.
+  const words = new RegExp(certain === undefined ? nouns : `${nouns}|${certain}`, "i");
+  return { role, patterns: [words, new RegExp(forms.join("|"), "i")] };
 });
 
 /** The kinds of file, other than source, that a title asks to have changed. */
 export function rolesWantedBy(title: string): Set<FileRole> {
   const tidy = title.trim().replace(/\s+/g, " ");
-  const wanted = new Set(
-    ROLE_PATTERNS.filter(({ pattern }) => pattern.test(tidy)).map(({ role }) => role),
-  );
+  const fitting = ROLE_PATTERNS.filter(({ patterns }) => patterns.every((each) => each.test(tidy)));
+  const wanted = new Set(fitting.map(({ role }) => role));
   // "Bump Node in CI" has said where the version is.
   if (wanted.size > 1) wanted.delete("config");
   return wanted;
