@@ -39,7 +39,7 @@ const command = new Command("npm run eval --")
     `only ${QUICK_TASKS} tasks from ${QUICK_REPOSITORIES} repositories of each set`,
   )
   .option("--later-commits", "add tasks made from the commits that follow the tasks' own")
-  .option("--held-out", "rank each repository with weights fitted on the others")
+  .option("--held-out", "also rank each repository with weights fitted on the others")
   .option("--fit", "fit the weights on all tasks, write them to src/selection, and stop")
   .option("--ranks <file>", "write the ranks of each task's gold files, for reading the misses")
   .parse();
@@ -96,6 +96,7 @@ function selectedPaths(index: RepositoryIndex, task: string, weights?: Weights):
 async function report(): Promise<void> {
   const weightsOf = await weightsByProject();
   const ours: Outcome[] = [];
+  const shipped: Outcome[] = [];
   const historyless: Outcome[] = [];
   const baseline: Outcome[] = [];
   for (const project of projects) {
@@ -103,12 +104,20 @@ async function report(): Promise<void> {
     const weights = weightsOf(project);
     for await (const { task, index } of project.visit()) {
       ours.push(outcomeOf(task, selectedPaths(index, task.query, weights)));
+      if (options.heldOut) shipped.push(outcomeOf(task, selectedPaths(index, task.query)));
       historyless.push(outcomeOf(task, selectedPaths(withoutHistory(index), task.query, weights)));
       baseline.push(outcomeOf(task, plainBm25(index, task.query, DEFAULT_FILE_LIMIT)));
     }
   }
 
-  const rankers = { Madebook: ours, "without history": historyless, "plain BM25": baseline };
+  const rankers: Record<string, Outcome[]> = options.heldOut
+    ? {
+        "held out": ours,
+        "held out, no history": historyless,
+        shipped,
+        "plain BM25": baseline,
+      }
+    : { shipped: ours, "shipped, no history": historyless, "plain BM25": baseline };
   const tables = [
     tableOf("Set", ({ set }) => set, rankers),
     tableOf("Tasks from", ({ mined }) => (mined ? "later commits" : "task files"), rankers),
