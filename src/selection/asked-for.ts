@@ -1,12 +1,19 @@
 import type { FileId } from "../model/files.js";
+import { nameOf } from "../model/paths.js";
 import { mentionedFiles } from "./evidence/mentioned-files.js";
 import type { Search } from "./search.js";
 
 export function hasPathInTitle(search: Search, file: FileId): boolean {
   const mentions = mentionedFiles(search).get(file) ?? [];
   return mentions.some(
-    ({ part, form, share }) => part === "title" && form === "path" && share === 1,
+    ({ part, form, share, text }) =>
+      part === "title" && share === 1 && (form === "path" || endsAtFile(search, text, file)),
   );
+}
+
+/** `app.exports` spells out a file. `app.models.User` names what may only be exported from one. */
+function endsAtFile({ corpus }: Search, module: string, file: FileId): boolean {
+  return module.split(/[./\\:]/).at(-1) === nameOf(corpus.pathOf(file)).split(".")[0];
 }
 
 /**

@@ -3,16 +3,28 @@ import type { Search } from "./search.js";
 import type { SelectedFile } from "./selection.js";
 
 const MOST_CLAUSES = 2;
+const QUOTED_WORD = /"[^"]+"/g;
 
 /** What the strongest signals have to say about a file. */
 export function reasonFor(search: Search, { file, contributions }: Match): string {
   const clauses: string[] = [];
-  for (const [signal, added] of byStrength(contributions)) {
-    const clause = added > 0 ? signal.reason?.(search, file) : undefined;
+  const signals = byStrength(contributions).flatMap(([signal, added]) => (added > 0 ? signal : []));
+  signals.sort((left, right) => Number(right.exact ?? false) - Number(left.exact ?? false));
+  for (const signal of signals) {
+    const clause = signal.reason?.(search, file);
     if (clause !== undefined) clauses.push(clause);
     if (clauses.length === MOST_CLAUSES) break;
   }
-  return clauses.join("; ") || "matches words of the task";
+  const [first = "matches words of the task", second] = clauses;
+  return second === undefined || repeats(first, second) ? first : `${first}; ${second}`;
+}
+
+/** The second clause only lists words that the first has given. */
+function repeats(first: string, second: string): boolean {
+  const words = second.match(QUOTED_WORD) ?? [];
+  const isGiven = (word: string): boolean =>
+    first.includes(word) || first.includes(word.replaceAll('"', "`"));
+  return words.length > 0 && words.every(isGiven);
 }
 
 /** A signal that counts against the file has a negative share. Without signs they add up to 1. */

@@ -45,14 +45,6 @@ const FIRST_FILES = [
   ["Patch vendor/refund-kit/refund.js", "vendor/refund-kit/refund.js"],
   ["Remove refund-kit from package-lock.json", "package-lock.json"],
   [
-    `Crash on the page
-Traceback (most recent call last):
-  File "/srv/reports/app/views.py", line 4, in monthly
-  File "/srv/reports/app/exports.py", line 2, in export_csv
-TypeError: sequence item 0: expected str`,
-    "reports/app/exports.py",
-  ],
-  [
     `TypeError: value is undefined
     at roundCents (C:\\work\\shop\\src\\money.ts:1:50)
     at vatFor (C:\\work\\shop\\src\\billing\\tax.ts:2:40)`,
@@ -85,6 +77,27 @@ describe("matches", () => {
       path: "src/auth/session.ts",
       reason: expect.stringContaining("changed by commits about"),
     });
+  });
+
+  test("a reason starts with what the task spells out, and gives no word twice", () => {
+    expect(select("`vatFor` ignores the country").files[0].reason).toMatch(/^defines `vatFor`/);
+    expect(select("coupon").files[0].reason.match(/"coupon"/g)).toHaveLength(1);
+  });
+
+  test("a traceback's files lead, and the frame that failed counts for more", () => {
+    const caller = '  File "/srv/reports/app/views.py", line 4, in monthly';
+    const callee = '  File "/srv/reports/app/exports.py", line 2, in export_csv';
+    const traced = (...frames) =>
+      select(["Crash on the page", "Traceback (most recent call last):", ...frames].join("\n"));
+    const scoreOfExports = ({ files }) => files.find(({ path }) => /exports/.test(path)).score;
+    const leading = traced(caller, callee).files.slice(0, 2);
+    expect(leading.map(({ path }) => path).toSorted()).toEqual([
+      "reports/app/exports.py",
+      "reports/app/views.py",
+    ]);
+    expect(scoreOfExports(traced(caller, callee))).toBeGreaterThan(
+      scoreOfExports(traced(callee, caller)),
+    );
   });
 
   test("vendored files and lockfiles come after all of the project's own", () => {
@@ -121,7 +134,8 @@ describe("matches", () => {
 
   test("a task over the limit is refused, and one at the limit is searched to its end", () => {
     expect(() => select("x".repeat(100_001))).toThrow(/longer than 100,000 characters/);
-    const filler = Array.from({ length: 9_000 }, (_, count) => `word${count}`);
+    const inLetters = (count) => String(count).replace(/\d/g, (digit) => "bcdfghjklm"[digit]);
+    const filler = Array.from({ length: 9_000 }, (_, count) => `word${inLetters(count)}`);
     const task = `${filler.join(" ")}\napplyCoupon is wrong`.padEnd(100_000);
     expect(pathsOf(task)[0]).toBe("src/orders/coupon.ts");
   });

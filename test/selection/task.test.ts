@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { termsOfText } from "../../src/search/terms.js";
 import { parseTask } from "../../src/selection/task/task.js";
 
 const ISSUE = `Tooltip flickers
@@ -66,4 +67,15 @@ test.each([
   ["Pin button overlaps the title", []],
 ])("%s asks for %j", (title, roles) => {
   expect([...parseTask(title).wantedRoles]).toEqual(roles);
+});
+
+test.each([
+  ["Add a retry", "retry"],
+  ["Update the docs on shipping", "shipping"],
+  ["feat: add unit tests for refunds", "refunds"],
+  ["Update fails on empty tables", "update fails empty tables"],
+  ["Improve the test runner", "test runner"],
+])("%j is searched by its subject, %j", (title, subject) => {
+  const terms = parseTask(title).terms.map(({ term }) => term);
+  expect(terms.toSorted()).toEqual(termsOfText(subject).toSorted());
 });

@@ -16,6 +16,7 @@ function strengthOf({ share, part, marked }: DefinedName): number {
 /** The file defines an identifier that the task spells out. */
 export const definedName: Signal = {
   name: "defined-name",
+  exact: true,
   measures: {
     title: bestShare(({ part, marked }) => part === "title" && marked),
     task: bestShare(({ marked }) => marked),

@@ -9,6 +9,7 @@ function best(valueOf: (mention: FileMention) => number): Measure {
 /** The task gives the file's path, its module's name, or a stack frame in it. */
 export const mentionedPath: Signal = {
   name: "mentioned-path",
+  exact: true,
   measures: {
     path: best(({ form, depth, share }) => (form === "path" && depth === undefined ? share : 0)),
     module: best(({ form, share }) => (form === "module" ? share : 0)),

@@ -10,6 +10,8 @@ export interface Signal {
   readonly name: string;
   /** Each has a weight of its own, under the key `name.measure`. */
   readonly measures: Readonly<Record<string, Measure>>;
+  /** It rests on something that the task spells out, so its reason is given before any other. */
+  readonly exact?: true;
   /** Why the file was selected, in plain words. A signal that ignores the task gives none. */
   reason?(search: Search, file: FileId): string | undefined;
 }

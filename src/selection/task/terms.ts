@@ -1,4 +1,5 @@
 import { termsOfText, termsOfWord, wordsOf } from "../../search/terms.js";
+import { withoutInstruction } from "./instruction.js";
 import type { TaskLine, TaskPart } from "./lines.js";
 
 /** A search term, and its weight in each part of the task. */
@@ -22,9 +23,12 @@ const STOP_TERMS = new Set(
 
 /** Repeating a word adds less each time. A very long task keeps its heaviest terms. */
 export function termsOfTask(lines: readonly TaskLine[]): TaskTerm[] {
-  const counted = countTerms(lines);
-  const telling = counted.filter(({ term }) => !STOP_TERMS.has(term));
-  return (telling.length > 0 ? telling : counted)
+  const subject = lines.map(({ part, text }) => ({
+    part,
+    text: part === "title" ? withoutInstruction(text) : text,
+  }));
+  const telling = countTerms(subject).filter(({ term }) => !STOP_TERMS.has(term));
+  return (telling.length > 0 ? telling : countTerms(lines))
     .map(({ term, title, prose, code }) => ({
       term,
       title: Math.min(title, 1),
