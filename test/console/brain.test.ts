@@ -21,7 +21,10 @@ beforeAll(async () => void ({ admin } = await startService()));
 
 async function openProposals() {
   const team = await Team.create(admin);
-  await team.connect({ ...SHOP, "README.md": `# Shop\n\n${PURPOSE}\n` });
+  const { repository, reindex } = await team.connect({
+    ...SHOP,
+    "README.md": `# Shop\n\n${PURPOSE}\n`,
+  });
   const page = await openConsole(team, "brain");
   const proposal = page.getByRole("listitem").filter({ hasText: PURPOSE });
   await proposal.waitFor();
@@ -29,7 +32,7 @@ async function openProposals() {
     await compileBrief(page, "Add a refund limit");
     return readSection(page, "Workspace and context");
   };
-  return { page, proposal, context };
+  return { page, proposal, context, repository, reindex };
 }
 
 test("a proposal stands beside its evidence, and enters the brief once confirmed", async () => {
@@ -40,7 +43,25 @@ test("a proposal stands beside its evidence, and enters the brief once confirmed
   await go(page, "Brain");
   await button(proposal, "Confirm").click();
   await proposal.waitFor({ state: "detached" });
+  await go(page, "Brief");
+  expect(await field(page, "Task").inputValue()).toBe("Add a refund limit");
   expect(await context()).toContain(PURPOSE);
+});
+
+test("a rejected proposal can still be confirmed, and asks for a look once untrue", async () => {
+  const { page, proposal, context, repository, reindex } = await openProposals();
+  await button(proposal, "Reject").click();
+  await proposal.waitFor({ state: "detached" });
+  await go(page, "Rejected");
+  await button(proposal, "Confirm after all").click();
+  await proposal.waitFor({ state: "detached" });
+  expect(await context()).toContain(PURPOSE);
+
+  await go(page, "Attention");
+  repository.commit({ "README.md": "# Shop\n" });
+  await reindex();
+  await page.getByRole("link", { name: "1 confirmed entry" }).click();
+  await expectText(proposal).toContain("evidence gone");
 });
 
 test("one is confirmed in other words, the rest rejected at once, and a part written", async () => {

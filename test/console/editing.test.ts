@@ -20,7 +20,7 @@ test("a failed save keeps what was typed, and says why", async () => {
   await field(page, "Paths").fill("migrations/\nschema.sql");
   await field(page, "Description").fill("Production has run them.");
   await button(page, "Save and approve").click();
-  await expectText(dialog.getByRole("alert")).toContain("name");
+  await expectText(dialog.getByRole("alert")).toMatch(/^Name: /);
 
   await field(page, "Name").fill("Migrations stay");
   await page.context().setOffline(true);
@@ -34,6 +34,17 @@ test("a failed save keeps what was typed, and says why", async () => {
   expect(await policiesOf(team)).toMatchObject([
     { status: "approved", content: { description: "Production has run them.", trigger } },
   ]);
+});
+
+test("a mistake in a list is named by its item", async () => {
+  const page = await openConsole(await Team.create(admin), "missions", { failures: /400/ });
+  await button(page, "New mission").click();
+  await field(page, "Title").fill("Refunds");
+  await field(page, "Clause").fill("Only staff can refund.");
+  await button(page, "Add clause").click();
+  await field(page, "Clause").last().fill(" ");
+  await button(page, "Save as draft").click();
+  await expectText(page.getByRole("alert")).toMatch(/^Clause 2, Clause: /);
 });
 
 test("the second of two editors is shown the first's edit before replacing it", async () => {
@@ -55,7 +66,9 @@ test("the second of two editors is shown the first's edit before replacing it", 
   await second.getByRole("button", { name: /let my next save replace it/ }).click();
   await submit(second, "Save and approve");
   await button(card(second, "Keep out"), "Versions").click();
-  await expectText(second.getByRole("dialog")).toMatch(/The second reason\.[^]*The first reason\./);
+  await expectText(second.getByRole("dialog")).toMatch(
+    /Version 3[^]*Changed: Description\.[^]*The second reason\.[^]*The first reason\./,
+  );
 });
 
 test("an answer that comes second is refused, and stays on the page", async () => {
@@ -72,6 +85,32 @@ test("an answer that comes second is refused, and stays on the page", async () =
   await expectText(page.getByRole("alert")).toMatch(/answered/);
   expect(await field(page, "Your answer").inputValue()).toBe("Euros.");
   expect((await session.context()).resolved_decisions).toMatchObject([{ answer: "Dollars." }]);
+});
+
+test("a session's page keeps an answer that is being typed when another arrives", async () => {
+  const team = await Team.create(admin);
+  const session = await team.start();
+  await session.call("decision-requests", { title: "Which currency?" });
+  const page = await openConsole(team, `sessions/${session.id}`);
+  await field(page, "Your answer").fill("Euros.");
+
+  const [{ id }] = await team.attention();
+  await admin.ok("POST", `/matters/${id}/answer`, { answer: "Dollars." });
+  await expectText(card(page, "Which currency?")).toContain("Dollars.");
+  expect(await field(page, "Your answer").inputValue()).toBe("Euros.");
+});
+
+test("the queue keeps a draft that is being edited when someone approves it", async () => {
+  const team = await Team.create(admin);
+  const { key } = await team.add("skills", { name: "Reviews", instructions: "Small." }, false);
+  const page = await openConsole(team, "attention");
+  await button(page, "Edit").click();
+  await field(page, "Instructions").fill("Small, and one at a time.");
+
+  await admin.ok("POST", `/workspaces/${team.id}/skills/${key}/approve`, { version: 1 });
+  await expectText(page.locator("main")).toContain("approved");
+  await submit(page, "Save as draft");
+  await expectText(card(page, "Skill: Reviews")).toMatch(/version 1 is in force[^]*one at a time/);
 });
 
 test("saving a rule untouched loses none of its fields", async () => {

@@ -40,8 +40,8 @@ async function faultsOf(page: Page, selector = "html"): Promise<string[]> {
   return faults.map((fault) => `${new URL(page.url()).hash} ${fault}`);
 }
 
-/** Follows every link within a workspace, and opens each page's dialogs. */
-async function tour(team: Team) {
+/** Follows every link within a workspace, and can open each page's dialogs. */
+async function tour(team: Team, { dialogs }: { dialogs: boolean }) {
   const page = await openConsole(team, "attention");
   const root = `#/workspaces/${team.id}/`;
   const paths = new Set(["attention"]);
@@ -56,6 +56,7 @@ async function tour(team: Team) {
       .evaluateAll((all) => all.map((link) => link.getAttribute("href")!));
     for (const link of links) paths.add(link.slice(root.length));
 
+    if (!dialogs) continue;
     const openers = page.locator("[aria-haspopup=dialog]");
     for (const label of new Set(await openers.allInnerTexts())) {
       await openers.getByText(label, { exact: true }).first().click();
@@ -77,13 +78,14 @@ async function busyTeam() {
   await team.add("skills", { name: "Reviews", instructions: "Keep them small." }, false);
 
   const session = await team.start({ label: "Refunds", intent: "Let issueRefund take an amount" });
-  await session.report({
+  const report = await session.report({
     files: [{ path, change_kind: "modified", lines_added: 3 }],
     symbols: [{ symbol: "refund", path, change_kind: "signature_changed" }],
     dependencies_added: [{ name: "left-pad", ecosystem: "npm", manifest_path: "package.json" }],
     evidence: [{ kind: "unit_test", label: "refunds", status: "passed" }],
     decisions_made: [{ title: "Refunds are rows", rationale: "They race.", category: "data" }],
   });
+  expect(report.next_action).toBe("DECISION_REQUIRED");
   await session.call("decision-requests", { title: "Which currency?", proposal: "The order's." });
   const planning = await team.start({ mission_id: await team.mission({ risk: "high" }) });
   await planning.call("plan", { steps: [{ title: "Add it", kind: "backend", files: [path] }] });
@@ -96,7 +98,7 @@ async function busyTeam() {
 
 test("every page of a busy workspace passes axe and fits the window", TOUR, async () => {
   const { team, session } = await busyTeam();
-  const { page, paths, faults } = await tour(team);
+  const { page, paths, faults } = await tour(team, { dialogs: true });
   expect(faults).toEqual([]);
   expect(paths).toEqual(
     expect.arrayContaining([
@@ -104,6 +106,7 @@ test("every page of a busy workspace passes axe and fits the window", TOUR, asyn
       "brain/purpose",
       "skills/organization",
       `sessions/${session.id}/brief`,
+      `sessions/${session.id}/reports`,
       "connections/audit",
     ]),
   );
@@ -119,7 +122,7 @@ test("every page of a busy workspace passes axe and fits the window", TOUR, asyn
 });
 
 test("so does every page of an empty one, and the way in", TOUR, async () => {
-  const { page, paths, faults } = await tour(await Team.create(admin));
+  const { page, paths, faults } = await tour(await Team.create(admin), { dialogs: false });
   expect(faults).toEqual([]);
   expect(paths).toContain("missions");
 

@@ -49,10 +49,14 @@ test("a first run leads from the address that serve prints to a brief", async ()
   await expectText(branches).toMatch(new RegExp(`ready\\s+${commit.slice(0, 7)}`));
 
   await go(page, "Skipped files");
-  await expectText(page.getByRole("row", { name: ".env" })).toContain("secret");
+  await expectText(card(page, "Secret")).toContain(".env");
 
   await compileBrief(page, "Let issueRefund take an amount");
-  expect(await card(page, "Sections").getByRole("button").count()).toBe(8);
+  expect(
+    await card(page, "Sections")
+      .getByRole("button", { name: /^\d\. / })
+      .count(),
+  ).toBe(8);
   expect(await readSection(page, "Repository")).toMatch(/^#+ Repository[^]*function issueRefund/);
   const best = card(page, "Ranked files").getByRole("listitem").first();
   await expectText(best).toMatch(/src\/billing\/refund\.ts\n.*issueRefund/);
@@ -72,6 +76,18 @@ test("a repository that cannot be read shows why, and is indexed once it can", a
   await field(page, "Clone URL").fill(url);
   await submit(page, "Save");
   await expectText(card(page, "Branches")).toContain("ready");
+});
+
+test("an index's age moves on while the page stays open", async () => {
+  const team = await Team.create((await startService()).admin);
+  await team.connect();
+  const page = await openConsole(team, "repositories");
+  const row = page.getByRole("row", { name: "shop" });
+  await page.clock.install();
+  await page.reload();
+  await expectText(row).toContain("ready");
+  await page.clock.fastForward("03:00:00");
+  await expectText(row).toContain("3 hours ago");
 });
 
 test("only an admin's token signs in, and revoking it signs out", async () => {

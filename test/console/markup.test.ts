@@ -50,4 +50,6 @@ test("markup in a file name or a report shows as text", async () => {
   await shows(MARKUP, card(page, "Evidence gate"));
   await go(page, "Timeline");
   await shows(`Because ${MARKUP}`);
+  await go(page, "Reports");
+  await shows(`${MARKUP}: passed`);
 });

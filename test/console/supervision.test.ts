@@ -77,11 +77,18 @@ test("a lead approves a plan, meets the evidence gate, pauses and stops", async 
 });
 
 test("a draft rule waits in the queue, and is approved there", async () => {
+  // An organization's rule would reach the other tests' workspaces.
+  const { admin } = await startService();
   const team = await Team.create(admin);
   await team.add("skills", { name: "Migrations", instructions: "Add first.", always: true }, false);
+  const content = { name: "Reviews", instructions: "Keep them small.", always: true };
+  await admin.ok("POST", "/organization/skills", { content, approve: false });
   const page = await openConsole(team, "attention");
-  await button(card(page, "Migrations"), "Approve").click();
+  await expectText(page.getByRole("link", { name: /^Attention/ })).toMatch(/\b2$/);
+  await button(card(page, "The organization's skill: Reviews"), "Approve").click();
+  await button(card(page, "Skill: Migrations"), "Approve").click();
   await expectText(page.getByRole("main")).toContain("Nothing waits for you");
   const { text } = await admin.ok("POST", `/workspaces/${team.id}/brief`, { intent: "Anything" });
   expect(text).toContain("Add first.");
+  expect(text).toContain("Keep them small.");
 });

@@ -11,6 +11,8 @@ import { connection, forgetToken } from "./connection.js";
 
 /** For what agents and workers change while a person watches. */
 export const LIVE = 2_000;
+/** For what changes with a push, or by another person's hand. */
+export const SLOW = 10_000;
 
 export const queryClient = new QueryClient({
   queryCache: new QueryCache({
@@ -25,10 +27,18 @@ export const queryClient = new QueryClient({
   },
 });
 
+const memory = new Map<string, unknown>();
+
+/** A value that outlives its page, and a way to replace it. */
+export function remembered<Value>(key: string): [Value | undefined, (value: Value) => void] {
+  return [memory.get(key) as Value | undefined, (value) => memory.set(key, value)];
+}
+
 /** Nothing that was read is left for whoever signs in next. */
 export function signOut(reason?: string): void {
   forgetToken(reason);
   queryClient.clear();
+  memory.clear();
 }
 
 export interface Loading<Data> {

@@ -4,6 +4,7 @@ import type { entryReply } from "../../http/routes/brain/schemas.js";
 import type { branchReply, repositoryReply } from "../../http/routes/repository-replies.js";
 import type { webhookReply } from "../../http/routes/webhooks.js";
 import type { manifestReply } from "../../http/schemas.js";
+import type { ReportInput } from "../../sessions/inputs.js";
 import type { eventSchema } from "../../sessions/oversight/history.js";
 import type { pageSchema } from "../../sessions/oversight/views.js";
 
@@ -19,6 +20,7 @@ export type Repository = z.infer<typeof repositoryReply>;
 export type Webhook = z.infer<typeof webhookReply>;
 export type Session = z.infer<typeof pageSchema>;
 export type TimelineEvent = z.infer<typeof eventSchema>;
+export type Report = ReportInput & { id: number; at: string; reported_via: "hook" | "model" };
 export type Matter = Session["matters"][number];
 export type Plan = NonNullable<Session["plan"]>;
 export type Evidence = Session["evidence"][number];

@@ -9,6 +9,7 @@ import { Page, Tabs } from "../ui/layout.js";
 import { Loaded } from "../ui/status.js";
 import { ConfirmedEntries } from "./confirmed.js";
 import { Proposals } from "./proposals.js";
+import { RejectedProposals } from "./rejected.js";
 
 export function BrainPage(): ReactNode {
   const { api } = usePlace();
@@ -23,11 +24,13 @@ export function BrainPage(): ReactNode {
         tabs={[
           ["/brain", count ? `Proposals (${count})` : "Proposals"],
           ["/brain/confirmed", "Confirmed"],
+          ["/brain/rejected", "Rejected"],
           ["/brain/purpose", "Purpose"],
         ]}
       />
       <Switch>
         <Route path="/brain/confirmed" component={ConfirmedEntries} />
+        <Route path="/brain/rejected" component={RejectedProposals} />
         <Route path="/brain/purpose">
           <SingleRecord kind={PROFILE} path={`${api}/profile`} />
         </Route>

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from "react";
 import { send } from "../api/connection.js";
-import { useList } from "../api/queries.js";
+import { useList, remembered } from "../api/queries.js";
 import type { Brief, VersionedRecord } from "../api/replies.js";
 import type { Field, Values } from "../forms/fields.js";
 import { Form } from "../forms/form.js";
@@ -23,9 +23,13 @@ function hintFields(missions: readonly VersionedRecord[]): Field[] {
 export function BriefPage(): ReactNode {
   const { api } = usePlace();
   const missions = useList<VersionedRecord>(`${api}/missions`, "missions").data ?? [];
-  const [hasHints, setHints] = useState(false);
+  // A person leaves to change a rule, and comes back to see what that does to the same task.
+  const [last, remember] = remembered<Values>(`${api}/brief`);
+  const [hasHints, setHints] = useState(last !== undefined && Object.keys(last).length > 1);
   const [brief, setBrief] = useState<Brief>();
-  const compile = async ({ mission_id: mission, ...request }: Values): Promise<void> => {
+  const compile = async (values: Values): Promise<void> => {
+    remember(values);
+    const { mission_id: mission, ...request } = values;
     const body = { intent: "", ...request, mission_id: mission ? Number(mission) : undefined };
     setBrief(await send<Brief>("POST", `${api}/brief`, body));
   };
@@ -41,13 +45,14 @@ export function BriefPage(): ReactNode {
     >
       <Form
         fields={hasHints ? [TASK, ...hintFields(missions)] : [TASK]}
+        initial={last}
         submits={[{ label: "Compile the brief", run: compile }]}
       />
       {brief ? (
         <BriefView brief={brief} />
       ) : (
-        <Empty title="Type a task to begin">
-          A sentence is enough. A whole issue, with its stack trace, is better.
+        <Empty title="Compile a brief to see it here">
+          A sentence is enough for a task. A whole issue, with its stack trace, is better.
         </Empty>
       )}
     </Page>

@@ -1,12 +1,14 @@
 import type { ReactNode } from "react";
 import type { Brief } from "../api/replies.js";
 import { Badge } from "../ui/badge.js";
-import { FilePath } from "../ui/code.js";
-import { Commit, inWords } from "../ui/format.js";
+import { FilePath, Prose } from "../ui/code.js";
+import { Commit, counted, inWords } from "../ui/format.js";
 import { Card } from "../ui/layout.js";
 import { Warnings } from "../ui/status.js";
 import { Table } from "../ui/table.js";
 import { Sections } from "./sections.js";
+
+const PATH_KINDS = ["file", "manifest"];
 
 export function BriefView({ brief }: { brief: Brief }): ReactNode {
   return (
@@ -20,14 +22,19 @@ export function BriefView({ brief }: { brief: Brief }): ReactNode {
           rows={brief.manifest}
           columns={{
             Kind: ({ kind }) => inWords(kind),
-            Item: ({ reference, entity }) => (
+            Item: ({ kind, reference, entity }) => (
               <>
-                <FilePath path={reference} /> <small>{entity}</small>
+                {PATH_KINDS.includes(kind) ? (
+                  <FilePath path={reference} />
+                ) : (
+                  <Prose text={reference} />
+                )}{" "}
+                <small>{entity}</small>
               </>
             ),
             Version: ({ version }) => version && <Commit id={version} />,
             Tokens: ({ tokens }) => tokens.toLocaleString("en"),
-            Reason: ({ reason }) => <small>{reason}</small>,
+            Reason: ({ reason }) => <Reason text={reason} />,
           }}
         />
       </Card>
@@ -35,22 +42,37 @@ export function BriefView({ brief }: { brief: Brief }): ReactNode {
   );
 }
 
+function Reason({ text }: { text: string }): ReactNode {
+  return (
+    <small>
+      <Prose text={text} />
+    </small>
+  );
+}
+
 function RankedFiles({ brief: { repositories, files } }: { brief: Brief }): ReactNode {
   const basis = repositories.map(({ name, branch, commit }) => (
     <span key={name}>
-      {name}, {branch} at <Commit id={commit} />{" "}
+      {name} ({branch} at <Commit id={commit} />){" "}
     </span>
   ));
   const hasSeveral = repositories.length > 1;
+  const hops = files.filter(({ via }) => via === "hop").length;
+  const about = files.length > 0 && (
+    <>
+      {counted(files.length, "file")}
+      {hops > 0 && `, ${hops} of them by one hop,`} from {basis}
+    </>
+  );
   return (
-    <Card title="Ranked files" about={basis}>
+    <Card title="Ranked files" about={about}>
       {files.length === 0 && <p className="muted">No file was selected.</p>}
       <ol className="ranking">
         {files.map(({ repository, path, via, reason }, position) => (
           <li key={position}>
             <div>
               <FilePath path={hasSeveral ? `${repository}: ${path}` : path} />
-              <small>{reason}</small>
+              <Reason text={reason} />
             </div>
             <Badge state={via} />
           </li>

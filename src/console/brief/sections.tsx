@@ -4,13 +4,21 @@ import { Copyable } from "../ui/copyable.js";
 import { counted } from "../ui/format.js";
 import { Card } from "../ui/layout.js";
 
+const WHOLE = "The whole brief";
+
 export function Sections({ brief }: { brief: Brief }): ReactNode {
   const [opened, open] = useState<string>();
-  const text = textOf(brief, opened);
+  const toggle = (name: string): void => open(name === opened ? undefined : name);
+  const text = opened === WHOLE ? brief.text : textOf(brief, opened);
   return (
     <Card
       title="Sections"
       about={`${counted(brief.text.length, "character")}. Choose a section to read it.`}
+      actions={
+        <button type="button" aria-expanded={opened === WHOLE} onClick={() => toggle(WHOLE)}>
+          Read it whole
+        </button>
+      }
     >
       <div className="sections">
         {brief.sections.map(({ name, characters, budget }, position) => (
@@ -18,7 +26,7 @@ export function Sections({ brief }: { brief: Brief }): ReactNode {
             key={name}
             type="button"
             aria-expanded={name === opened}
-            onClick={() => open(name === opened ? undefined : name)}
+            onClick={() => toggle(name)}
           >
             <span>{`${position + 1}. ${name}`}</span>
             <small>

@@ -53,7 +53,9 @@ export function ConnectionsPage(): ReactNode {
 }
 
 function inOneLine(details: object): string {
-  const pairs = Object.entries(details).map(([name, value]) => `${name}: ${JSON.stringify(value)}`);
+  const pairs = Object.entries(details)
+    .filter(([, value]) => value !== null)
+    .map(([name, value]) => `${name}: ${JSON.stringify(value)}`);
   return pairs.join(", ");
 }
 
@@ -65,7 +67,7 @@ function AuditLog(): ReactNode {
       columns={{
         When: ({ at }) => <Age of={at} />,
         Who: ({ actor }) => actor,
-        Action: ({ action }) => <code>{action}</code>,
+        Action: ({ action }) => <code className="whole">{action}</code>,
         Subject: ({ subject }) => subject,
         Details: ({ details }) => <small>{inOneLine(details)}</small>,
       }}

@@ -4,6 +4,7 @@ import { DialogButton, type DialogProps, type Look } from "../ui/dialog.js";
 import { Problem } from "../ui/status.js";
 import { FieldInputs } from "./field-inputs.js";
 import { type Field, requestOf, type Values } from "./fields.js";
+import { explain } from "./mistakes.js";
 
 export interface Submit {
   readonly label: string;
@@ -40,7 +41,7 @@ export function Form({ fields, initial = {}, submits, onDone, children }: FormPr
         </div>
       )}
       {children}
-      <Problem message={change.error?.message} />
+      <Problem message={change.error && explain(change.error, fields)} />
       <div className="row">
         {submits.map(({ label, look }, position) => (
           <button

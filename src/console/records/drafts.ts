@@ -1,46 +1,67 @@
-import { type Loading, useList, useRead } from "../api/queries.js";
+import { useQueries } from "@tanstack/react-query";
+import { callApi, listAll } from "../../client/client.js";
+import { nameOf } from "../../model/paths.js";
+import { connection } from "../api/connection.js";
+import { type Loading, SLOW } from "../api/queries.js";
 import type { VersionedRecord } from "../api/replies.js";
 import { usePlace } from "../shell/place.js";
-import { CONSTITUTION, MISSION, POLICY, type RecordKind, SKILL } from "./kinds.js";
+import {
+  CONSTITUTION,
+  MISSION,
+  POLICY,
+  PROFILE,
+  type RecordKind,
+  SKILL,
+  SKILL_ROUTER,
+} from "./kinds.js";
 
-const REFRESH = { every: 10_000 };
-
-export interface Draft {
+export interface Rule {
   readonly kind: RecordKind;
   readonly record: VersionedRecord;
   readonly path: string;
 }
 
-function useStanding(kind: RecordKind, plural: string): Loading<Draft[]> {
-  const path = `${usePlace().api}/${plural}`;
-  const { data, error } = useList<VersionedRecord>(path, plural, REFRESH);
-  return { data: data?.map((record) => ({ kind, record, path: `${path}/${record.key}` })), error };
+async function standing(kind: RecordKind, path: string): Promise<Rule[]> {
+  if (kind.titleField === undefined) {
+    const { versions } = await callApi<{ versions: VersionedRecord[] }>(
+      connection(),
+      "GET",
+      `${path}/versions`,
+      { query: { limit: 1 } },
+    );
+    return versions.map((record) => ({ kind, record, path }));
+  }
+  const records = await listAll<VersionedRecord>(connection(), path, nameOf(path));
+  return records.map((record) => ({ kind, record, path: `${path}/${record.key}` }));
 }
 
-function useConstitution(): Loading<Draft[]> {
-  const path = `${usePlace().api}/constitution`;
-  const { data, error } = useRead<{ versions: VersionedRecord[] }>(`${path}/versions`, {
-    query: { limit: 1 },
-    ...REFRESH,
-  });
-  return { data: data?.versions.map((record) => ({ kind: CONSTITUTION, record, path })), error };
-}
-
-/** The workspace's rules that wait for approval. The attention queue itself lists the decisions. */
-export function useDrafts(): Loading<Draft[]> {
-  const kinds = [
-    useStanding(MISSION, "missions"),
-    useStanding(POLICY, "policies"),
-    useStanding(SKILL, "skills"),
-    useConstitution(),
+/** The newest version of each rule that this person can approve. The API's queue has the decisions. */
+export function useRules(): Loading<Rule[]> {
+  const { api, isOrganizationAdmin } = usePlace();
+  const shelves: [RecordKind, string][] = [
+    [MISSION, `${api}/missions`],
+    [POLICY, `${api}/policies`],
+    [CONSTITUTION, `${api}/constitution`],
+    [SKILL, `${api}/skills`],
+    [SKILL_ROUTER, `${api}/skill-router`],
+    [PROFILE, `${api}/profile`],
   ];
-  const drafts = kinds.flatMap(({ data = [] }) => data.filter(isDraft));
+  if (isOrganizationAdmin) {
+    shelves.push([POLICY, "/organization/policies"], [SKILL, "/organization/skills"]);
+  }
+  const results = useQueries({
+    queries: shelves.map(([kind, path]) => ({
+      queryKey: [path, "rules"],
+      queryFn: () => standing(kind, path),
+      refetchInterval: SLOW,
+    })),
+  });
   return {
-    data: kinds.every(({ data }) => data !== undefined) ? drafts : undefined,
-    error: kinds.find(({ error }) => error)?.error ?? null,
+    data: results.every(({ data }) => data) ? results.flatMap(({ data }) => data!) : undefined,
+    error: results.find(({ error }) => error)?.error ?? null,
   };
 }
 
-function isDraft({ record }: Draft): boolean {
+export function isDraft({ record }: Rule): boolean {
   return record.status === "draft";
 }

@@ -4,6 +4,8 @@ export interface RecordKind {
   readonly noun: string;
   /** The field that names a record. A kind without one has one record in a workspace. */
   readonly titleField?: string;
+  /** Once in force, this field is shown with its states, and not among the others. */
+  readonly trackedField?: string;
   /** What to do when there is none. */
   readonly advice: string;
   readonly fields: readonly Field[];
@@ -169,6 +171,7 @@ export const DECISION: RecordKind = {
 
 export const MISSION: RecordKind = {
   noun: "mission",
+  trackedField: "clauses",
   titleField: "title",
   advice: "Add one to give an agent a contract: clauses, and the evidence that each needs.",
   fields: [

@@ -1,6 +1,5 @@
 import type { ReactNode } from "react";
 import { send } from "../api/connection.js";
-import { usePages } from "../api/queries.js";
 import type { VersionedRecord } from "../api/replies.js";
 import { FieldValues } from "../forms/field-values.js";
 import type { Values } from "../forms/fields.js";
@@ -11,8 +10,8 @@ import { Badge } from "../ui/badge.js";
 import { DialogButton } from "../ui/dialog.js";
 import { Age, capitalised } from "../ui/format.js";
 import { Card } from "../ui/layout.js";
-import { LoadedTable } from "../ui/table.js";
 import type { RecordKind } from "./kinds.js";
+import { Versions } from "./versions.js";
 
 interface RecordProps {
   readonly kind: RecordKind;
@@ -30,10 +29,16 @@ export function saveButtons(
   ];
 }
 
-export function RecordCard(
-  props: RecordProps & { readOnly?: boolean; children?: ReactNode },
-): ReactNode {
-  const { kind, record, path, readOnly, children } = props;
+interface CardProps extends RecordProps {
+  readonly readOnly?: boolean;
+  /** For a page that mixes kinds. */
+  readonly namesKind?: boolean;
+  readonly onEditing?: (isEditing: boolean) => void;
+  readonly children?: ReactNode;
+}
+
+export function RecordCard(props: CardProps): ReactNode {
+  const { kind, record, path, readOnly, namesKind, onEditing, children } = props;
   const values = record?.content ?? {};
   const title = kind.titleField ? String(values[kind.titleField]) : capitalised(kind.noun);
   const actions = (
@@ -44,6 +49,7 @@ export function RecordCard(
           label={record ? "Edit" : `Write the ${kind.noun}`}
           title={title}
           look={record ? undefined : "primary"}
+          onOpenChange={onEditing}
         >
           {(close) => (
             <VersionedForm
@@ -62,15 +68,18 @@ export function RecordCard(
       )}
     </>
   );
+  const whose = path.startsWith("/organization/") ? "the organization's " : "";
+  const isInForce = record !== undefined && record.approved_version === record.version;
+  const shownElsewhere = [kind.titleField, isInForce && kind.trackedField];
   return (
     <Card
-      title={title}
+      title={namesKind && kind.titleField ? `${capitalised(whose + kind.noun)}: ${title}` : title}
       about={record ? <Standing kind={kind} record={record} /> : kind.advice}
       actions={actions}
     >
       {record && (
         <FieldValues
-          fields={kind.fields.filter(({ name }) => name !== kind.titleField)}
+          fields={kind.fields.filter(({ name }) => !shownElsewhere.includes(name))}
           values={values}
         />
       )}
@@ -118,28 +127,5 @@ function Verdicts({
         />
       )}
     </>
-  );
-}
-
-function Versions({ kind, path }: Omit<RecordProps, "record">): ReactNode {
-  return (
-    <LoadedTable
-      label="Versions"
-      from={usePages<VersionedRecord>(`${path}/versions`, "versions")}
-      columns={{
-        Version: ({ version, status, author, created_at, approved_by }) => (
-          <div className="stack tight">
-            <span>
-              {version} <Badge state={status} />
-            </span>
-            <small>
-              {author}, <Age of={created_at} />
-            </small>
-            {approved_by && <small>approved by {approved_by}</small>}
-          </div>
-        ),
-        Content: ({ content }) => <FieldValues fields={kind.fields} values={content} />,
-      }}
-    />
   );
 }

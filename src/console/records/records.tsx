@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { nameOf } from "../../model/paths.js";
 import { send } from "../api/connection.js";
 import { useList, useRead } from "../api/queries.js";
 import type { VersionedRecord } from "../api/replies.js";
@@ -31,7 +32,7 @@ export function RecordList(
   },
 ): ReactNode {
   const { kind, path, readOnly, more } = props;
-  const plural = path.slice(path.lastIndexOf("/") + 1);
+  const plural = nameOf(path);
   const card = (record: VersionedRecord): ReactNode => (
     <RecordCard
       key={record.key}

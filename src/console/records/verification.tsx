@@ -4,6 +4,7 @@ import { send } from "../api/connection.js";
 import { useRead } from "../api/queries.js";
 import { Action } from "../ui/action.js";
 import { Badge } from "../ui/badge.js";
+import { inWords } from "../ui/format.js";
 import { Loaded } from "../ui/status.js";
 import { Table } from "../ui/table.js";
 
@@ -23,6 +24,7 @@ export function Verification({ path }: { path: string }): ReactNode {
             rows={clauses}
             columns={{
               [`Clause of version ${version}`]: ({ number, text }) => `${number}. ${text}`,
+              Evidence: ({ evidence }) => evidence.map(inWords).join(", "),
               State: ({ verification }) => <Badge state={verification} />,
               "Mark as": (clause) => (
                 <div className="row">

@@ -1,7 +1,6 @@
 import type { FolderEdge } from "../api/replies.js";
 
 // Past these, a picture is a tangle, or a fan as tall as several screens.
-const MOST_NODES = 32;
 const MOST_EDGES_ON_A_SIDE = 8;
 const EDGES_PER_NODE = 1.2;
 const ALWAYS_DRAWN = 12;
@@ -22,18 +21,18 @@ function merged(edges: readonly FolderEdge[]): DrawnEdge[] {
   return [...byPair.values()];
 }
 
-function mostConnected(edges: readonly FolderEdge[]): Set<string> {
+function mostConnected(edges: readonly FolderEdge[], most: number): Set<string> {
   const weights = new Map<string, number>();
   for (const { from, to, count } of edges) {
     for (const path of [from, to]) weights.set(path, (weights.get(path) ?? 0) + count);
   }
   const byWeight = [...weights].sort((left, right) => right[1] - left[1]);
-  return new Set(byWeight.slice(0, MOST_NODES).map(([path]) => path));
+  return new Set(byWeight.slice(0, most).map(([path]) => path));
 }
 
 /** The most connected nodes, each with its strongest edge, and then the strongest of the rest. */
-export function edgesToDraw(edges: readonly FolderEdge[]): DrawnEdge[] {
-  const shown = mostConnected(edges);
+export function edgesToDraw(edges: readonly FolderEdge[], mostNodes: number): DrawnEdge[] {
+  const shown = mostConnected(edges, mostNodes);
   const candidates = merged(edges.filter(({ from, to }) => shown.has(from) && shown.has(to)));
   const drawn: DrawnEdge[] = [];
   const hasRoom = (edge: DrawnEdge): boolean =>

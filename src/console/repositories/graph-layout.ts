@@ -5,13 +5,18 @@ import {
   layout as arrange,
   type NodeLabel,
 } from "@dagrejs/dagre";
-import type { FolderNode } from "../api/replies.js";
-import type { DrawnEdge } from "./graph-edges.js";
+import type { FolderEdge, FolderNode } from "../api/replies.js";
+import { type DrawnEdge, edgesToDraw } from "./graph-edges.js";
 
 export const NODE_HEIGHT = 32;
 export const NODE_PADDING = 10;
 const CHARACTER_WIDTH = 7.3;
 const MARGIN = 6;
+
+const MOST_NODES = 32;
+const FEWEST_NODES = 8;
+/** What a laptop shows without scrolling, once the picture has shrunk as far as it may. */
+const WIDEST = 1_150;
 
 export interface Point {
   readonly x: number;
@@ -35,8 +40,16 @@ function widthOf(node: FolderNode): number {
   return (labelOf(node) + count).length * CHARACTER_WIDTH + 2 * NODE_PADDING;
 }
 
+/** Leaves out the least connected nodes until the rest fit. */
+export function pictureOf(nodes: readonly FolderNode[], edges: readonly FolderEdge[]): Picture {
+  for (let most = MOST_NODES; ; most -= 2) {
+    const picture = layOut(nodes, edgesToDraw(edges, most));
+    if (picture.width <= WIDEST || most <= FEWEST_NODES) return picture;
+  }
+}
+
 /** Left to right in columns, with a column's nodes all of one width. */
-export function layOut(all: readonly FolderNode[], edges: readonly DrawnEdge[]): Picture {
+function layOut(all: readonly FolderNode[], edges: readonly DrawnEdge[]): Picture {
   if (edges.length === 0) return { width: 0, height: 0, nodes: [], edges: [] };
   const linked = new Set(edges.flatMap(({ from, to }) => [from, to]));
   const nodes = all.filter(({ path }) => linked.has(path));
@@ -44,7 +57,7 @@ export function layOut(all: readonly FolderNode[], edges: readonly DrawnEdge[]):
   const ids = new Map(nodes.map(({ path }, position) => [path, `n${position}`]));
 
   const layout = new Graph<GraphLabel, NodeLabel, EdgeLabel>();
-  layout.setGraph({ rankdir: "LR", nodesep: 12, ranksep: 64, edgesep: 8, marginx: MARGIN });
+  layout.setGraph({ rankdir: "LR", nodesep: 12, ranksep: 48, edgesep: 8, marginx: MARGIN });
   for (const node of nodes) {
     layout.setNode(ids.get(node.path)!, { width: widthOf(node), height: NODE_HEIGHT });
   }

@@ -4,12 +4,11 @@ import { roleOf } from "../../model/file-roles.js";
 import { useRead } from "../api/queries.js";
 import type { FolderGraph, FolderNode, Repository } from "../api/replies.js";
 import { Checkbox } from "../forms/inputs.js";
-import { counted } from "../ui/format.js";
+import { Commit, counted } from "../ui/format.js";
 import { Card } from "../ui/layout.js";
 import { Loaded, Warnings } from "../ui/status.js";
 import { FileLinks } from "./file-links.js";
-import { edgesToDraw } from "./graph-edges.js";
-import { labelOf, layOut, type Picture } from "./graph-layout.js";
+import { labelOf, type Picture, pictureOf } from "./graph-layout.js";
 import { GraphPicture } from "./graph-picture.js";
 
 // The router decodes an address once, so a folder is encoded twice to come through as it was.
@@ -34,6 +33,9 @@ export function GraphView({ repository }: { repository: Repository }): ReactNode
             {step}
           </Link>
         ))}
+        <small>
+          {repository.branch} at <Commit id={repository.commit} />
+        </small>
       </nav>
       <Loaded from={state}>
         {(graph) => (
@@ -59,7 +61,7 @@ function holdsTests({ path, kind }: FolderNode): boolean {
 function draw({ nodes, edges }: FolderGraph, withTests: boolean): Picture {
   const hidden = new Set(withTests ? [] : nodes.filter(holdsTests).map(({ path }) => path));
   const kept = edges.filter(({ from, to }) => !hidden.has(from) && !hidden.has(to));
-  return layOut(nodes, edgesToDraw(kept));
+  return pictureOf(nodes, kept);
 }
 
 function Folder(props: {
@@ -84,7 +86,7 @@ function Folder(props: {
       {graph.edges.length > 0 && (
         <Card
           title="Who imports whom"
-          about={`${share}Choose a package or folder to open it, or a file for all of its links.`}
+          about={`${share}Choose a package or folder to open it, or a file for its links.`}
           actions={
             graph.nodes.some(holdsTests) && (
               <Checkbox label="Draw tests" checked={withTests} onChange={setWithTests} />

@@ -142,7 +142,9 @@ function WebhookCard({ path }: { path: string }): ReactNode {
             <Copyable label="Webhook URL" text={webhook.url ?? SERVER_URL + webhook.path} />
             <Copyable label="Webhook secret" text={webhook.secret} />
             <p className="muted">
-              Last delivery: <Age of={webhook.last_delivery_at} />
+              Last delivery: <Age of={webhook.last_delivery_at} />.
+              {webhook.url === null &&
+                " If your forge reaches this server at another address, set MADEBOOK_PUBLIC_URL."}
             </p>
           </>
         )}

@@ -1,38 +1,75 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import type { SkippedFile, SkipReason } from "../../model/files.js";
-import { usePages } from "../api/queries.js";
-import { Badge } from "../ui/badge.js";
+import { useList } from "../api/queries.js";
 import { FilePath } from "../ui/code.js";
-import { Empty } from "../ui/layout.js";
-import { LoadedTable } from "../ui/table.js";
+import { capitalised, counted, inWords } from "../ui/format.js";
+import { Card, Empty } from "../ui/layout.js";
+import { Loaded } from "../ui/status.js";
 
+const FIRST_SHOWN = 10;
+const MORE_SHOWN = 500;
+
+/** In the order shown: what a person may want to act on comes first. */
 const MEANINGS: Record<SkipReason, string> = {
-  secret: "Its name is that of a secret, so it was never read.",
-  ignored: "An ignore rule matches it.",
-  binary: "It is not text.",
-  "too-large": "It is over the size limit.",
+  secret: "A file with the name of a secret is never read.",
+  unreadable: "Reading failed.",
+  submodule: "Connect a submodule as a repository of its own.",
+  "too-large": "The operator can raise the size limit.",
+  "lfs-pointer": "The content is kept in Git LFS.",
   symlink: "Links are never followed.",
-  submodule: "Connect it as a repository of its own.",
-  "lfs-pointer": "Its content is kept in Git LFS.",
-  unreadable: "It could not be read.",
+  ignored: "An ignore rule matches.",
+  binary: "Only text is indexed.",
 };
 
 export function SkippedFiles({ path }: { path: string }): ReactNode {
+  const skipped = useList<SkippedFile>(`${path}/skipped`, "skipped", { query: { limit: 1_000 } });
   return (
-    <LoadedTable
-      label="Skipped files"
-      from={usePages<SkippedFile>(`${path}/skipped`, "skipped")}
-      columns={{
-        File: (file) => <FilePath path={file.path} />,
-        Reason: ({ reason }) => (
-          <>
-            <Badge state={reason} /> <small>{MEANINGS[reason]}</small>
-          </>
-        ),
-      }}
-      empty={
-        <Empty title="Nothing was skipped">Every file of the default branch is indexed.</Empty>
+    <Loaded from={skipped}>
+      {(all) =>
+        all.length === 0 ? (
+          <Empty title="Nothing was skipped">Every file of the default branch is indexed.</Empty>
+        ) : (
+          (Object.keys(MEANINGS) as SkipReason[]).map((reason) => (
+            <Group
+              key={reason}
+              reason={reason}
+              files={all.filter((file) => file.reason === reason)}
+            />
+          ))
+        )
       }
-    />
+    </Loaded>
+  );
+}
+
+function Group({
+  reason,
+  files,
+}: {
+  reason: SkipReason;
+  files: readonly SkippedFile[];
+}): ReactNode {
+  const [most, setMost] = useState(FIRST_SHOWN);
+  if (files.length === 0) return null;
+  return (
+    <Card
+      title={capitalised(inWords(reason))}
+      about={`${counted(files.length, "file")}. ${MEANINGS[reason]}`}
+    >
+      <ul className="paths">
+        {files.slice(0, most).map(({ path }) => (
+          <li key={path}>
+            <FilePath path={path} />
+          </li>
+        ))}
+      </ul>
+      {files.length > most && (
+        <div className="row">
+          <button type="button" onClick={() => setMost(most + MORE_SHOWN)}>
+            Show more
+          </button>
+        </div>
+      )}
+    </Card>
   );
 }

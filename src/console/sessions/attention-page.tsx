@@ -1,8 +1,8 @@
 import { type ReactNode, useState } from "react";
 import { Link } from "wouter";
-import { LIVE, useList } from "../api/queries.js";
+import { LIVE, SLOW, useList } from "../api/queries.js";
 import type { AttentionItem, BrainEntry } from "../api/replies.js";
-import { useDrafts } from "../records/drafts.js";
+import { isDraft, type Rule, useRules } from "../records/drafts.js";
 import { RecordCard } from "../records/record-card.js";
 import { usePlace } from "../shell/place.js";
 import { counted } from "../ui/format.js";
@@ -15,9 +15,9 @@ const keyOf = ({ kind, id }: AttentionItem): string => `${kind} ${id}`;
 export function AttentionPage(): ReactNode {
   const { api } = usePlace();
   const queue = useList<AttentionItem>(`${api}/attention`, "items", { every: LIVE });
-  const drafts = useDrafts();
-  const proposals = useList<BrainEntry>(`${api}/brain/proposals`, "proposals").data ?? [];
-  const nothing = drafts.data?.length === 0 && proposals.length === 0 && (
+  const rules = useRules();
+  const brain = useBrainNotices();
+  const nothing = rules.data?.some(isDraft) === false && brain.length === 0 && (
     <Empty title="Nothing waits for you">
       Questions, plans and evidence arrive here once you{" "}
       <Link href="/connections">connect an agent</Link>.
@@ -29,17 +29,50 @@ export function AttentionPage(): ReactNode {
       about="All that waits for a person. What holds an agent up comes first."
     >
       <Loaded from={queue}>{(items) => <Queue items={items} empty={nothing} />}</Loaded>
-      <Loaded from={drafts}>
-        {(all) => all.map((draft) => <RecordCard key={draft.path} {...draft} />)}
-      </Loaded>
-      {proposals.length > 0 && (
-        <p className="notice busy">
-          The brain has <Link href="/brain">{counted(proposals.length, "proposal")}</Link> to
-          confirm or reject.
-        </p>
-      )}
+      <Loaded from={rules}>{(all) => <Drafts rules={all} />}</Loaded>
+      {brain}
     </Page>
   );
+}
+
+function useBrainNotices(): ReactNode[] {
+  const path = `${usePlace().api}/brain`;
+  const proposals =
+    useList<BrainEntry>(`${path}/proposals`, "proposals", { every: SLOW }).data ?? [];
+  const entries = useList<BrainEntry>(`${path}/entries`, "entries", { every: SLOW }).data ?? [];
+  const flagged = entries.filter(({ flag }) => flag !== null);
+  return [
+    flagged.length > 0 && (
+      <p key="flagged" className="notice warning">
+        The code no longer bears out{" "}
+        <Link href="/brain/confirmed">
+          {counted(flagged.length, "confirmed entry", "confirmed entries")}
+        </Link>{" "}
+        of the brain.
+      </p>
+    ),
+    proposals.length > 0 && (
+      <p key="proposals" className="notice busy">
+        The brain has <Link href="/brain">{counted(proposals.length, "proposal")}</Link> to confirm
+        or reject.
+      </p>
+    ),
+  ].filter(Boolean);
+}
+
+/** A draft that is being edited stays when someone else approves or rejects it. */
+function Drafts({ rules }: { rules: readonly Rule[] }): ReactNode {
+  const [edited, setEdited] = useState<string>();
+  return rules
+    .filter((rule) => isDraft(rule) || rule.path === edited)
+    .map((rule) => (
+      <RecordCard
+        key={rule.path}
+        {...rule}
+        namesKind
+        onEditing={(isEditing) => setEdited(isEditing ? rule.path : undefined)}
+      />
+    ));
 }
 
 /** An item that is being answered stays, with what was typed, when someone else settles it first. */

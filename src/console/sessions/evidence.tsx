@@ -48,7 +48,16 @@ export function EvidenceTable({ evidence }: { evidence: readonly Evidence[] }): 
             <small className="typed">{detail ?? unavailable_reason}</small>
           </div>
         ),
-        Result: ({ status }) => <Badge state={status} />,
+        Result: ({ status, counts = {} }) => (
+          <>
+            <Badge state={status} />{" "}
+            <small>
+              {Object.entries(counts)
+                .map(([name, count]) => `${count} ${name}`)
+                .join(", ")}
+            </small>
+          </>
+        ),
         "Rests on": ({ id, source }) => (
           <div className="row">
             {SOURCES[source]}

@@ -1,9 +1,10 @@
 import type { ReactNode } from "react";
 import { send } from "../api/connection.js";
 import type { Matter } from "../api/replies.js";
-import { Form, type Submit } from "../forms/form.js";
+import type { Submit } from "../forms/form.js";
 import { CodeList } from "../ui/code.js";
 import { Facts } from "../ui/layout.js";
+import { AnswerForm } from "./answer-form.js";
 
 /** A decision request, a blocker or a violation, with the form that answers it while it is open. */
 export function MatterView({ matter, onDone }: { matter: Matter; onDone?: () => void }): ReactNode {
@@ -22,13 +23,12 @@ export function MatterView({ matter, onDone }: { matter: Matter; onDone?: () => 
           ["Answer", answer && [answer.outcome, answer.text].filter(Boolean).join(": ")],
         ]}
       />
-      {matter.status === "open" && (
-        <Form
-          fields={[{ name: "answer", label: "Your answer", kind: "prose" }]}
-          submits={answersTo(matter)}
-          onDone={onDone}
-        />
-      )}
+      <AnswerForm
+        isOpen={matter.status === "open"}
+        fields={[{ name: "answer", label: "Your answer", kind: "prose" }]}
+        submits={answersTo(matter)}
+        onDone={onDone}
+      />
     </>
   );
 }

@@ -10,6 +10,8 @@ import { MatterView } from "./matter.js";
 import { howReportsArrived, nameOfAgent } from "./names.js";
 import { PlanView } from "./plan.js";
 
+const SHOWN_FILES = 5;
+
 interface Props {
   readonly session: Session;
 }
@@ -67,6 +69,12 @@ function State({ session }: Props): ReactNode {
           ["Mission", session.mission_title],
           ["Agent", nameOfAgent(session)],
           ["Branch", session.branch],
+          [
+            "Touches",
+            session.file_count > 0 && (
+              <CodeList items={session.files} most={SHOWN_FILES} total={session.file_count} />
+            ),
+          ],
           ["Progress", `${session.progress}%`],
           ["Reports", session.reported_via === "both" ? counts : howReportsArrived(session)],
           ["Last seen", <Age of={session.last_seen_at} />],

@@ -1,10 +1,11 @@
 import type { ReactNode } from "react";
 import { send } from "../api/connection.js";
 import type { Plan } from "../api/replies.js";
-import { Form, type Submit } from "../forms/form.js";
+import type { Submit } from "../forms/form.js";
 import { Badge } from "../ui/badge.js";
 import { CodeList } from "../ui/code.js";
 import { Table } from "../ui/table.js";
+import { AnswerForm } from "./answer-form.js";
 
 export function PlanView(props: { plan: Plan; sessionId: number; onDone?: () => void }): ReactNode {
   const { plan, sessionId, onDone } = props;
@@ -34,13 +35,12 @@ export function PlanView(props: { plan: Plan; sessionId: number; onDone?: () => 
           Status: ({ status }) => <Badge state={status} />,
         }}
       />
-      {plan.status === "awaiting_approval" && (
-        <Form
-          fields={[{ name: "note", label: "Note for the agent", kind: "prose" }]}
-          submits={[review("Approve the plan", "approved"), review("Send it back", "rejected")]}
-          onDone={onDone}
-        />
-      )}
+      <AnswerForm
+        isOpen={plan.status === "awaiting_approval"}
+        fields={[{ name: "note", label: "Note for the agent", kind: "prose" }]}
+        submits={[review("Approve the plan", "approved"), review("Send it back", "rejected")]}
+        onDone={onDone}
+      />
     </>
   );
 }

@@ -13,6 +13,7 @@ import { Loaded } from "../ui/status.js";
 import { LoadedTable } from "../ui/table.js";
 import { nameOfSession } from "./names.js";
 import { Overview } from "./overview.js";
+import { Reports } from "./reports.js";
 
 export function SessionPage({ id }: { id: number }): ReactNode {
   const path = `/sessions/${id}`;
@@ -28,12 +29,16 @@ export function SessionPage({ id }: { id: number }): ReactNode {
             tabs={[
               [path, "Overview"],
               [`${path}/timeline`, "Timeline"],
+              [`${path}/reports`, "Reports"],
               [`${path}/brief`, "Frozen brief"],
             ]}
           />
           <Switch>
             <Route path={`${path}/timeline`}>
               <Timeline path={path} />
+            </Route>
+            <Route path={`${path}/reports`}>
+              <Reports path={path} />
             </Route>
             <Route path={`${path}/brief`}>
               {session.context_snapshot_id === null ? (

@@ -26,6 +26,9 @@ function SessionList(): ReactNode {
     query: { live: liveOnly ? "true" : undefined },
     every: LIVE,
   });
+  const liveFirst = sessions.data?.toSorted(
+    (left, right) => Number(right.live) - Number(left.live),
+  );
   return (
     <Page
       title="Sessions"
@@ -34,7 +37,7 @@ function SessionList(): ReactNode {
     >
       <LoadedTable
         label="Sessions"
-        from={sessions}
+        from={{ ...sessions, data: liveFirst }}
         columns={{
           Session: (session) => (
             <div className="stack tight">
@@ -74,14 +77,7 @@ function Status({
 }
 
 function Touches({ session }: { session: SessionSummary }): ReactNode {
-  const shown = [
-    ...session.touching.map(({ symbol }) => symbol),
-    ...session.files.map(nameOf),
-  ].slice(0, SHOWN_TOUCHES);
-  const more = session.symbol_count + session.file_count - shown.length;
-  return (
-    <>
-      <CodeList items={shown} /> {more > 0 && <small>and {more} more</small>}
-    </>
-  );
+  const { touching, files, symbol_count, file_count } = session;
+  const names = [...touching.map(({ symbol }) => symbol), ...files.map(nameOf)];
+  return <CodeList items={names} most={SHOWN_TOUCHES} total={symbol_count + file_count} />;
 }

@@ -4,6 +4,7 @@ import { LIVE, useRead } from "../api/queries.js";
 import { BrainPage } from "../brain/brain-page.js";
 import { BriefPage } from "../brief/brief-page.js";
 import { ConnectionsPage } from "../connections/connections-page.js";
+import { isDraft, useRules } from "../records/drafts.js";
 import {
   ConstitutionPage,
   DecisionsPage,
@@ -75,7 +76,9 @@ export function Frame(): ReactNode {
 function Navigation(): ReactNode {
   const [location] = useLocation();
   const attention = `${usePlace().api}/attention`;
-  const waiting = useRead<{ total: number }>(attention, { query: { limit: 1 }, every: LIVE });
+  const queue = useRead<{ total: number }>(attention, { query: { limit: 1 }, every: LIVE });
+  const drafts = useRules().data?.filter(isDraft) ?? [];
+  const waiting = (queue.data?.total ?? 0) + drafts.length;
   return (
     <nav aria-label="Pages">
       {Object.entries(PAGES_BY_GROUP).map(([group, pages]) => (
@@ -89,8 +92,8 @@ function Navigation(): ReactNode {
             >
               <PageIcon title={title} />
               {title}
-              {page === AttentionPage && Boolean(waiting.data?.total) && (
-                <span className="badge warning">{waiting.data?.total}</span>
+              {page === AttentionPage && waiting > 0 && (
+                <span className="badge warning">{waiting}</span>
               )}
             </Link>
           ))}

@@ -20,26 +20,48 @@ export function FilePath({ path }: { path: string }): ReactNode {
   );
 }
 
-export function CodeList({ items }: { items: readonly string[] }): ReactNode {
+export function CodeList(props: {
+  items: readonly string[];
+  /** How many to show. The rest are counted. */
+  most?: number;
+  /** How many there are, when `items` is only their start. */
+  total?: number;
+}): ReactNode {
+  const { items, most, total = items.length } = props;
+  const shown = items.slice(0, most);
+  if (total === 0) return null;
   return (
     <span className="codes">
-      {items.map((item, position) => (
+      {shown.map((item, position) => (
         <code key={position}>{breakable(item)}</code>
       ))}
+      {total > shown.length && <small>and {total - shown.length} more</small>}
     </span>
   );
 }
 
-/** Sets what stands between backticks as code. No other markup is read. */
+/** Sets what stands between backticks or fences as code. No other markup is read. */
 export function Prose({ text }: { text: string }): ReactNode {
-  // Inside a fenced block, a backtick belongs to the code.
-  if (text.includes("```")) return <pre>{text}</pre>;
-  const pieces = text.split(/`([^`\n]+)`/);
+  const blocks = text.split(/\n?^```\w*\n([^]*?)\n```$\n?/m);
   return (
     <span className="prose-text">
-      {pieces.map((piece, position) =>
-        position % 2 === 0 ? piece : <code key={position}>{breakable(piece)}</code>,
+      {blocks.map((block, position) =>
+        position % 2 === 0 ? (
+          <Fragment key={position}>{withInlineCode(block)}</Fragment>
+        ) : (
+          <code key={position} className="block">
+            {block}
+          </code>
+        ),
       )}
     </span>
   );
+}
+
+function withInlineCode(text: string): ReactNode {
+  return text
+    .split(/`([^`\n]+)`/)
+    .map((piece, position) =>
+      position % 2 === 0 ? piece : <code key={position}>{breakable(piece)}</code>,
+    );
 }

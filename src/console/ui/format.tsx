@@ -1,10 +1,11 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useSyncExternalStore } from "react";
 
 const UNITS = [
   ["day", 86_400],
   ["hour", 3_600],
   ["minute", 60],
 ] as const;
+const TICK_MILLISECONDS = 15_000;
 const RELATIVE = new Intl.RelativeTimeFormat("en");
 
 export function counted(count: number, noun: string, plural = `${noun}s`): string {
@@ -20,13 +21,23 @@ export function capitalised(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
-export function Age({ of: time }: { of: string | null }): ReactNode {
-  if (time === null) return <span className="muted">never</span>;
+function ageOf(time: string): string {
   const seconds = (Date.parse(time) - Date.now()) / 1000;
   const unit = UNITS.find(([, length]) => Math.abs(seconds) >= length);
+  return unit ? RELATIVE.format(Math.round(seconds / unit[1]), unit[0]) : "just now";
+}
+
+function watchClock(onTick: () => void): () => void {
+  const timer = setInterval(onTick, TICK_MILLISECONDS);
+  return () => clearInterval(timer);
+}
+
+export function Age({ of: time }: { of: string | null }): ReactNode {
+  const age = useSyncExternalStore(watchClock, () => time && ageOf(time));
+  if (time === null) return <span className="muted">never</span>;
   return (
     <time dateTime={time} title={new Date(time).toLocaleString()}>
-      {unit ? RELATIVE.format(Math.round(seconds / unit[1]), unit[0]) : "just now"}
+      {age}
     </time>
   );
 }

@@ -4,7 +4,7 @@ import type { Loading } from "../api/queries.js";
 export function Problem({ message }: { message: string | null | undefined }): ReactNode {
   if (!message) return null;
   return (
-    <p className="notice bad" role="alert">
+    <p className="notice bad typed" role="alert">
       {message}
     </p>
   );
