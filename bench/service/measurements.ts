@@ -60,24 +60,33 @@ export async function pushAgainstCold(rig: Rig, subject: Subject, runs: number):
   );
 }
 
-/** Each client asks again as soon as it has its answer. */
 export async function selectionLatency(rig: Rig, subject: Subject, queries: number): Promise<void> {
   const repository = await connected(rig, subject);
   await rig.untilIdle();
-  let asked = 0;
-  const ask = (): Promise<unknown> =>
-    rig.select(repository, subject.tasks[asked++ % subject.tasks.length]!);
-  while (asked < WARM_UP_QUERIES) await ask();
-  for (const clients of [1, 8]) {
-    const times: number[] = [];
-    const client = async (): Promise<void> => {
-      while (times.length < queries) times.push(await timed(ask));
-    };
-    const total = await timed(() => Promise.all(Array.from({ length: clients }, client)));
-    const rate = ((times.length / total) * 1000).toFixed(0);
-    const [median, p95] = [0.5, 0.95].map((share) => ms(percentile(times, share)));
-    console.log(`${clients} at once: median ${median}, p95 ${p95}, ${rate} a second`);
+  for (const [length, tasks] of Object.entries({ short: subject.tasks, long: subject.longTasks })) {
+    let asked = 0;
+    const ask = (): Promise<unknown> => rig.select(repository, tasks[asked++ % tasks.length]!);
+    while (asked < WARM_UP_QUERIES) await ask();
+    for (const clients of [1, 8]) {
+      console.log(`${length} tasks, ${clients} at once: ${await latency(ask, clients, queries)}`);
+    }
   }
+}
+
+/** Each client asks again as soon as it has its answer. */
+async function latency(
+  ask: () => Promise<unknown>,
+  clients: number,
+  queries: number,
+): Promise<string> {
+  const times: number[] = [];
+  const client = async (): Promise<void> => {
+    while (times.length < queries) times.push(await timed(ask));
+  };
+  const total = await timed(() => Promise.all(Array.from({ length: clients }, client)));
+  const rate = ((times.length / total) * 1000).toFixed(0);
+  const [median, p95] = [0.5, 0.95].map((share) => ms(percentile(times, share)));
+  return `median ${median}, p95 ${p95}, ${rate} a second`;
 }
 
 export async function growthOverPushes(rig: Rig, subject: Subject, pushes: number): Promise<void> {

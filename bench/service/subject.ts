@@ -6,12 +6,15 @@ import { run } from "./rig.js";
 
 const IDENTITY = ["-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.com"];
 const TASKS = 500;
+const SUBJECTS_IN_LONG_TASK = 20;
 
 /** A copy of a repository behind `git http-backend`, and a way to push to it. */
 export interface Subject {
   readonly url: string;
   /** The subjects of its latest commits. */
   readonly tasks: readonly string[];
+  /** Runs of those subjects, of an issue's length. */
+  readonly longTasks: readonly string[];
   /** Adds a function to one source file. */
   push(): Promise<{ commit: string; path: string; symbol: string }>;
   close(): void;
@@ -27,10 +30,14 @@ export async function hostSubject(repository: string, scratch: string): Promise<
   await git("clone", "--bare", "--no-local", "--single-branch", "--no-tags", ".", bare);
   await git("-C", bare, "repack", "-adb");
   const forge = await new Forge(join(scratch, "forge")).start();
+  const tasks = (await git("log", `-${TASKS}`, "--format=%s")).split("\n");
   let pushes = 0;
   return {
     url: `${forge.url}/subject.git`,
-    tasks: (await git("log", `-${TASKS}`, "--format=%s")).split("\n"),
+    tasks,
+    longTasks: tasks.map((_, first) =>
+      tasks.slice(first, first + SUBJECTS_IN_LONG_TASK).join("\n"),
+    ),
     async push() {
       const symbol = `benchmarkAdded${++pushes}Function`;
       const isPython = changedPath.endsWith(".py");

@@ -181,13 +181,3 @@ export async function generateRepository(folder: string, fileCount: number): Pro
   // As a forge would serve it: fast-import leaves long delta chains in the wrong direction.
   execFileSync("git", ["-C", folder, "repack", "-adfq"]);
 }
-
-/** Tasks in the repository's own words, from a few words long to an issue's length. */
-export function generatedTasks(fileCount: number, count: number): string[] {
-  const dice = diceFor(fileCount);
-  return Array.from({ length: count }, (_, position) => {
-    const topic = [dice.word(), dice.word(), dice.word()];
-    const title = `${dice.identifier(3, topic)} ${dice.words(6, topic).join(" ")}`;
-    return `${title}\n\n${dice.words([0, 30, 150][position % 3]!, topic).join(" ")}`;
-  });
-}

@@ -1,8 +1,8 @@
 // Times this build, and optionally its peers, in turn on the same commits. docs/performance.md
 // gives the method.
-import { mkdtempSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from "node:fs";
 import { availableParallelism, tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { Command } from "commander";
 import { messageOf } from "../../src/model/errors.js";
 import { generateRepository } from "./generated-repository.js";
@@ -98,6 +98,18 @@ async function benchmark(name: string, repository: string, scratch: string): Pro
   rmSync(checkout.folder, { recursive: true });
 }
 
+/** It takes minutes to make, so it is kept for later runs and for the service's benchmark. */
+async function generated(files: number): Promise<string> {
+  const repository = resolve(`.cache/bench/generated-${files}.git`);
+  if (existsSync(repository)) return repository;
+  const unfinished = `${repository}.unfinished`;
+  rmSync(unfinished, { recursive: true, force: true });
+  mkdirSync(dirname(repository), { recursive: true });
+  await generateRepository(unfinished, files);
+  renameSync(unfinished, repository);
+  return repository;
+}
+
 const scratch = mkdtempSync(join(tmpdir(), "madebook-bench-"));
 try {
   const machine = `Node.js ${process.versions.node}, ${availableParallelism()} cores`;
@@ -105,9 +117,7 @@ try {
   const repositories = program.args.length > 0 || options.generated ? program.args : ["."];
   for (const repository of repositories) await benchmark(repository, resolve(repository), scratch);
   for (const files of options.generated ?? []) {
-    const repository = join(scratch, `generated-${files}.git`);
-    await generateRepository(repository, Number(files));
-    await benchmark(`${files} generated files`, repository, scratch);
+    await benchmark(`${files} generated files`, await generated(Number(files)), scratch);
   }
 } finally {
   rmSync(scratch, { recursive: true, force: true });

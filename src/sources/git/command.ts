@@ -16,7 +16,7 @@ export interface Git {
 }
 
 /** Stands in for git's own words when it is stopped for its silence. */
-export const TIMED_OUT = "fatal: timed out";
+const TIMED_OUT = "fatal: timed out";
 
 const STDERR_CHARACTERS = 8_192;
 
