@@ -1,6 +1,6 @@
 # The rules of an online shop, written in TypeScript on Postgres.
 #
-#   madebook brief "Refund part of an order" --source . --rulebook examples/madebook.yaml
+#   madebook brief "Refund part of an order" --source fixtures/shop --rulebook examples/madebook.yaml
 #   madebook apply examples/madebook.yaml
 
 profile:

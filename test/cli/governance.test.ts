@@ -86,3 +86,12 @@ test("a brief's warnings go to stderr, or into the JSON", async () => {
   expect(plain.stderr).toBe(json.warnings.map((line) => `madebook: ${line}\n`).join(""));
   expect(plain.stdout).toBe(`${json.text.trimEnd()}\n`);
 });
+
+test("the README's brief joins the example's rules to the example's code", async () => {
+  const source = ["--source", "fixtures/shop", "--rulebook", EXAMPLE];
+  const { stdout, stderr } = await runCli(["brief", "Refund part of an order", ...source]);
+  expect(stderr).toBe("");
+  expect(stdout).toContain("### Calling the payment provider");
+  expect(stdout).toContain("### A refund is a new ledger row");
+  expect(stdout).toContain("\n1. packages/billing/refund.ts");
+});
