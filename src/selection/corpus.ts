@@ -20,6 +20,7 @@ export class Corpus {
   readonly chunkLengths: Int32Array;
   readonly messageLengths: Int32Array;
   readonly #roles: (FileRole | undefined)[];
+  readonly #owned: (boolean | undefined)[];
 
   constructor(indexes: readonly RepositoryIndex[]) {
     const next = { firstFile: 0, firstChunk: 0, firstCommit: 0 };
@@ -34,6 +35,7 @@ export class Corpus {
     this.chunkLengths = this.#join(({ index }) => index.words.chunkLengths);
     this.messageLengths = this.#join(({ index }) => index.history.messageLengths);
     this.#roles = new Array<FileRole | undefined>(this.files.length);
+    this.#owned = new Array<boolean | undefined>(this.files.length);
   }
 
   /** Which of the repositories holds a file, and the file's id there. */
@@ -52,7 +54,7 @@ export class Corpus {
   }
 
   isOwn(file: FileId): boolean {
-    return originOf(this.files[file]!) === "own";
+    return (this.#owned[file] ??= originOf(this.files[file]!) === "own");
   }
 
   /** Each once. The file behind a barrel stands in for the barrel. */

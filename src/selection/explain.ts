@@ -8,7 +8,9 @@ const QUOTED_WORD = /"[^"]+"/g;
 /** What the strongest signals have to say about a file. */
 export function reasonFor(search: Search, { file, contributions }: Match): string {
   const clauses: string[] = [];
-  const signals = byStrength(contributions).flatMap(([signal, added]) => (added > 0 ? signal : []));
+  const signals = byStrength(contributions()).flatMap(([signal, added]) =>
+    added > 0 ? signal : [],
+  );
   signals.sort((left, right) => Number(right.exact ?? false) - Number(left.exact ?? false));
   for (const signal of signals) {
     const clause = signal.reason?.(search, file);
@@ -28,7 +30,8 @@ function repeats(first: string, second: string): boolean {
 }
 
 /** A signal that counts against the file has a negative share. Without signs they add up to 1. */
-export function sharesOf({ contributions }: Match): NonNullable<SelectedFile["signals"]> {
+export function sharesOf(match: Match): NonNullable<SelectedFile["signals"]> {
+  const contributions = match.contributions();
   const total = [...contributions.values()].reduce((sum, added) => sum + Math.abs(added), 0);
   return byStrength(contributions)
     .filter(([, added]) => added !== 0)

@@ -18,8 +18,8 @@ export interface Match {
   /** The logarithm of the odds that the task changes the file, up to a constant. */
   readonly score: number;
   readonly foreign: boolean;
-  /** What each signal added to the score. */
-  readonly contributions: ReadonlyMap<Signal, number>;
+  /** What each signal added to the score. Few matches are ever asked. */
+  readonly contributions: () => ReadonlyMap<Signal, number>;
 }
 
 /** With fewer commits than this, history counts for less. */
@@ -35,13 +35,15 @@ export function rankMatches(search: Search, weights: Weights, atLeast: number): 
     weight:
       trust * (weights.withHistory[key] ?? 0) + (1 - trust) * (weights.withoutHistory[key] ?? 0),
   }));
-  const matches = files.map((file, row) => {
-    const contributions = new Map<Signal, number>();
-    let score = 0;
-    for (const { signal, values, weight } of columns) {
-      contributions.set(signal, (contributions.get(signal) ?? 0) + weight * values[row]!);
-      score += weight * values[row]!;
-    }
+  const matches = files.map((file, row): Match => {
+    const score = columns.reduce((sum, { values, weight }) => sum + weight * values[row]!, 0);
+    const contributions = (): Map<Signal, number> => {
+      const added = new Map<Signal, number>();
+      for (const { signal, values, weight } of columns) {
+        added.set(signal, (added.get(signal) ?? 0) + weight * values[row]!);
+      }
+      return added;
+    };
     return { file, score, foreign: isForeign(search, file), contributions };
   });
   matches.sort(
@@ -60,8 +62,9 @@ function withAskedForFirst(search: Search, matches: readonly Match[]): Match[] {
   const lifted = leaders.map((file): Match => {
     const { score, contributions } = own.get(file)!;
     const best = matches[0]!.score;
-    const credited = new Map(contributions).set(role, contributions.get(role)! + best - score);
-    return { file, score: best, foreign: false, contributions: credited };
+    const credited = new Map(contributions());
+    credited.set(role, credited.get(role)! + best - score);
+    return { file, score: best, foreign: false, contributions: () => credited };
   });
   return [...lifted, ...matches.filter(({ file }) => !leaders.includes(file))];
 }

@@ -2,7 +2,7 @@ import type { FileId } from "../../model/files.js";
 import { folderOf, nameOf } from "../../model/paths.js";
 import { termsOfText } from "../../search/terms.js";
 import type { Corpus } from "../corpus.js";
-import { remembered } from "../remember.js";
+import { remembered, rememberedByFile } from "../remember.js";
 import type { Search } from "../search.js";
 import { append } from "./append.js";
 import { bm25, rarityOf, Tally, wholeTask, type TermWeights } from "./bm25.js";
@@ -51,16 +51,16 @@ export function filesCalled(corpus: Corpus, name: string): readonly FileId[] {
   return pathIndex(corpus).byName.get(name) ?? [];
 }
 
-export function nameTermsOf(corpus: Corpus, file: FileId): readonly string[] {
-  return pathIndex(corpus).termsOfName.get(nameOf(modulePathOf(corpus.pathOf(file))))!;
-}
+export const nameTermsOf = rememberedByFile((corpus: Corpus, file): readonly string[] =>
+  pathIndex(corpus).termsOfName.get(nameOf(modulePathOf(corpus.pathOf(file))))!,
+);
 
 /** Without the extension. */
-export function termsOfPath(corpus: Corpus, file: FileId): string[] {
+export const termsOfPath = rememberedByFile((corpus: Corpus, file): readonly string[] => {
   const { termsOfName } = pathIndex(corpus);
   const names = modulePathOf(corpus.pathOf(file)).split("/");
   return names.flatMap((name) => termsOfName.get(name)!);
-}
+});
 
 export function pathRarityOf(corpus: Corpus, term: string): number {
   const { groupsByTerm, rarities } = pathIndex(corpus);

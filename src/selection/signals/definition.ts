@@ -3,7 +3,7 @@ import { termsOfText, withoutWhole } from "../../search/terms.js";
 import type { Corpus } from "../corpus.js";
 import { isMain } from "../evidence/main-files.js";
 import { strongest } from "../evidence/strongest.js";
-import { remembered } from "../remember.js";
+import { rememberedByFile } from "../remember.js";
 import type { Search } from "../search.js";
 import { roughScores } from "../shortlist.js";
 import { weightedTerms } from "./matched-words.js";
@@ -17,20 +17,11 @@ interface SplitName {
   readonly parts: readonly string[];
 }
 
-const namesByFile = remembered<Corpus, Map<FileId, SplitName[]>>(() => new Map());
-
-function namesOf(corpus: Corpus, file: FileId): SplitName[] {
-  const known = namesByFile(corpus);
-  if (!known.has(file)) {
-    const place = corpus.locate(file);
-    const names = new Set(place.index.definitions(place.file).map(({ name }) => name));
-    known.set(
-      file,
-      [...names].map((name) => ({ name, parts: withoutWhole(termsOfText(name)) })),
-    );
-  }
-  return known.get(file)!;
-}
+const namesOf = rememberedByFile((corpus: Corpus, file): SplitName[] => {
+  const place = corpus.locate(file);
+  const names = new Set(place.index.definitions(place.file).map(({ name }) => name));
+  return [...names].map((name) => ({ name, parts: withoutWhole(termsOfText(name)) }));
+});
 
 function bestDefinition(search: Search, file: FileId): { name?: string; score: number } {
   const weights = weightedTerms(search);
@@ -39,8 +30,10 @@ function bestDefinition(search: Search, file: FileId): { name?: string; score: n
     let weight = 0;
     let found = 0;
     for (const part of parts) {
-      weight += weights.get(part) ?? 0;
-      found += Number(weights.has(part));
+      const ofPart = weights.get(part);
+      if (ofPart === undefined) continue;
+      weight += ofPart;
+      found++;
     }
     const score = (weight * found) / parts.length;
     if (score > best.score) best = { name, score };
