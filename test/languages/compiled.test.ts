@@ -143,6 +143,52 @@ describe("edges", () => {
     ]);
   });
 
+  test("C# links a type's parts and platform versions, and no rivals from two namespaces", async () => {
+    expect(
+      await linesOf({
+        "App.csproj": "<Project/>",
+        "Till.cs": `using A; using B; using Pair = Tuple<int, int>;
+          namespace Shop; class Till { Cart cart; Clock clock; Tax tax; }`,
+        "Cart.cs": "namespace Shop; partial class Cart {}",
+        "Mixed.cs": "namespace Shop { partial class Cart {} } namespace A { class Tax {} }",
+        "Tax.cs": "namespace B; class Tax {}",
+        "Unix.cs": "#if UNIX\nnamespace Shop; class Clock {}\n#endif",
+        "Windows.cs": "#if !UNIX\nnamespace Shop; class Clock {}\n#endif",
+      }).then((lines) => lines.filter((line) => line.startsWith("Till.cs"))),
+    ).toEqual([
+      "Till.cs -> Cart.cs (same-package)",
+      "Till.cs -> Mixed.cs (same-package)",
+      "Till.cs -> Unix.cs (same-package)",
+      "Till.cs -> Windows.cs (same-package)",
+      "Till.cs: Tax (ambiguous)",
+    ]);
+  });
+
+  test("with no build file, C searches the folders above and their include, inc and src", async () => {
+    expect(
+      await linesOf({
+        "db/test/main.c": `#include "pool.h"\n#include "row.h"\n#include "log.h"`,
+        "db/include/pool.h": "",
+        "db/row.h": "",
+        "include/pool.h": "",
+        "src/log.h": "",
+      }),
+    ).toEqual([
+      "db/test/main.c -> db/include/pool.h (import)",
+      "db/test/main.c -> db/row.h (import)",
+      "db/test/main.c -> src/log.h (import)",
+    ]);
+  });
+
+  test("a generated header leads to its template", async () => {
+    const files = { "src/main.c": `#include "config.h"`, "include/config.h.in": "" };
+    expect(await linesOf(files)).toEqual(["src/main.c -> include/config.h.in (import)"]);
+  });
+
+  test("a header that includes itself lacks nothing", async () => {
+    expect(await linesOf({ "db/pool.h": `#include "db/pool.h"` })).toEqual([]);
+  });
+
   test("C searches the declared folders, pairs a header with its source, and guesses no name", async () => {
     expect(await linesOf(C)).toEqual([
       "api/cart.h -> lib/cart.c (same-package)",
@@ -237,7 +283,11 @@ test.each([
       "lib/cart.c": `#include "../api/cart.h"`,
     },
   ],
-  ["C++", CPP, { Makefile: "CXXFLAGS = -Iv2\n", "lib/net/socket.cpp": "" }],
+  [
+    "C++",
+    { ...CPP, "net/socket.hpp.in": "" },
+    { Makefile: "CXXFLAGS = -Iv2\n", "lib/net/socket.cpp": "" },
+  ],
   [
     "a Go workspace",
     { ...GO, "go.mod": "module acme.dev/shop\n", "go.work": "use (\n.\n./db\n)\n" },

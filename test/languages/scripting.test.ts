@@ -104,9 +104,12 @@ describe("incremental equals clean", () => {
     expectIncrementalEqualsClean({
       Gemfile: [`gem "tax"`, `gem "rails"`],
       "app/a.rb": [`require "tax"\nmodule Shop\n  Cart\n  Tax\nend`, `require_relative "cart"`],
-      "app/cart.rb": ["class Cart; end", "class Shop::Cart; end"],
+      "app/cart.rb": ["class Cart; end", "class Shop::Cart; end", ""],
       "app/more.rb": ["class Cart; end", "Tax = 1"],
+      "app/cart/lines.rb": ["class Cart; end"],
       "lib/tax.rb": [""],
+      "tax/test/a_test.rb": [`require "app/cart"\nCart`, "Tax"],
+      "tax/test/helper.rb": ["class Cart; end"],
       "tax/tax.gemspec": ["", `s.require_paths = ["src"]`],
       "tax/lib/tax.rb": ["module Tax; end", ""],
     }));

@@ -11,14 +11,16 @@ import { isSystemHeader } from "./system-headers.js";
 
 const HEADERS = new Set([".h", ".hh", ".hpp", ".hxx"]);
 const IMPLEMENTATIONS = [".c", ".cc", ".cpp", ".cxx"];
+const TEMPLATE_ENDINGS = [".in", ".cmake", ".cmake.in"];
 /** Where builds look by convention, from each folder above the including file. */
-const USUAL_FOLDERS = ["", "include/", "inc/", "src/"];
+const USUAL_FOLDERS = ["include", "inc", "src"];
 
 export function resolveC(path: string, linkage: Linkage, repository: RepositoryView): Resolution {
   const links: Link[] = [];
   const unresolved: UnresolvedImport[] = [];
   for (const include of linkage.imports) {
-    const target = targetOf(path, include, repository);
+    const found = targetOf(path, include, repository);
+    const target = found === NO_SUCH_FILE ? templateOf(path, include, repository) : found;
     if (target.kind === "file") links.push({ to: target.path, kind: "import", reach: "direct" });
     if (target.kind === "unresolved")
       unresolved.push({ specifier: include.specifier, reason: target.reason });
@@ -26,6 +28,14 @@ export function resolveC(path: string, linkage: Linkage, repository: RepositoryV
   for (const to of implementationsOf(path, repository))
     links.push({ to, kind: "same-package", reach: "direct" });
   return { links, unresolved };
+}
+
+/** A header that the build makes, such as `config.h`, leads to the file that it is made from. */
+function templateOf(path: string, { specifier, kind }: Import, repository: RepositoryView): Target {
+  const templates = TEMPLATE_ENDINGS.map((ending) =>
+    targetOf(path, { specifier: specifier + ending, kind }, repository),
+  );
+  return templates.find((template) => template.kind === "file") ?? NO_SUCH_FILE;
 }
 
 /** The sources that have the header's name and include it. */
@@ -57,7 +67,8 @@ function targetOf(path: string, { specifier, form }: Import, repository: Reposit
   const written = specifier.replace(/\\+/g, "/");
   const isAngled = form === "angled";
   const isOutside = isAngled || isSystemHeader(written) || isOfLibrary(written, repository);
-  const missing = isOutside ? OUTSIDE : NO_SUCH_FILE;
+  const namesItself = `/${path}`.endsWith(`/${written}`);
+  const missing = isOutside || namesItself ? OUTSIDE : NO_SUCH_FILE;
   if (written.startsWith("/") || (isAngled && isSystemHeader(written))) return OUTSIDE;
   const beside = joinPath(folderOf(path), written);
   if (!isAngled && beside !== undefined && repository.hasFile(beside)) return fileTarget(beside);
@@ -77,7 +88,7 @@ function targetOf(path: string, { specifier, form }: Import, repository: Reposit
       const above = foldersAbove(path);
       const searches = [
         ...above.map((folder) => declared.get(folder) ?? []),
-        ...above.map((folder) => USUAL_FOLDERS.map((usual) => pathIn(folder, usual))),
+        ...above.map((folder) => [folder, ...USUAL_FOLDERS.map((usual) => pathIn(folder, usual))]),
       ];
       for (const folders of searches) {
         const files = existingIn(folders);

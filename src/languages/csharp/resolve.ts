@@ -70,7 +70,8 @@ export function resolveCSharp(
 
   for (const { specifier, names } of linkage.imports) {
     if (namespaceNamed(specifier) !== undefined || (names && linkType(specifier))) continue;
-    if (isOutsideNamespace(specifier, repository) || /^[a-z]+$/.test(specifier)) continue;
+    // `using Id = int` and `using Pair = Tuple<A, B>` name no namespace.
+    if (isOutsideNamespace(specifier, repository) || (names && !specifier.includes("."))) continue;
     const isOwn = namespaceNamed(specifier.split(".")[0]!) !== undefined;
     unresolved.push({ specifier, reason: isOwn ? "no-such-file" : "unknown-package" });
   }
@@ -105,19 +106,24 @@ function declarersOf(name: string, repository: RepositoryView): ReadonlyMap<stri
   });
 }
 
-/** Undefined when the files declare rival types, and not the parts of one. */
+/**
+ * Undefined when the files declare rival types. A project cannot declare a type twice, so there
+ * they are its parts, or its versions for different platforms.
+ */
 function partsOf(
   name: string,
   files: readonly string[],
   repository: RepositoryView,
 ): readonly string[] | undefined {
-  const partial = new Map(
-    repository.declaring(`partial ${name}`).map(({ path, module }) => [path, module]),
+  const [project, ...others] = new Set(files.map((file) => projectOf(file, repository)));
+  const shareNamespace = [...declarersOf(name, repository).values()].some((declarers) =>
+    files.every((file) => declarers.includes(file)),
   );
-  const owners = new Set(
-    files.map((file) => `${partial.get(file)} ${projectOf(file, repository)}`),
-  );
-  if (owners.size > 1 || !files.every((file) => partial.has(file))) return undefined;
+  if (name[0] === "." || others.length > 0 || !shareNamespace) return undefined;
+  if (project === undefined) {
+    const partial = new Set(repository.declaring(`partial ${name}`).map(({ path }) => path));
+    if (!files.every((file) => partial.has(file))) return undefined;
+  }
   if (files.length <= MAX_PARTS) return files;
   return preferring(files, (file) => nameOf(file) === `${name.split("`")[0]}.cs`).slice(0, 1);
 }

@@ -3,7 +3,7 @@ import { roleOf } from "../../model/file-roles.js";
 import type { EdgeKind, Link, Resolution, UnresolvedImport } from "../../model/links.js";
 import { folderOf, foldersAbove, joinPath } from "../../model/paths.js";
 import type { RepositoryView } from "../language.js";
-import { nearestTo } from "../nearest.js";
+import { nearestTo, preferring } from "../nearest.js";
 import {
   AMBIGUOUS,
   fileTarget,
@@ -95,7 +95,11 @@ function definersOf(
     const autoloaded = (symbol.endsWith("()") ? [] : autoloadPaths(symbol, repository))
       .map((stem) => `${stem}.php`)
       .filter((file) => repository.hasFile(file));
-    if (autoloaded.length > 0) return { all: autoloaded, shipped: autoloaded };
+    // A stub that only aliases the class can lie where a second rule looks.
+    const loaded = preferring(autoloaded, (file) =>
+      repository.linkage(file).declares.includes(symbol),
+    );
+    if (loaded.length > 0) return { all: loaded, shipped: loaded };
     const declarations = repository.declaring(symbol).filter(({ language }) => language === "php");
     const all = declarations.map((declaration) => declaration.path);
     return { all, shipped: all.filter(isShipped) };

@@ -57,9 +57,13 @@ export function findRequired(found: Import, path: string, repository: Repository
     );
   }
   const loadPath = loadPathOf(path, repository);
-  return repository.memo(`ruby:feature:${JSON.stringify([specifier, loadPath])}`, () =>
+  const target = repository.memo(`ruby:feature:${JSON.stringify([specifier, loadPath])}`, () =>
     findOnLoadPath(specifier, loadPath, repository),
   );
+  if (target !== UNKNOWN_PACKAGE || !specifier.includes("/")) return target;
+  // A script can put its own folder on the load path. A bare name could as well be a gem's.
+  const file = firstFound(foldersAbove(path), (folder) => featureIn(folder, specifier, repository));
+  return file === undefined ? target : fileTarget(file);
 }
 
 function loadPathOf(path: string, repository: RepositoryView): string[] {

@@ -62,3 +62,15 @@ test("without composer, global classes and functions are found where they are de
     "inc/view.php same-package",
   ]);
 });
+
+test("of two files that composer's rules offer, the one that declares the class is chosen", async () => {
+  const autoload = { "psr-4": { "Feed\\": "src" }, "psr-0": { Feed: "library" } };
+  expect(
+    await targetsOf("index.php", {
+      "composer.json": JSON.stringify({ autoload }),
+      "index.php": "<?php use Feed\\Item;",
+      "src/Item.php": "<?php namespace Feed; class Item {}",
+      "library/Feed/Item.php": "<?php class Feed_Item {}",
+    }),
+  ).toEqual(["src/Item.php"]);
+});

@@ -74,9 +74,10 @@ test("patches and test doubles do not define a constant", async () => {
   expect(
     await targetsOf("app/a.rb", {
       Gemfile: `gem "rails"`,
-      "app/a.rb": "[String, ActiveRecord::Base, Mailer, User]",
+      "app/a.rb": "[String, IPAddr, ActiveRecord::Base, Mailer, User]",
       "app/user.rb": "class User; end",
       "config/patches.rb": "class String; end\nclass ActiveRecord::Base; end\nclass User; end",
+      "config/json.rb": "class IPAddr; def as_json = to_s; end",
       "spec/doubles.rb": "class Mailer; end",
     }),
   ).toEqual(["app/user.rb"]);
@@ -90,4 +91,38 @@ test("a constant that two files define alike is ambiguous", async () => {
 test("a module that many files open is neither an edge nor ambiguous", async () => {
   const parts = ["b", "c", "d", "e"].map((name) => [`${name}.rb`, "module Shop; def go; end; end"]);
   expect(await targetsOf("a.rb", { "a.rb": "Shop", ...Object.fromEntries(parts) })).toEqual([]);
+});
+
+test("a test sees the helpers of its own project, and not those of another project or test", async () => {
+  expect(
+    await targetsOf("mail/test/send_test.rb", {
+      "mail/test/send_test.rb": "[User, Cart, Stub, AddMail]",
+      "mail/test/read_test.rb": "class Stub; end",
+      "mail/db/migrate/1_add_mail.rb": "class AddMail; end",
+      "mail/test/test_helper.rb": "class User; end",
+      "shop/test/models/user.rb": "class User; end",
+      "shop/test/models/cart.rb": "class Cart; end",
+    }),
+  ).toEqual(["mail/db/migrate/1_add_mail.rb", "mail/test/test_helper.rb"]);
+});
+
+test("a module in several parts is reached through the file named after it", async () => {
+  expect(
+    await targetsOf("a.rb", {
+      "a.rb": "Shop::Tax",
+      "lib/shop/tax.rb": `require "shop/tax/rates"\nrequire "shop/tax/rules"`,
+      "lib/shop/tax/rates.rb": "module Shop::Tax; def rate; end; end",
+      "lib/shop/tax/rules.rb": "module Shop::Tax; def rule; end; end",
+    }),
+  ).toEqual(["lib/shop/tax.rb"]);
+});
+
+test("a path of folders is found from a script's own folder, and a bare name is not", async () => {
+  expect(
+    await targetsOf("guides/build.rb", {
+      "guides/build.rb": `require "book/page"\nrequire "markdown"`,
+      "guides/book/page.rb": "",
+      "guides/markdown.rb": "",
+    }),
+  ).toEqual(["guides/book/page.rb", "markdown: unknown-package"]);
 });
