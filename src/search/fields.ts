@@ -10,8 +10,6 @@ interface FileField {
 export const SYMBOLS_FIELD = "symbols";
 /** The names that a file defines, exactly as written: `save` and `Model.save`. */
 export const NAMES_FIELD = "names";
-/** Of those, the ones that stand outside any class. */
-export const TOP_NAMES_FIELD = "top-names";
 
 export const FILE_FIELDS: readonly FileField[] = [
   {
@@ -19,18 +17,10 @@ export const FILE_FIELDS: readonly FileField[] = [
     termsOf: ({ definitions }) => definitions.flatMap(({ name }) => termsOfText(name)),
   },
   { name: NAMES_FIELD, termsOf: ({ definitions }) => definitions.flatMap(exactNames) },
-  {
-    name: TOP_NAMES_FIELD,
-    termsOf: ({ definitions }) => definitions.filter(standsAlone).flatMap(exactNames),
-  },
 ];
 
 /** One spelling for `Model.save`, `Model::save`, `Model#save` and `app.Model.save()`. */
 export function exactNames({ name, parent }: Pick<Definition, "name" | "parent">): string[] {
   const words = wordsOf(`${parent ?? ""} ${name}`);
   return words.length < 2 ? words : [words.at(-1)!, words.slice(-2).join(".")];
-}
-
-function standsAlone({ kind, parent }: Definition): boolean {
-  return parent === undefined || !["method", "variable", "constant"].includes(kind);
 }

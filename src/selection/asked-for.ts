@@ -3,7 +3,7 @@ import { nameOf } from "../model/paths.js";
 import { mentionedFiles } from "./evidence/mentioned-files.js";
 import type { Search } from "./search.js";
 
-export function hasPathInTitle(search: Search, file: FileId): boolean {
+function hasPathInTitle(search: Search, file: FileId): boolean {
   const mentions = mentionedFiles(search).get(file) ?? [];
   return mentions.some(
     ({ part, form, share, text }) =>
