@@ -57,7 +57,10 @@ async function responseOf(incoming: IncomingMessage): Promise<Response> {
     chunks.push(chunk);
   }
   const status = incoming.statusCode ?? 502;
-  const headers = Object.entries(incoming.headers).map(([name, value]) => [name, String(value)]);
+  const headers = Object.entries(incoming.headers).map(([name, value]): [string, string] => [
+    name,
+    String(value),
+  ]);
   return new Response(WITHOUT_BODY.includes(status) ? null : Buffer.concat(chunks), {
     status,
     headers,

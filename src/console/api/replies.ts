@@ -1,22 +1,29 @@
-// What the API answers. Only types come from the server's code; none of it is bundled. A module
-// that reaches the forges cannot be named here: it is written for Node's `Response`, not the DOM's.
+// What the API answers. Only types come from the server's code; none of it is bundled.
 import type { z } from "zod";
 import type { entryReply } from "../../http/routes/brain/schemas.js";
 import type { branchReply, repositoryReply } from "../../http/routes/repository-replies.js";
+import type { webhookReply } from "../../http/routes/webhooks.js";
 import type { manifestReply } from "../../http/schemas.js";
 import type { ReportInput } from "../../sessions/inputs.js";
 import type { eventSchema } from "../../sessions/oversight/history.js";
+import type { pageSchema } from "../../sessions/oversight/views.js";
 
 export type { FolderEdge, FolderGraph, FolderNode } from "../../graph/folder-graph.js";
 export type { Impact } from "../../graph/impact.js";
 export type { Approvals } from "../../sessions/approvals.js";
-export type * from "./session-replies.js";
+export type { AttentionItem } from "../../sessions/oversight/attention.js";
+export type { Summary as SessionSummary } from "../../sessions/oversight/views.js";
 
 export type BrainEntry = z.infer<typeof entryReply>;
 export type Branch = z.infer<typeof branchReply>;
 export type Repository = z.infer<typeof repositoryReply>;
+export type Webhook = z.infer<typeof webhookReply>;
+export type Session = z.infer<typeof pageSchema>;
 export type TimelineEvent = z.infer<typeof eventSchema>;
 export type Report = ReportInput & { id: number; at: string; reported_via: "hook" | "model" };
+export type Matter = Session["matters"][number];
+export type Plan = NonNullable<Session["plan"]>;
+export type Evidence = Session["evidence"][number];
 
 export interface Identity {
   readonly token_id: number;
@@ -25,13 +32,6 @@ export interface Identity {
   readonly organization: { readonly name: string };
   readonly workspace_id: number | null;
   readonly public_url: string | null;
-}
-
-export interface Webhook {
-  readonly path: string;
-  readonly url: string | null;
-  readonly secret: string;
-  readonly last_delivery_at: string | null;
 }
 
 export interface Workspace {

@@ -58,13 +58,13 @@ export function EvidenceTable({ evidence }: { evidence: readonly Evidence[] }): 
             </small>
           </>
         ),
-        "Rests on": ({ id, source, status }) => (
+        "Rests on": ({ id, source }) => (
           <div className="row">
             {SOURCES[source]}
             {source === "reported" && (
               <>
                 <Action label="Confirm" run={confirm(id)} />
-                {status !== "failed" && <Action label="It failed" run={confirm(id, "failed")} />}
+                <Action label="It failed" run={confirm(id, "failed")} />
               </>
             )}
           </div>
