@@ -47,6 +47,8 @@ test("a first run leads from the address that serve prints to a brief", async ()
   };
   expect((await fetch(webhook, { method: "POST", headers, body })).status).toBe(202);
   await expectText(branches).toMatch(new RegExp(`ready\\s+${commit.slice(0, 7)}`));
+  await button(page, "Re-index").click();
+  await expectText(branches.getByRole("status")).toContain("Requested.");
 
   await go(page, "Skipped files");
   await expectText(card(page, "Secret")).toContain(".env");

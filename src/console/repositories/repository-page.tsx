@@ -112,6 +112,7 @@ function Branches({ path, isReady }: { path: string; isReady: boolean }): ReactN
           Action: ({ name, status }) => (
             <Action
               label={status === "unindexed" ? "Index" : "Re-index"}
+              done="Requested. Only a new commit changes the index."
               run={() => send("POST", `${path}/index`, { branch: name ?? undefined })}
             />
           ),

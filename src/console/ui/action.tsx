@@ -8,6 +8,8 @@ export function Action(props: {
   label: string;
   look?: Look;
   disabled?: boolean;
+  /** Shown afterwards, for an action that may change nothing else on the page. */
+  done?: string;
   run: () => Promise<unknown>;
 }): ReactNode {
   const change = useChange<void, unknown>(props.run);
@@ -22,6 +24,11 @@ export function Action(props: {
       >
         {props.label}
       </button>
+      {props.done !== undefined && change.isSuccess && (
+        <p role="status" className="muted">
+          {props.done}
+        </p>
+      )}
       <Problem message={change.error?.message} />
     </>
   );

@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import { Refusal } from "../../control/refusal.js";
+import { counted } from "../../model/wording.js";
 import type { PlanInput, PlannedStep, StepMove } from "../inputs.js";
 import { withoutSecrets } from "../redaction.js";
 import type { planReply } from "../replies.js";
@@ -30,7 +31,7 @@ async function propose(turn: Turn, steps: readonly PlannedStep[]): Promise<Plan>
   const plan = proposePlan(session.plan, tidied, isHighRisk(rules));
   if (plan !== session.plan) {
     const waits = plan.status === "awaiting_approval" ? " It waits for a lead." : "";
-    await note(turn, "plan_proposed", `Proposed a plan of ${steps.length} step(s).${waits}`);
+    await note(turn, "plan_proposed", `Proposed a plan of ${counted(steps.length, "step")}.${waits}`);
   }
   return plan;
 }

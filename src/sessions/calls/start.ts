@@ -162,7 +162,8 @@ async function openSession(
   const inserted = database.insertInto("sessions").values(blank).returningAll();
   const session = sessionIn(await inserted.executeTakeFirstOrThrow());
   const by = via === "hook" ? "a hook of" : "the model in";
-  await note({ database, session, actor: principal }, "started", `Opened by ${by} ${client}.`);
+  const name = client === "other" ? "an unlisted client" : client;
+  await note({ database, session, actor: principal }, "started", `Opened by ${by} ${name}.`);
   await takeOver(database, principal, session);
   return session;
 }

@@ -4,6 +4,7 @@ import { type Database, fromNow } from "../../control/database.js";
 import { DECISION } from "../../governance/kinds.js";
 import { shelfOf, standingRecords } from "../../governance/records.js";
 import { compareText } from "../../model/paths.js";
+import { counted } from "../../model/wording.js";
 import { evidenceOf } from "../evidence.js";
 import { type Matter, matterIn, matterSchema, waitsForPerson } from "../matters.js";
 import { evidenceSchema, latestOf } from "../rules/evidence-gate.js";
@@ -88,7 +89,7 @@ async function waitingPlans(database: Database, workspace: Workspace): Promise<A
   return rows.map(sessionIn).map((session) => ({
     kind: "plan",
     id: session.id,
-    title: `A plan of ${session.plan!.steps.length} step(s) for mission ${session.mission_id}`,
+    title: `A plan of ${counted(session.plan!.steps.length, "step")} for mission ${session.mission_id}`,
     since: session.last_seen_at,
     session: summaryOf(session),
     plan: viewPlan(session.plan!),
