@@ -31,7 +31,11 @@ async function propose(turn: Turn, steps: readonly PlannedStep[]): Promise<Plan>
   const plan = proposePlan(session.plan, tidied, isHighRisk(rules));
   if (plan !== session.plan) {
     const waits = plan.status === "awaiting_approval" ? " It waits for a lead." : "";
-    await note(turn, "plan_proposed", `Proposed a plan of ${counted(steps.length, "step")}.${waits}`);
+    await note(
+      turn,
+      "plan_proposed",
+      `Proposed a plan of ${counted(steps.length, "step")}.${waits}`,
+    );
   }
   return plan;
 }
