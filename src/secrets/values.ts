@@ -1,7 +1,7 @@
 import { MASK } from "./rule.js";
 
 const whole = (rows: Record<string, string>): RegExp =>
-  new RegExp(`^(?:${Object.values(rows).join("|")})$`, "is");
+  new RegExp(`^(?:${Object.values(rows).join("|")})$`, "isu");
 
 /** Longer values are judged by their start. */
 const JUDGED_LENGTH = 256;
@@ -10,7 +10,7 @@ const PLACEHOLDER = whole({
   shellVariable: String.raw`\$(?:[a-z_]+|\d|[@*])|\$env:\w+|%\w+%|@[\w.]+@|__\w+__`,
   interpolation: String.raw`.*(?:\$\{|\$\(|\{\{|#\{|\{%|<%|%\(|%\{).*|\{[\w.[\]()]*\}?|%[sv]|\?|:\w+`,
   bracketed: String.raw`<.*>|\[.*\]`,
-  blanked: String.raw`[\W_x]*|.*(?:\.\.\.|…)|${MASK}`,
+  blanked: String.raw`[\s\p{P}\p{S}x]*|.*(?:\.\.\.|…)|${MASK}`,
   instruction: String.raw`(?:your|insert|replace|enter)[_ -][a-z_ -]*|[a-z_ -]*[_ -]here|todo|tbd`,
 });
 const UPPER_CASE_VARIABLE = /^\$[A-Z_][A-Z\d_]*$/;

@@ -98,6 +98,13 @@ test.each([
   expect(redacted("a.yml", `password: ${password}\n`)).toBe("password: REDACTED\n");
 });
 
+test.each(["пароль", "秘密の言葉", "κωδικός"])(
+  "the password %j is redacted in code",
+  (password) => {
+    expect(redacted("a.py", `password = "${password}"`)).toBe('password = "REDACTED"');
+  },
+);
+
 test("a long token of letters alone is redacted in code", () => {
   expect(redacted("a.ts", `token = "${noise(32, "abcdefghij")}"`)).toBe('token = "REDACTED"');
 });

@@ -104,6 +104,7 @@ function isLabel(name: string, value: string): boolean {
 function namesItself(name: string, value: string): boolean {
   const nameWords = wordsOf(name);
   const valueWords = wordsOf(value);
+  if (valueWords === "" && /\p{L}/u.test(value)) return false;
   return (
     VARIABLE_NAME.test(value) ||
     nameWords.includes(valueWords) ||
