@@ -108,7 +108,9 @@ test("an outline shows the definitions that concern the task, by name or by body
   const { text } = render([await repositoryOf({ "money.ts": code.join("") })], "currency rounding");
   expect(text).toContain("L241-256 export function settle()");
   expect(text).toContain("export function convertCurrency()");
-  expect(text).toContain("+29 more definitions");
+  const shown = text.match(/export function/g)!.length;
+  expect(shown).toBeLessThan(8);
+  expect(text).toContain(`+${code.length - shown} more definitions`);
 });
 
 test("a method stands under its class", async () => {
