@@ -1,7 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { Command } from "commander";
 import { ParserPool } from "../../src/indexing/parser-pool.js";
-import { DEFAULT_LIMITS } from "../../src/model/limits.js";
 import type { RepositoryIndex } from "../../src/model/repository-index.js";
 import type { Weights } from "../../src/selection/rank.js";
 import { selectFiles } from "../../src/selection/select.js";
@@ -27,6 +26,8 @@ interface Options {
 const WEIGHTS_FILE = new URL("../../src/selection/weights.json", import.meta.url);
 const QUICK_REPOSITORIES = 2;
 const QUICK_TASKS = 10;
+/** A published task can be longer than the default limit, and must not end the run. */
+const LIMITS = { taskCharacters: Infinity };
 
 const command = new Command("npm run eval --")
   .description("Measures how high selection ranks the files that real changes modified.")
@@ -90,7 +91,7 @@ async function weightsByProject(): Promise<(project: Project) => Weights | undef
 function selectedPaths(index: RepositoryIndex, task: string, weights?: Weights): string[] {
   const request = { task, files: [], symbols: [], limit: DEFAULT_FILE_LIMIT };
   const repository = { name: "evaluated", branch: null, index };
-  return selectFiles([repository], request, DEFAULT_LIMITS, weights).files.map(({ path }) => path);
+  return selectFiles([repository], request, LIMITS, weights).files.map(({ path }) => path);
 }
 
 async function report(): Promise<void> {
