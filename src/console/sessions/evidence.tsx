@@ -58,13 +58,13 @@ export function EvidenceTable({ evidence }: { evidence: readonly Evidence[] }): 
             </small>
           </>
         ),
-        "Rests on": ({ id, source }) => (
+        "Rests on": ({ id, source, status }) => (
           <div className="row">
             {SOURCES[source]}
             {source === "reported" && (
               <>
                 <Action label="Confirm" run={confirm(id)} />
-                <Action label="It failed" run={confirm(id, "failed")} />
+                {status !== "failed" && <Action label="It failed" run={confirm(id, "failed")} />}
               </>
             )}
           </div>
