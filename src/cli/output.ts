@@ -39,7 +39,3 @@ export function printNotice(message: string): void {
   const clearProgress = process.stderr.isTTY ? "\r\x1b[K" : "";
   process.stderr.write(`${clearProgress}madebook: ${oneLine(message)}\n`);
 }
-
-export function counted(count: number, singular: string, plural = `${singular}s`): string {
-  return `${count.toLocaleString("en")} ${count === 1 ? singular : plural}`;
-}

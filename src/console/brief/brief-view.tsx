@@ -1,8 +1,9 @@
 import type { ReactNode } from "react";
+import { counted } from "../../model/wording.js";
 import type { Brief } from "../api/replies.js";
 import { Badge } from "../ui/badge.js";
 import { FilePath, Prose } from "../ui/code.js";
-import { Commit, counted, inWords } from "../ui/format.js";
+import { Commit, inWords } from "../ui/format.js";
 import { Card } from "../ui/layout.js";
 import { Warnings } from "../ui/status.js";
 import { Table } from "../ui/table.js";

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from "react";
+import { counted } from "../../model/wording.js";
 import type { Brief } from "../api/replies.js";
 import { Copyable } from "../ui/copyable.js";
-import { counted } from "../ui/format.js";
 import { Card } from "../ui/layout.js";
 
 const WHOLE = "The whole brief";

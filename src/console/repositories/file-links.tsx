@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
+import { counted } from "../../model/wording.js";
 import { useRead } from "../api/queries.js";
 import type { FolderGraph, Impact } from "../api/replies.js";
 import { CodeList } from "../ui/code.js";
-import { counted } from "../ui/format.js";
 import { Card, Facts } from "../ui/layout.js";
 import { Loaded } from "../ui/status.js";
 import { labelOf } from "./graph-layout.js";

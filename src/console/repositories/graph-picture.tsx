@@ -1,6 +1,6 @@
 import { type KeyboardEvent, type ReactNode, useState } from "react";
+import { counted } from "../../model/wording.js";
 import type { FolderEdge, FolderNode } from "../api/replies.js";
-import { counted } from "../ui/format.js";
 import { labelOf, NODE_HEIGHT, NODE_PADDING, type Picture, type Point } from "./graph-layout.js";
 
 /** A wide picture shrinks this far, and then scrolls. */

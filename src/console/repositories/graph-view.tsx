@@ -1,10 +1,11 @@
 import { type ReactNode, useMemo, useState } from "react";
 import { Link, useLocation } from "wouter";
 import { roleOf } from "../../model/file-roles.js";
+import { counted } from "../../model/wording.js";
 import { useRead } from "../api/queries.js";
 import type { FolderGraph, FolderNode, Repository } from "../api/replies.js";
 import { Checkbox } from "../forms/inputs.js";
-import { Commit, counted } from "../ui/format.js";
+import { Commit } from "../ui/format.js";
 import { Card } from "../ui/layout.js";
 import { Loaded, Warnings } from "../ui/status.js";
 import { FileLinks } from "./file-links.js";

@@ -1,7 +1,8 @@
 import type { ReactNode } from "react";
+import { counted } from "../../model/wording.js";
 import type { Branch } from "../api/replies.js";
 import { Badge } from "../ui/badge.js";
-import { capitalised, Commit, counted } from "../ui/format.js";
+import { capitalised, Commit } from "../ui/format.js";
 
 type State = Pick<Branch, "status" | "progress" | "error" | "commit" | "tip">;
 

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { Link, Route, Switch, useLocation } from "wouter";
+import { counted } from "../../model/wording.js";
 import { send, SERVER_URL } from "../api/connection.js";
 import { LIVE, usePages, useRead } from "../api/queries.js";
 import type { Branch, Repository, Webhook } from "../api/replies.js";
@@ -7,7 +8,7 @@ import { ConfirmedAction, FormDialog } from "../forms/form.js";
 import { Action } from "../ui/action.js";
 import { Badge } from "../ui/badge.js";
 import { Copyable } from "../ui/copyable.js";
-import { Age, counted } from "../ui/format.js";
+import { Age } from "../ui/format.js";
 import { Card, Empty, Page, Tabs } from "../ui/layout.js";
 import { Loaded } from "../ui/status.js";
 import { LoadedTable } from "../ui/table.js";

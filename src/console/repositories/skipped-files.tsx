@@ -1,8 +1,9 @@
 import { type ReactNode, useState } from "react";
 import type { SkippedFile, SkipReason } from "../../model/files.js";
+import { counted } from "../../model/wording.js";
 import { useList } from "../api/queries.js";
 import { FilePath } from "../ui/code.js";
-import { capitalised, counted, inWords } from "../ui/format.js";
+import { capitalised, inWords } from "../ui/format.js";
 import { Card, Empty } from "../ui/layout.js";
 import { Loaded } from "../ui/status.js";
 

@@ -1,11 +1,11 @@
 import { type ReactNode, useState } from "react";
 import { Link } from "wouter";
+import { counted } from "../../model/wording.js";
 import { LIVE, SLOW, useList } from "../api/queries.js";
 import type { AttentionItem, BrainEntry } from "../api/replies.js";
 import { isDraft, type Rule, useRules } from "../records/drafts.js";
 import { RecordCard } from "../records/record-card.js";
 import { usePlace } from "../shell/place.js";
-import { counted } from "../ui/format.js";
 import { Empty, Page } from "../ui/layout.js";
 import { Loaded } from "../ui/status.js";
 import { Item } from "./attention-item.js";

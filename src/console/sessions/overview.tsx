@@ -1,8 +1,9 @@
 import type { ReactNode } from "react";
+import { counted } from "../../model/wording.js";
 import type { Session } from "../api/replies.js";
 import { Badge } from "../ui/badge.js";
 import { CodeList, FilePath } from "../ui/code.js";
-import { Age, capitalised, counted, inWords, OutsideLink } from "../ui/format.js";
+import { Age, capitalised, inWords, OutsideLink } from "../ui/format.js";
 import { Card, Facts } from "../ui/layout.js";
 import { Table } from "../ui/table.js";
 import { AddEvidence, EvidenceTable } from "./evidence.js";

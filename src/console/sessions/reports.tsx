@@ -1,8 +1,9 @@
 import type { ReactNode } from "react";
+import { counted } from "../../model/wording.js";
 import { LIVE, usePages } from "../api/queries.js";
 import type { Report } from "../api/replies.js";
 import { CodeList } from "../ui/code.js";
-import { Age, counted, inWords } from "../ui/format.js";
+import { Age, inWords } from "../ui/format.js";
 import { Empty, Facts } from "../ui/layout.js";
 import { LoadedTable } from "../ui/table.js";
 

@@ -8,10 +8,6 @@ const UNITS = [
 const TICK_MILLISECONDS = 15_000;
 const RELATIVE = new Intl.RelativeTimeFormat("en");
 
-export function counted(count: number, noun: string, plural = `${noun}s`): string {
-  return `${count.toLocaleString("en")} ${count === 1 ? noun : plural}`;
-}
-
 /** `hard_stop` and `evidence-gone` as words. */
 export function inWords(name: string): string {
   return name.toLowerCase().replace(/[_-]/g, " ");

@@ -1,7 +1,8 @@
 import { ApiError, callApi, chooseWorkspace, connectionFrom } from "../../../client/client.js";
+import { counted } from "../../../model/wording.js";
 import type { Path } from "../../../rulebook/places.js";
 import type { Outcome } from "../../../rulebook/rulebook.js";
-import { counted, printJson, printNotice, printTable } from "../../output.js";
+import { printJson, printNotice, printTable } from "../../output.js";
 import { readRulebook } from "./rulebook-files.js";
 
 export interface ApplyFlags {

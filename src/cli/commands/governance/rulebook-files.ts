@@ -3,11 +3,12 @@ import { stat } from "node:fs/promises";
 import { join } from "node:path";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { MadebookError, messageOf, systemCodeOf } from "../../../model/errors.js";
+import { counted } from "../../../model/wording.js";
 import { parseRulebook } from "../../../rulebook/parse.js";
 import { describePlace, type Mistake, type Path } from "../../../rulebook/places.js";
 import type { Rulebook } from "../../../rulebook/rulebook.js";
 import { MAX_CHARACTERS, type YamlFile } from "../../../rulebook/yaml-values.js";
-import { counted, printNotice } from "../../output.js";
+import { printNotice } from "../../output.js";
 
 const STDIN = "-";
 const MISTAKES_SHOWN = 20;

@@ -1,8 +1,9 @@
 import type { CachedSource } from "../../../local/api.js";
 import { listCachedSources, pruneCachedSources } from "../../../local/cache.js";
+import { counted } from "../../../model/wording.js";
 import { readSettings } from "../../../settings/settings.js";
 import { UsageError } from "../../arguments.js";
-import { counted, printJson, printNotice, printTable, printText } from "../../output.js";
+import { printJson, printNotice, printTable, printText } from "../../output.js";
 
 export interface PruneFlags {
   readonly olderThan?: number;

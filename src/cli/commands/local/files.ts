@@ -1,5 +1,6 @@
 import type { ListedFile } from "../../../local/api.js";
-import { counted, printJson, printTable } from "../../output.js";
+import { counted } from "../../../model/wording.js";
+import { printJson, printTable } from "../../output.js";
 import { openRepository, type SourceFlags } from "./open.js";
 
 export async function runFiles(source: string, flags: SourceFlags): Promise<void> {

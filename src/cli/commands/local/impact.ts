@@ -1,4 +1,5 @@
-import { counted, printJson, printNotice, printTable } from "../../output.js";
+import { counted } from "../../../model/wording.js";
+import { printJson, printNotice, printTable } from "../../output.js";
 import { openRepository, type SourceFlags } from "./open.js";
 
 export async function runImpact(

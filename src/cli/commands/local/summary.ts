@@ -1,5 +1,6 @@
 import type { Repository } from "../../../local/api.js";
-import { counted, printJson, printTable } from "../../output.js";
+import { counted } from "../../../model/wording.js";
+import { printJson, printTable } from "../../output.js";
 import { openRepository, type SourceFlags } from "./open.js";
 
 export async function runIndex(source: string, flags: SourceFlags): Promise<void> {

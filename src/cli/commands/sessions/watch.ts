@@ -1,10 +1,11 @@
 import type { z } from "zod";
 import { callApi, chooseWorkspace, connectionFrom, listAll } from "../../../client/client.js";
+import { counted } from "../../../model/wording.js";
 import type { AttentionItem } from "../../../sessions/oversight/attention.js";
 import type { eventSchema } from "../../../sessions/oversight/history.js";
 import type { Summary, pageSchema } from "../../../sessions/oversight/views.js";
 import type { PlanView } from "../../../sessions/rules/plan.js";
-import { counted, printJson, printNotice, printTable, printText } from "../../output.js";
+import { printJson, printNotice, printTable, printText } from "../../output.js";
 
 export interface ListOptions {
   readonly all?: boolean;
