@@ -16,7 +16,14 @@ const PROGRAM_GROUPS = [
 ];
 
 /** Small packages of many files that nearly every run loads. */
-const INLINED = ["@exodus/bytes", "commander", "env-paths", "picomatch", "resolve-pkg-maps"];
+const INLINED = [
+  "@exodus/bytes",
+  "commander",
+  "env-paths",
+  "picomatch",
+  "resolve-pkg-maps",
+  "yaml",
+];
 
 // What a part builds for itself: the console's assets, the hook's self-contained bundle.
 const OTHER_BUILDS = ["scripts/build-console.mjs", "scripts/build-hook.mjs"];

@@ -1,5 +1,6 @@
 // One process of the parser pool. It answers batches in order, and ends when its parent does.
 import type { Batch } from "../src/indexing/batch.js";
+import { tuneEngineForShortRun } from "../src/indexing/engine.js";
 import { extractBatch } from "../src/indexing/extraction.js";
 import type { ParserReply } from "../src/indexing/parser-pool.js";
 import { messageOf } from "../src/model/errors.js";
@@ -15,6 +16,7 @@ async function answer(batch: Batch): Promise<void> {
   await new Promise((sent) => process.send!(reply, () => setImmediate(sent)));
 }
 
+tuneEngineForShortRun();
 let answered = Promise.resolve();
 process.on("message", (batch: Batch) => {
   answered = answered.then(() => answer(batch));

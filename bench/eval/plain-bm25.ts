@@ -1,7 +1,8 @@
 import type { RepositoryIndex } from "../../src/model/repository-index.js";
 import { termsOfText } from "../../src/search/terms.js";
-import { bm25, saturationsOf, Tally } from "../../src/selection/evidence/bm25.js";
+import { bm25, saturationsOf } from "../../src/selection/evidence/bm25.js";
 import { strongest } from "../../src/selection/evidence/strongest.js";
+import { Tally } from "../../src/selection/evidence/tally.js";
 
 /** The baseline: every distinct term of the task against whole files, and nothing else. */
 export function plainBm25(index: RepositoryIndex, query: string, limit: number): string[] {
@@ -11,10 +12,8 @@ export function plainBm25(index: RepositoryIndex, query: string, limit: number):
 
   const terms = new Map(termsOfText(query).map((term) => [term, 1]));
   const tally = new Tally(index.files.length);
-  const scores = bm25(terms, saturationsOf(lengths, 1.2, 0.75), (term) => {
-    const { units, counts } = index.words.inChunks(term);
-    units.forEach((chunk, position) => tally.add(fileOfChunk[chunk]!, counts[position]!));
-    return { postings: tally.take() };
-  });
+  const scores = bm25(terms, saturationsOf(lengths, 1.2, 0.75), (term) => ({
+    postings: tally.ofChunks(index.words.inChunks(term), fileOfChunk),
+  }));
   return strongest(scores, limit).map((file) => index.files[file]!.path);
 }

@@ -24,8 +24,8 @@ const NO_HISTORY: History = {
   length: 0,
   messageLengths: new Int32Array(),
   inMessages: () => ({ units: new Int32Array(), counts: new Int32Array() }),
-  filesOf: () => [],
-  changedCount: () => 0,
+  changedFiles: { starts: new Int32Array(1), items: new Int32Array() },
+  changedCounts: new Int32Array(),
   subject: () => "",
 };
 

@@ -1,6 +1,6 @@
 import { setImmediate } from "node:timers/promises";
-import { originOf, roleOf } from "../model/file-roles.js";
-import type { FileId } from "../model/files.js";
+import { roleOf } from "../model/file-roles.js";
+import type { FileId, FileRole } from "../model/files.js";
 import { LANGUAGES, type LanguageId } from "../model/languages.js";
 import type { ManifestDigest } from "../model/manifest-digest.js";
 import { folderOf, nameOf } from "../model/paths.js";
@@ -23,13 +23,23 @@ export interface Manifest {
 
 /** What a repository holds for others to copy, or has copied, says nothing of the repository itself. */
 const NOT_THE_PRODUCT =
-  /(?:^|\/)(?:[\w-]{0,40}templates?(?:[_-][\w-]{1,40})?|starters?|scaffolds?|boilerplates?|skeletons?|stubs|deps|dist|sandbox|fuzz|testsite|external|_archived?|archives?)\/|(?:^|\/)(?:mvnw|gradlew)\b/i;
+  /(?:^|\/)(?:[\w-]{0,40}templates?(?:[_-][\w-]{1,40})?|starters?|scaffolds?|boilerplates?|skeletons?|stubs|deps|dist|sandbox|fuzz|testsite|external|_archived?|archives?)\//i;
+const BUILD_WRAPPER = /(?:^|\/)(?:mvnw|gradlew)\b/i;
 const MOST_MANIFESTS = 300;
 const MOST_SETUP_FILES = 5_000;
 const SETUP_DEPTH = 4;
 const SMALLEST_LANGUAGE_SHARE = 0.02;
 
-const depthOf = (path: string): number => path.split("/").length;
+function depthOf(path: string): number {
+  let depth = 1;
+  for (let at = path.indexOf("/"); at >= 0; at = path.indexOf("/", at + 1)) depth++;
+  return depth;
+}
+
+/** The role of code in the folder, or null for one that is no part of the product. */
+function placeOf(folder: string): FileRole | null {
+  return NOT_THE_PRODUCT.test(`${folder}/`) ? null : roleOf(`${folder}/any.c`.replace(/^\//, ""));
+}
 
 /** A repository as detectors see it: the product, apart from examples, fixtures and templates. */
 export class Survey {
@@ -52,10 +62,12 @@ export class Survey {
   ) {
     const inProduct: FileId[] = [];
     const inTests: FileId[] = [];
+    let folder = "";
+    let place = placeOf(folder);
     for (const [id, file] of index.files.entries()) {
-      if (originOf(file) !== "own" || NOT_THE_PRODUCT.test(file.path)) continue;
-      const role = roleOf(file.path);
-      const place = roleOf(`${folderOf(file.path)}/any.c`.replace(/^\//, ""));
+      if (folderOf(file.path) !== folder) place = placeOf((folder = folderOf(file.path)));
+      if (place === null || file.origin !== "own" || BUILD_WRAPPER.test(file.path)) continue;
+      const { role } = file;
       const isCode = LANGUAGES[file.language].category === "code";
       if (isCode && role === "source") this.sources.push(id);
       if (isCode && role === "test") this.tests.push(id);
@@ -67,9 +79,10 @@ export class Survey {
       isOfTheProduct(each, languages),
     );
     this.testManifests = this.manifestsAmong(inTests);
-    this.setupFiles = shallowestFirst(inProduct.map((id) => this.pathOf(id)))
-      .filter((path) => depthOf(path) <= SETUP_DEPTH)
-      .slice(0, MOST_SETUP_FILES);
+    const shallow = inProduct
+      .map((id) => this.pathOf(id))
+      .filter((path) => depthOf(path) <= SETUP_DEPTH);
+    this.setupFiles = shallowestFirst(shallow).slice(0, MOST_SETUP_FILES);
   }
 
   pathOf(file: FileId): string {

@@ -3,7 +3,7 @@
 
 /** Controls but tab and line feed, line separators, direction overrides, tags, lone surrogates. */
 const HIDDEN = /[^\P{Cc}\t\n]|[\u2028\u2029\u202a-\u202e\u2066-\u2069\u{e0000}-\u{e007f}\p{Cs}]/gu;
-const MARKER_END = /(?<=shortened to fit the context budget)\]/g;
+const MARKER_END = /(shortened to fit the context budget)\]/g;
 /** Markdown allows a heading inside a quote or a list item. */
 const CONTAINERS = /^[\s\u200b-\u200d\u2060>*+\d.)-]*/;
 const STRUCTURE = /^(?:#{1,6}(?:\s|$)|```|~~~|<(?:[!?]|(?:h[1-6]|script|pre|style|textarea)\b))/i;
@@ -61,7 +61,7 @@ function linesOf(text: string): string[] {
 }
 
 function printable(text: string): string {
-  return text.replace(HIDDEN, escaped).replace(MARKER_END, "\\]");
+  return text.replace(HIDDEN, escaped).replace(MARKER_END, "$1\\]");
 }
 
 function escaped(character: string): string {

@@ -1,4 +1,3 @@
-import { roleOf } from "../model/file-roles.js";
 import type { FileId } from "../model/files.js";
 import { nameOf } from "../model/paths.js";
 import type { RepositoryIndex } from "../model/repository-index.js";
@@ -7,13 +6,8 @@ const TEST_AFFIX = /^tests?[_-]|^Test(?=[A-Z])|[_-](?:unit)?(?:tests?|spec)$|(?:
 /** A file with such a name is known by its folder's. */
 const FOLDER_STEMS = new Set(["index", "init", "mod", "lib", "main", "test", "tests"]);
 
-const testsByIndex = new WeakMap<RepositoryIndex, Map<FileId, boolean>>();
-
 export function isTest(index: RepositoryIndex, file: FileId): boolean {
-  const known = testsByIndex.get(index) ?? new Map<FileId, boolean>();
-  testsByIndex.set(index, known);
-  if (!known.has(file)) known.set(file, roleOf(index.files[file]!.path) === "test");
-  return known.get(file)!;
+  return index.files[file]!.role === "test";
 }
 
 /**
@@ -39,7 +33,7 @@ export function testsOf(index: RepositoryIndex, file: FileId): FileId[] {
       (left, right) =>
         right.likeness - left.likeness ||
         right.sharedFolders - left.sharedFolders ||
-        index.linksFrom(left.test).length - index.linksFrom(right.test).length ||
+        index.linkCountFrom(left.test) - index.linkCountFrom(right.test) ||
         left.test - right.test,
     )
     .map(({ test }) => test);

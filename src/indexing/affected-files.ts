@@ -2,7 +2,6 @@ import { isDeepStrictEqual } from "node:util";
 import { type Linkage, NO_LINKAGE } from "../model/facts.js";
 import { folderOf, foldersAbove, nameOf } from "../model/paths.js";
 import type { Contents } from "../snapshot/contents.js";
-import type { EntryChanges } from "../snapshot/entries.js";
 import type { Snapshot } from "../snapshot/snapshot.js";
 import {
   declarationQuestion,
@@ -13,14 +12,11 @@ import {
 } from "./questions.js";
 import { hasVisibleFolder, isVisible } from "./recording-view.js";
 
-/** The paths whose imports could resolve differently after these changes. */
-export function affectedPaths(
-  previous: Snapshot,
-  after: Contents,
-  changes: EntryChanges,
-): ReadonlySet<string> | "all" {
+/** The paths whose imports could resolve differently after the changes of the top layer. */
+export function affectedPaths(previous: Snapshot, after: Contents): ReadonlySet<string> | "all" {
   const before = previous.contents;
-  const changedPaths = [...changes.set.map((entry) => entry.path), ...changes.removed];
+  const { entries } = after.layers.at(-1)!;
+  const changedPaths = [...entries.paths, ...entries.removed];
   const configChanged = (path: string): boolean =>
     !isDeepStrictEqual(configOf(before, path), configOf(after, path));
   if (changedPaths.some(configChanged)) return "all";

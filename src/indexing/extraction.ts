@@ -6,12 +6,12 @@ import { messageOf } from "../model/errors.js";
 import { NO_LINKAGE, type SourceFacts } from "../model/facts.js";
 import type { Degradation } from "../model/files.js";
 import { chunkStarts } from "../search/chunks.js";
-import { FILE_FIELDS } from "../search/fields.js";
+import { definedKeysOf, FILE_FIELDS } from "../search/fields.js";
 import { TermScanner } from "../search/scanner.js";
+import type { Document } from "../snapshot/document-table.js";
 import {
   DECLARES_FIELD,
   definitionsLine,
-  type Document,
   type DocumentBatch,
   type RecordKind,
 } from "../snapshot/documents.js";
@@ -100,6 +100,7 @@ function blankDocument(file: BatchFile): Document {
     manifestFormat: undefined,
     chunkLengths: [],
     fieldLengths: [],
+    definedKeys: [],
   };
 }
 
@@ -145,7 +146,7 @@ function scanTerms(
   text: string,
   lineStarts: readonly number[],
   facts: SourceFacts,
-): Pick<Document, "chunkLengths" | "fieldLengths"> {
+): Pick<Document, "chunkLengths" | "fieldLengths" | "definedKeys"> {
   // The fields go into the file's first chunk.
   const fieldLengths = FILE_FIELDS.map((field) => {
     const terms = field.termsOf(facts);
@@ -162,5 +163,5 @@ function scanTerms(
     scanner.closeChunk();
     return length;
   });
-  return { chunkLengths, fieldLengths };
+  return { chunkLengths, fieldLengths, definedKeys: definedKeysOf(facts.definitions) };
 }

@@ -1,15 +1,17 @@
-import { changesBetween, packEntryChanges } from "../snapshot/entries.js";
 import { packResolvedFiles } from "../snapshot/link-table.js";
 import type { SnapshotLabel } from "../snapshot/segment.js";
 import { Snapshot } from "../snapshot/snapshot.js";
 import { saveSegment } from "../snapshot/storage.js";
 import type { SnapshotStore } from "../snapshot/store.js";
-import type { Source } from "../sources/source.js";
+import type { Bookmark, Source } from "../sources/source.js";
 import { affectedPaths } from "./affected-files.js";
 import type { ParserPool } from "./parser-pool.js";
-import { type ContentsPlan, inPathOrder, planContents, readContents } from "./read-contents.js";
+import { changesNothing, planContents, readContents } from "./read-contents.js";
 import { type ReadHistory, readHistory } from "./read-history.js";
 import { followsRules, type IndexSettings, listingRulesOf, rulesFingerprint } from "./rules.js";
+
+/** Resolving this many files is a run's peak in memory, and dwarfs starting the parsers again. */
+const MANY_FILES = 20_000;
 
 export interface IndexProgress {
   readonly phase: "listing" | "parsing" | "resolving" | "writing";
@@ -23,6 +25,8 @@ export interface IndexJob {
   readonly store: SnapshotStore;
   /** Any snapshot in the same store. The closer it is, the less is read again. */
   readonly previous?: Snapshot | undefined;
+  /** What the run that gave `previous` returned. */
+  readonly bookmark?: Bookmark | undefined;
   readonly pool: ParserPool;
   readonly settings: IndexSettings;
   readonly signal?: AbortSignal | undefined;
@@ -34,6 +38,8 @@ export interface IndexRun {
   readonly snapshot: Snapshot;
   /** Documents from this number on were read by this run. */
   readonly firstNewDocument: number;
+  /** With it, the next run on this snapshot looks at fewer of a checkout's files. */
+  readonly bookmark?: Bookmark | undefined;
 }
 
 /** Builds the snapshot of a source as one segment on top of the previous snapshot's. */
@@ -57,10 +63,11 @@ export async function indexSource(job: IndexJob): Promise<IndexRun> {
   const earlyHistory = sameCommit ? undefined : startHistory();
 
   job.onProgress?.({ phase: "listing", done: 0, total: 0 });
-  const listing = await source.list(rules);
+  const listing = await source.list(rules, previous && bookmarkOf(previous, job));
+  const { bookmark } = listing;
   const plan = planContents(listing, previous?.contents);
   if (sameCommit && previous.uncommitted === listing.uncommitted && changesNothing(plan)) {
-    return { snapshot: previous, firstNewDocument };
+    return { snapshot: previous, firstNewDocument, bookmark };
   }
   if (plan.unknown.size > 0) pool.warmUp(1);
   const readingHistory = earlyHistory ?? startHistory();
@@ -74,9 +81,9 @@ export async function indexSource(job: IndexJob): Promise<IndexRun> {
     import("./resolve-files.js"),
   ]);
 
+  if (total >= MANY_FILES) pool.stopIdle();
   job.onProgress?.({ phase: "resolving", done: total, total });
-  const changes = changesBetween(plan.before.entries, contents.entries);
-  const affected = previous === undefined ? "all" : affectedPaths(previous, contents, changes);
+  const affected = previous === undefined ? "all" : affectedPaths(previous, contents);
   const linkParts = packResolvedFiles(resolveFiles(contents, affected, rules));
   const { history, commitCount, parts: commitParts } = await readingHistory;
 
@@ -88,19 +95,20 @@ export async function indexSource(job: IndexJob): Promise<IndexRun> {
     fromCommit: source.immutable,
     rules: rulesFingerprint(settings),
   };
-  const documents = contents.layers.at(-1)!;
+  const layer = contents.layers.at(-1)!;
   const segment = await saveSegment(
     store,
     { ...label, history, commitCount },
-    { ...documents.parts, ...linkParts, ...commitParts, entries: packEntryChanges(changes) },
-    documents.list,
+    { ...layer.documents.parts, ...layer.entries.parts, ...linkParts, ...commitParts },
+    layer,
   );
   const snapshot = new Snapshot([...(previous?.segments ?? []), segment], contents);
-  return { snapshot, firstNewDocument };
+  return { snapshot, firstNewDocument, bookmark };
 }
 
-function changesNothing({ before, known, unknown }: ContentsPlan): boolean {
-  if (unknown.size > 0) return false;
-  const { set, removed } = changesBetween(before.entries, inPathOrder(known));
-  return set.length + removed.length === 0;
+function bookmarkOf({ label, skipped }: Snapshot, job: IndexJob): Bookmark | undefined {
+  // Such a file can become readable without changing.
+  if (skipped.some(({ reason }) => reason === "unreadable")) return undefined;
+  if (!job.source.immutable) return job.bookmark;
+  return label.fromCommit && label.commit !== null ? { commit: label.commit } : undefined;
 }

@@ -63,6 +63,11 @@ export class ParserPool {
     });
   }
 
+  /** Gives back the memory of the processes that hold no batch. Later work starts new ones. */
+  stopIdle(): void {
+    for (const parser of this.parsers.filter(({ jobs }) => jobs.length === 0)) this.retire(parser);
+  }
+
   close(): void {
     const jobs = this.waiting.splice(0);
     for (const parser of [...this.parsers]) jobs.push(...this.retire(parser));

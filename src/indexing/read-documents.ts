@@ -1,6 +1,7 @@
 import { MadebookError } from "../model/errors.js";
 import type { Limits } from "../model/limits.js";
-import { type DocumentBatch, documentKey, DocumentsBuilder } from "../snapshot/documents.js";
+import { documentKey } from "../snapshot/document-table.js";
+import { type DocumentBatch, DocumentsBuilder } from "../snapshot/documents.js";
 import { SegmentDocuments } from "../snapshot/segment.js";
 import type { Source, SourceFile } from "../sources/source.js";
 import { type Batch, type BatchFile, readingName, readingOf } from "./batch.js";
@@ -58,7 +59,7 @@ export async function readDocuments(
     if (underWay.size > job.pool.capacity) await Promise.race(underWay);
   }
   await Promise.all(underWay);
-  return { documents: new SegmentDocuments(builder.finish(), builder.documents), keys };
+  return { documents: new SegmentDocuments(builder.finish()), keys };
 }
 
 async function* batchesOf(

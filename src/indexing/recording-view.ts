@@ -4,7 +4,7 @@ import { type Linkage, NO_LINKAGE } from "../model/facts.js";
 import { folderOf, nameOf } from "../model/paths.js";
 import type { Contents } from "../snapshot/contents.js";
 import { DECLARES_FIELD } from "../snapshot/documents.js";
-import { firstEntryFrom } from "../snapshot/entries.js";
+import { firstFrom } from "../snapshot/path-order.js";
 import type { Questions } from "../snapshot/question-table.js";
 import {
   declarationQuestion,
@@ -25,14 +25,14 @@ export interface Recorded<Value> {
 /** Secret files do not exist for a resolver. Other skipped files do: an import can name them. */
 export function isVisible(contents: Contents, path: string): boolean {
   if (contents.fileAt(path) !== undefined) return true;
-  const skipped = contents.skipped[firstEntryFrom(contents.skipped, path)];
-  return skipped?.path === path && skipped.reason !== "secret";
+  return (contents.skippedAt(path)?.reason ?? "secret") !== "secret";
 }
 
-export function hasVisibleFolder({ entries }: Contents, folder: string): boolean {
+export function hasVisibleFolder({ files, skipped }: Contents, folder: string): boolean {
   const prefix = folder === "" ? "" : `${folder}/`;
-  for (let at = firstEntryFrom(entries, prefix); entries[at]?.path.startsWith(prefix); at++) {
-    if (entries[at]!.content !== "secret") return true;
+  if (files[firstFrom(files, prefix)]?.path.startsWith(prefix)) return true;
+  for (let at = firstFrom(skipped, prefix); skipped[at]?.path.startsWith(prefix); at++) {
+    if (skipped[at]!.reason !== "secret") return true;
   }
   return false;
 }
@@ -143,8 +143,9 @@ export class RecordingView implements RepositoryView {
 
   private pathsBy(keyOf: (path: string) => string): Map<string, string[]> {
     const groups = new Map<string, string[]>();
-    for (const { path, content } of this.contents.entries) {
-      if (content === "secret") continue;
+    const { files, skipped } = this.contents;
+    const visible = [...files, ...skipped.filter(({ reason }) => reason !== "secret")];
+    for (const path of visible.map((file) => file.path).sort()) {
       const key = keyOf(path);
       if (groups.has(key)) groups.get(key)!.push(path);
       else groups.set(key, [path]);

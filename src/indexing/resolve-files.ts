@@ -14,8 +14,12 @@ export function resolveFiles(
 ): ResolvedFile[] {
   const view = new RecordingView(contents);
   // Linkages are read first and in order, so that each compressed block is inflated once.
-  const wanted = contents.files.flatMap(({ path, language: id }) => {
-    const language = paths === "all" || paths.has(path) ? parsedLanguage(id) : undefined;
+  const files =
+    paths === "all"
+      ? contents.files
+      : [...paths].sort().flatMap((path) => contents.files[contents.fileAt(path) ?? -1] ?? []);
+  const wanted = files.flatMap(({ path, language: id }) => {
+    const language = parsedLanguage(id);
     return language ? [{ path, language, linkage: view.unrecordedLinkage(path) }] : [];
   });
 

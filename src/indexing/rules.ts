@@ -5,7 +5,7 @@ import { GATE_VERSION } from "../secrets/version.js";
 import type { Snapshot } from "../snapshot/snapshot.js";
 import type { ListingRules } from "../sources/source.js";
 
-/** Raise it when a language, a manifest format or a resolver gives other results than before. */
+/** Raise it when a language, a manifest format, a resolver or a path's role gives other results than before. */
 const EXTRACTOR_VERSION = 1;
 
 export interface IndexSettings {

@@ -24,7 +24,7 @@ function wasRead(file: IndexedFile): boolean {
 }
 
 export function summarize({ snapshot, firstNewDocument }: IndexRun): IndexSummary {
-  const { files: all, documentOfFile, entries } = snapshot.contents;
+  const { files: all, documentOfFile, pathCount } = snapshot.contents;
   const read = documentOfFile.filter((_, file) => wasRead(all[file]!));
   const parsed = read.filter((document) => document >= firstNewDocument).length;
   return {
@@ -32,7 +32,7 @@ export function summarize({ snapshot, firstNewDocument }: IndexRun): IndexSummar
     files: read.length,
     parsed,
     reused: read.length - parsed,
-    skipped: entries.length - read.length,
+    skipped: pathCount - read.length,
     edges: snapshot.graph.edgeCount(),
   };
 }

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { indexSource, type IndexRun } from "../indexing/index-source.js";
 import { ParserPool } from "../indexing/parser-pool.js";
 import { listingRulesOf } from "../indexing/rules.js";
@@ -8,7 +9,7 @@ import { openSource } from "../sources/open.js";
 import type { Source } from "../sources/source.js";
 import type { IndexOptions } from "./api.js";
 import { explainHomeFailure, prepareHome } from "./home.js";
-import { movePointer, openParent } from "./pointers.js";
+import { likelyBookmark, movePointer, openParent } from "./pointers.js";
 import { addressOf, SourceFolder } from "./source-folder.js";
 
 export interface LocalRequest extends Omit<IndexOptions, "home"> {
@@ -38,13 +39,13 @@ export async function openLocalRepository(request: LocalRequest): Promise<LocalR
       userSettings: true,
       signal,
     });
-    const listed = source.immutable ? source : listedAhead(source, settings);
-    const { snapshot: previous, damage } = await openParent(folder, source);
+    const listed = source.immutable ? source : listedAhead(source, folder, settings);
+    const { snapshot: previous, bookmark, damage } = await openParent(folder, source);
     if (damage !== undefined) request.onNotice?.(`${damage} Indexing again from the source.`);
 
-    const job = { source: listed, store: folder.store, previous, pool, settings };
+    const job = { source: listed, store: folder.store, previous, bookmark, pool, settings };
     const run = await indexSource({ ...job, signal, onProgress });
-    await movePointer(folder, addressOf(location), source, run.snapshot);
+    await movePointer(folder, addressOf(location), source, run);
     const name = nameOfLocation(location);
     return { name, branch: source.branch, index: run.snapshot, location, source, run };
   } catch (error) {
@@ -55,9 +56,14 @@ export async function openLocalRepository(request: LocalRequest): Promise<LocalR
 }
 
 /** A folder is always listed, so git can walk it while the last snapshot is being opened. */
-function listedAhead(source: Source, settings: Settings): Source {
-  const listing = source.list(listingRulesOf(settings));
+function listedAhead(source: Source, folder: SourceFolder, settings: Settings): Source {
+  const likely = likelyBookmark(folder, source);
+  const listing = source.list(listingRulesOf(settings), likely);
   // Its failure is reported where it is awaited.
   listing.catch(() => {});
-  return { ...source, list: () => listing };
+  return {
+    ...source,
+    list: (rules, since) =>
+      isDeepStrictEqual(since, likely) ? listing : source.list(rules, since),
+  };
 }

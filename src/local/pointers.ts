@@ -1,9 +1,11 @@
+import { isDeepStrictEqual } from "node:util";
+import type { IndexRun } from "../indexing/index-source.js";
 import { MadebookError } from "../model/errors.js";
 import { compactSnapshot, mergeSegments } from "../snapshot/compaction.js";
 import { segmentIdsOf, type Snapshot, type SnapshotId } from "../snapshot/snapshot.js";
 import { collectGarbage, openSnapshot } from "../snapshot/storage.js";
 import type { SnapshotStore } from "../snapshot/store.js";
-import type { Source } from "../sources/source.js";
+import type { Bookmark, Source } from "../sources/source.js";
 import type { Pointer, SourceFolder } from "./source-folder.js";
 
 // Commands take no lock. Each answers from the snapshot in its own memory, and a pointer only says
@@ -16,6 +18,7 @@ const GRACE_MILLISECONDS = 60_000;
 
 export interface Parent {
   readonly snapshot: Snapshot | undefined;
+  readonly bookmark?: Bookmark | undefined;
   /** Why what was stored could not be used. */
   readonly damage?: string;
 }
@@ -30,7 +33,10 @@ export async function openParent(folder: SourceFolder, source: Source): Promise<
   const pointer = closest(state.pointers, source);
   if (pointer === undefined) return { snapshot: undefined };
   try {
-    return { snapshot: await openSnapshot(folder.store, pointer.snapshot) };
+    return {
+      snapshot: await openSnapshot(folder.store, pointer.snapshot),
+      bookmark: pointer.bookmark,
+    };
   } catch (error) {
     if (!(error instanceof MadebookError && error.code === "snapshot-unreadable")) throw error;
     const wasReplaced = folder.pointers().every(({ snapshot }) => snapshot !== pointer.snapshot);
@@ -39,6 +45,11 @@ export async function openParent(folder: SourceFolder, source: Source): Promise<
     folder.writeState({ ...state, pointers: [] });
     return { snapshot: undefined, damage: error.message };
   }
+}
+
+/** The bookmark that `openParent` is about to give, without the wait for its snapshot. */
+export function likelyBookmark(folder: SourceFolder, source: Source): Bookmark | undefined {
+  return closest(folder.pointers(), source)?.bookmark;
 }
 
 function closest(pointers: readonly Pointer[], source: Source): Pointer | undefined {
@@ -58,10 +69,11 @@ export async function movePointer(
   folder: SourceFolder,
   address: string,
   source: Source,
-  snapshot: Snapshot,
+  { snapshot, bookmark }: IndexRun,
 ): Promise<void> {
   const key = keyOf(source);
-  if (folder.pointers().some((each) => each.key === key && each.snapshot === snapshot.id)) {
+  const current = folder.pointers().find((pointer) => pointer.key === key);
+  if (current?.snapshot === snapshot.id && isDeepStrictEqual(current.bookmark, bookmark)) {
     return folder.markUsed();
   }
   const { store } = folder;
@@ -71,7 +83,7 @@ export async function movePointer(
   const stored = whole ? compacted : await mergeSegments(store, compacted, 0);
 
   const others = folder.pointers().filter((pointer) => pointer.key !== key);
-  const pointers = [{ key, commit: source.commit, snapshot: stored.id }, ...others];
+  const pointers = [{ key, commit: source.commit, snapshot: stored.id, bookmark }, ...others];
   folder.writeState({ source: address, pointers: pointers.slice(0, MOST_POINTERS) });
   await removeUnusedSegments(folder);
 }

@@ -6,6 +6,7 @@ import { FolderStore } from "../snapshot/folder-store.js";
 import type { SnapshotId } from "../snapshot/snapshot.js";
 import { nameOfLocation, type Location } from "../sources/location.js";
 import { writeAtomically } from "../sources/private-files.js";
+import type { Bookmark } from "../sources/source.js";
 import { localHome } from "./home.js";
 
 const SNAPSHOT_ID = /^\w+(\+\w+)*$/;
@@ -15,12 +16,19 @@ export interface Pointer {
   readonly key: string;
   readonly commit: string | null;
   readonly snapshot: SnapshotId;
+  readonly bookmark?: Bookmark | undefined;
 }
 
 export interface SourceState {
   readonly source: string;
   /** The most recently moved first. */
   readonly pointers: readonly Pointer[];
+}
+
+function isIntact({ snapshot, bookmark }: Pointer): boolean {
+  const watch = bookmark?.checkout;
+  const lists = watch ? [watch.ruleFiles, watch.unchecked, watch.tracked, watch.others] : [];
+  return SNAPSHOT_ID.test(snapshot ?? "") && lists.flat().every((path) => typeof path === "string");
 }
 
 /** The same for every spelling of a path, and for a URL with any token. */
@@ -54,9 +62,7 @@ export class SourceFolder {
   readState(): SourceState | "absent" | "damaged" {
     try {
       const state = JSON.parse(readFileSync(this.stateFile, "utf8")) as SourceState;
-      const intact =
-        typeof state.source === "string" &&
-        state.pointers.every(({ snapshot }) => SNAPSHOT_ID.test(snapshot ?? ""));
+      const intact = typeof state.source === "string" && state.pointers.every(isIntact);
       return intact ? state : "damaged";
     } catch (error) {
       if (systemCodeOf(error) === "ENOENT") return "absent";

@@ -10,16 +10,21 @@ const MOST_BASES = 64;
 export function checkedDigest(index: RepositoryIndex, file: FileId): ManifestDigest | undefined {
   const digest = index.manifest(file);
   if (!index.files[file]!.manifestFormat?.startsWith("tsconfig")) return digest;
-  const bases = new Set(basesOf(index, file));
+  const bases = new Set(basesOf(index, file, digest));
   for (const base of bases) {
     if (base === file) return { ...digest, problem: "Its `extends` leads back to itself." };
-    if (bases.size < MOST_BASES) for (const next of basesOf(index, base)) bases.add(next);
+    if (bases.size >= MOST_BASES) continue;
+    for (const next of basesOf(index, base, index.manifest(base))) bases.add(next);
   }
   return digest;
 }
 
-function basesOf(index: RepositoryIndex, file: FileId): FileId[] {
-  const written = index.manifest(file)?.settings?.find(({ name }) => name === "extends")?.value;
+function basesOf(
+  index: RepositoryIndex,
+  file: FileId,
+  digest: ManifestDigest | undefined,
+): FileId[] {
+  const written = digest?.settings?.find(({ name }) => name === "extends")?.value;
   return (written?.split(", ") ?? []).flatMap((base) => {
     const path = base.startsWith(".") && joinPath(folderOf(index.files[file]!.path), base);
     return path ? (index.fileAt(path) ?? index.fileAt(`${path}.json`) ?? []) : [];

@@ -1,7 +1,8 @@
 import { type Table, tableOf } from "./values.js";
 
 export async function parseYamlTable(text: string): Promise<Table> {
-  const { parseDocument } = await import("yaml");
+  // Bundled, a CommonJS package has no named exports.
+  const { parseDocument } = (await import("yaml")).default;
   const document = parseDocument(text, { uniqueKeys: false, merge: true });
   const [error] = document.errors;
   // The library's message goes on to quote the file over several lines.

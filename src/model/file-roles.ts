@@ -1,20 +1,6 @@
-import type { IndexedFile, Origin } from "./files.js";
+import type { FileRole, Origin } from "./files.js";
 import { LANGUAGES, languageOf } from "./languages.js";
 import { nameOf } from "./paths.js";
-
-/** What a file is for. A fixture is the input or expected output of a test. */
-export type FileRole =
-  | "source"
-  | "test"
-  | "fixture"
-  | "example"
-  | "benchmark"
-  | "docs"
-  | "changelog"
-  | "config"
-  | "ci"
-  | "script"
-  | "data";
 
 interface RoleRow {
   readonly role: FileRole;
@@ -121,13 +107,9 @@ const LOCKFILES = new Set([
 ]);
 
 /** A folder named `build`, `dist`, `target` or `env` proves nothing: people keep source there. */
-export function originOf({ path, declaredOrigin, degraded }: IndexedFile): Origin {
-  if (declaredOrigin !== undefined) return declaredOrigin;
+export function originOfPath(path: string): Origin {
   if (VENDORED_FOLDER.test(path)) return "vendored";
   const generated =
-    degraded === "minified" ||
-    LOCKFILES.has(nameOf(path)) ||
-    GENERATED_ENDING.test(path) ||
-    GENERATED_FOLDER.test(path);
+    LOCKFILES.has(nameOf(path)) || GENERATED_ENDING.test(path) || GENERATED_FOLDER.test(path);
   return generated ? "generated" : "own";
 }

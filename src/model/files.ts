@@ -21,12 +21,29 @@ export interface SkippedFile {
 /** Why a file has fewer facts than others of its language. */
 export type Degradation = "too-large" | "minified" | "parse-timeout" | "parse-failed";
 
+/** What a file is for. A fixture is the input or expected output of a test. */
+export type FileRole =
+  | "source"
+  | "test"
+  | "fixture"
+  | "example"
+  | "benchmark"
+  | "docs"
+  | "changelog"
+  | "config"
+  | "ci"
+  | "script"
+  | "data";
+
 /** Who wrote a file. */
 export type Origin = "own" | "generated" | "vendored";
 
 export interface IndexedFile {
   readonly path: string;
   readonly language: LanguageId;
+  readonly role: FileRole;
+  /** What `.gitattributes` says, or else the content, or else the path. */
+  readonly origin: Origin;
   /** Git's id for the content. */
   readonly blob: string;
   readonly bytes: number;
@@ -34,8 +51,6 @@ export interface IndexedFile {
   readonly utf8: boolean;
   readonly redactions: number;
   readonly degraded: Degradation | undefined;
-  /** What `.gitattributes`, or else the content, says. The path is not consulted. */
-  readonly declaredOrigin: Origin | undefined;
   /** The id of the manifest format, when the file is a manifest. */
   readonly manifestFormat: string | undefined;
 }

@@ -1,6 +1,7 @@
 import type { Definition, Linkage } from "./facts.js";
 import type { FileId, IndexedFile, SkippedFile } from "./files.js";
 import type { Neighbour, UnresolvedImport } from "./links.js";
+import type { Lists } from "./lists.js";
 import type { ManifestDigest } from "./manifest-digest.js";
 
 /**
@@ -24,6 +25,7 @@ export interface RepositoryIndex {
   manifest(file: FileId): ManifestDigest | undefined;
   /** In path order. Two files can be linked by more than one kind. */
   linksFrom(file: FileId): readonly Neighbour[];
+  linkCountFrom(file: FileId): number;
   linksTo(file: FileId): readonly Neighbour[];
   unresolved(file: FileId): readonly UnresolvedImport[];
   /** For the operator's file listing and nothing else. */
@@ -38,7 +40,8 @@ export interface Postings {
 
 /**
  * Each file is cut into one or more chunks of about a definition each, numbered in file order.
- * `search/fields.ts` says which fields exist.
+ * `search/fields.ts` says which fields exist. A common word has too many postings to copy, so the
+ * next lookup with the same kind of unit, in any index, overwrites them.
  */
 export interface WordIndex {
   /** Chunks of file f are `firstChunk[f]` up to, and not including, `firstChunk[f + 1]`. */
@@ -46,12 +49,18 @@ export interface WordIndex {
   readonly fileOfChunk: Int32Array;
   /** In terms. */
   readonly chunkLengths: Int32Array;
-  /** Units are chunks. */
+  /** Units are chunks, and those of one file stand together. */
   inChunks(term: string): Postings;
+  /** The same, of a few files only. */
+  inChunksOf(files: readonly FileId[], term: string): Postings;
   /** Units are files. */
   inField(field: string, term: string): Postings;
+  /** Units are files. `search/path-terms.ts` has the fields. */
+  inPaths(field: string, term: string): Postings;
   /** In terms, by file. */
   fieldLengths(field: string): Int32Array;
+  /** For each of the file's definitions in turn: how many terms its name has, then their keys. */
+  definedKeys(file: FileId): Int32Array;
 }
 
 /** The indexed commit and its ancestors, newest first. A commit is known by its position. */
@@ -61,9 +70,9 @@ export interface History {
   readonly messageLengths: Int32Array;
   /** Units are commits. */
   inMessages(term: string): Postings;
-  /** The files of this snapshot that the commit changed, followed through later renames. */
-  filesOf(commit: number): readonly FileId[];
-  /** How many paths the commit changed, those that are gone included. */
-  changedCount(commit: number): number;
+  /** By commit, the files of this snapshot that it changed, followed through later renames. */
+  readonly changedFiles: Lists;
+  /** By commit, how many paths it changed, those that are gone included. */
+  readonly changedCounts: Int32Array;
   subject(commit: number): string;
 }

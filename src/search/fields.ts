@@ -1,5 +1,6 @@
 import type { Definition, SourceFacts } from "../model/facts.js";
-import { termsOfText, wordsOf } from "./terms.js";
+import { BODY_FIELD, termKey } from "./term-key.js";
+import { termsOfName, wordsOf } from "./terms.js";
 
 interface FileField {
   readonly name: string;
@@ -14,10 +15,25 @@ export const NAMES_FIELD = "names";
 export const FILE_FIELDS: readonly FileField[] = [
   {
     name: SYMBOLS_FIELD,
-    termsOf: ({ definitions }) => definitions.flatMap(({ name }) => termsOfText(name)),
+    termsOf: ({ definitions }) => definitions.flatMap(({ name }) => termsOfName(name)),
   },
   { name: NAMES_FIELD, termsOf: ({ definitions }) => definitions.flatMap(exactNames) },
 ];
+
+/** A term as `WordIndex.definedKeys` has it. */
+export function definedKeyOf(term: string): number {
+  return termKey(BODY_FIELD, term) | 0;
+}
+
+export function definedKeysOf(definitions: readonly Definition[]): number[] {
+  const keys: number[] = [];
+  for (const { name } of definitions) {
+    const terms = termsOfName(name);
+    keys.push(terms.length);
+    for (const term of terms) keys.push(definedKeyOf(term));
+  }
+  return keys;
+}
 
 /** One spelling for `Model.save`, `Model::save`, `Model#save` and `app.Model.save()`. */
 export function exactNames({ name, parent }: Pick<Definition, "name" | "parent">): string[] {

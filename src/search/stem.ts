@@ -53,26 +53,35 @@ const STEPS: readonly (readonly Ending[])[] = [
 ];
 
 /** Most words fit no row, and their last letter tells so at once. */
-const STEPS_BY_LAST_LETTER = STEPS.map((endings) => {
-  const byLetter = new Map<string | undefined, Ending[]>();
-  for (const row of endings) {
-    byLetter.set(row.suffix.at(-1), [...(byLetter.get(row.suffix.at(-1)) ?? []), row]);
-  }
-  return byLetter;
-});
+const STEPS_BY_LAST_LETTER = STEPS.map((endings) =>
+  Array.from({ length: 128 }, (_, code) =>
+    endings.filter(({ suffix }) => lastCodeOf(suffix) === code),
+  ),
+);
 
-const DOUBLED_CONSONANT = /([bdglmnprt])\1$/;
+const DOUBLED_CONSONANTS = "bdglmnprt";
+
+function lastCodeOf(word: string): number {
+  return word.charCodeAt(word.length - 1);
+}
 
 /** Gives the forms of a lower-case English word one spelling: cache, caches, cached, caching. */
 export function stem(word: string): string {
   let stemmed = word;
-  for (const endings of STEPS_BY_LAST_LETTER) {
-    const fit = endings
-      .get(stemmed.at(-1))
-      ?.find(
-        ({ suffix, keeps }) => stemmed.length >= suffix.length + keeps && stemmed.endsWith(suffix),
-      );
+  for (let step = 0; step < STEPS.length; step++) {
+    const endings = STEPS_BY_LAST_LETTER[step]![lastCodeOf(stemmed)];
+    if (endings === undefined || endings.length === 0) continue;
+    const fit = firstFit(endings, stemmed);
     if (fit) stemmed = stemmed.slice(0, -fit.suffix.length) + fit.replacement;
   }
-  return stemmed.length > 3 && DOUBLED_CONSONANT.test(stemmed) ? stemmed.slice(0, -1) : stemmed;
+  const last = stemmed.length - 1;
+  const isDoubled =
+    last > 2 && stemmed[last] === stemmed[last - 1] && DOUBLED_CONSONANTS.includes(stemmed[last]!);
+  return isDoubled ? stemmed.slice(0, last) : stemmed;
+}
+
+function firstFit(endings: readonly Ending[], word: string): Ending | undefined {
+  return endings.find(
+    ({ suffix, keeps }) => word.length >= suffix.length + keeps && word.endsWith(suffix),
+  );
 }

@@ -1,9 +1,7 @@
+import { asciiPartBounds } from "./ascii-parts.js";
 import { stem } from "./stem.js";
 
 const WORD = /[\p{L}\p{M}\p{N}_]+/gu;
-const PLAIN_WORD = /^[a-z]{2,80}$/;
-const NOT_ASCII = /[^\w]/;
-const ASCII_PART = /[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+/g;
 const PART = /\p{Lu}+(?![\p{Ll}\p{M}])|\p{Lu}?[\p{Ll}\p{Lo}\p{Lm}\p{M}]+|\p{N}+/gu;
 const LATIN_ACCENT = /[\u0300-\u036f]/g;
 /** Scripts that put no space between words, or join particles to them. */
@@ -20,13 +18,13 @@ const STOP_WORDS = new Set(
 
 /** The terms of one run of letters, digits and `_`: `parseURLs` gives pars, url and parseurl. */
 export function termsOfWord(word: string): string[] {
-  if (PLAIN_WORD.test(word)) return STOP_WORDS.has(word) ? [] : [stem(word)];
-  if (!NOT_ASCII.test(word)) return termsOfIdentifier(word, ASCII_PART);
+  const bounds = asciiPartBounds(word);
+  if (bounds !== undefined) return termsOfAscii(word, bounds);
   const folded = word.normalize("NFKD").replace(LATIN_ACCENT, "").normalize("NFC");
   return folded
     .split(UNSPACED_RUN)
     .flatMap((run, position) =>
-      position % 2 === 1 ? characterPairs(run) : termsOfIdentifier(run, PART),
+      position % 2 === 1 ? characterPairs(run) : termsOfIdentifier(run),
     );
 }
 
@@ -34,15 +32,42 @@ export function termsOfText(text: string): string[] {
   return wordsOf(text).flatMap(termsOfWord);
 }
 
+const MOST_REMEMBERED_NAMES = 20_000;
+const termsByName = new Map<string, readonly string[]>();
+
+/** For the names of definitions and folders, which come again and again. */
+export function termsOfName(name: string): readonly string[] {
+  let terms = termsByName.get(name);
+  if (terms === undefined) {
+    if (termsByName.size === MOST_REMEMBERED_NAMES) termsByName.clear();
+    // Cut from a text, a string keeps all of that text alive. Its copy does not.
+    const copy = Buffer.from(name).toString();
+    termsByName.set(copy, (terms = termsOfText(copy)));
+  }
+  return terms;
+}
+
 export function wordsOf(text: string): string[] {
   return text.match(WORD) ?? [];
 }
 
-function termsOfIdentifier(identifier: string, partPattern: RegExp): string[] {
+function termsOfAscii(identifier: string, bounds: readonly number[]): string[] {
+  if (isNoise(identifier, bounds.length / 2)) return [];
+  const lower = identifier.toLowerCase();
+  const parts: string[] = [];
+  for (let at = 0; at < bounds.length; at += 2) parts.push(lower.slice(bounds[at], bounds[at + 1]));
+  return termsOfParts(parts);
+}
+
+function termsOfIdentifier(identifier: string): string[] {
   if (identifier.length > LONGEST_IDENTIFIER) return [];
-  const parts = identifier.match(partPattern)?.map((part) => part.toLowerCase()) ?? [];
-  if (looksRandom(identifier, parts)) return [];
-  const terms = parts.filter(isSearchable).map(stem);
+  const parts = identifier.match(PART)?.map((part) => part.toLowerCase()) ?? [];
+  return isNoise(identifier, parts.length) ? [] : termsOfParts(parts);
+}
+
+function termsOfParts(parts: readonly string[]): string[] {
+  const terms: string[] = [];
+  for (const part of parts) if (isSearchable(part)) terms.push(stem(part));
   // Joined without separators, so that `get_user` finds `getUser`.
   if (parts.length > 1) terms.push(stem(parts.join("")));
   return terms;
@@ -54,8 +79,8 @@ function isSearchable(part: string): boolean {
 }
 
 /** Hashes and base64 fall into many tiny parts, which would only swell the index. */
-function looksRandom(identifier: string, parts: readonly string[]): boolean {
-  return parts.length >= 7 && identifier.length < parts.length * 3;
+function isNoise({ length }: string, partCount: number): boolean {
+  return length > LONGEST_IDENTIFIER || (partCount >= 7 && length < partCount * 3);
 }
 
 function characterPairs(run: string): string[] {
@@ -64,7 +89,7 @@ function characterPairs(run: string): string[] {
   return characters.slice(1).map((character, position) => characters[position]! + character);
 }
 
-/** Of one identifier's terms, those of its parts. */
-export function withoutWhole(terms: readonly string[]): readonly string[] {
-  return terms.length > 2 ? terms.slice(0, -1) : terms;
+/** How many of one identifier's terms are those of its parts. The whole comes after them. */
+export function partCountOf(termCount: number): number {
+  return termCount > 2 ? termCount - 1 : termCount;
 }

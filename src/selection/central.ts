@@ -1,8 +1,7 @@
-import type { FileRole } from "../model/file-roles.js";
-import type { FileId } from "../model/files.js";
+import type { FileId, FileRole } from "../model/files.js";
 import { nameOf } from "../model/paths.js";
 import type { Corpus } from "./corpus.js";
-import { commitsByFile } from "./evidence/history.js";
+import { commitsChanging } from "./evidence/history.js";
 import { remembered } from "./remember.js";
 
 const ENTRY_POINT = /^(?:index|main|__main__|app|cli|server|lib|program)\.\w+$/i;
@@ -24,7 +23,7 @@ function standingOf(corpus: Corpus, file: FileId): Standing {
   return {
     importers: sourcesAt("linksTo"),
     imports: sourcesAt("linksFrom"),
-    changes: commitsByFile(corpus).get(file)?.length ?? 0,
+    changes: commitsChanging(corpus, file).length,
     isEntry: ENTRY_POINT.test(nameOf(path)) && path.split("/").length <= 3,
     isReadme: README.test(path),
   };

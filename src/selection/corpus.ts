@@ -1,5 +1,5 @@
-import { originOf, roleOf, type FileRole } from "../model/file-roles.js";
-import type { FileId } from "../model/files.js";
+import type { FileId, FileRole } from "../model/files.js";
+import { joined } from "../model/lists.js";
 import type { Postings, RepositoryIndex } from "../model/repository-index.js";
 
 interface Member {
@@ -19,8 +19,9 @@ export class Corpus {
   readonly fileOfChunk: Int32Array;
   readonly chunkLengths: Int32Array;
   readonly messageLengths: Int32Array;
-  readonly #roles: (FileRole | undefined)[];
-  readonly #owned: (boolean | undefined)[];
+  // A search asks these of every file, and the files' objects lie scattered in memory.
+  readonly #roles: FileRole[];
+  readonly #isOwn: boolean[];
 
   constructor(indexes: readonly RepositoryIndex[]) {
     const next = { firstFile: 0, firstChunk: 0, firstCommit: 0 };
@@ -31,11 +32,11 @@ export class Corpus {
       next.firstCommit += index.history.length;
     }
     this.files = indexes.length === 1 ? indexes[0]!.files : indexes.flatMap(({ files }) => files);
+    this.#roles = this.files.map((file) => file.role);
+    this.#isOwn = this.files.map((file) => file.origin === "own");
     this.fileOfChunk = this.#join((each) => shifted(each.index.words.fileOfChunk, each.firstFile));
     this.chunkLengths = this.#join(({ index }) => index.words.chunkLengths);
     this.messageLengths = this.#join(({ index }) => index.history.messageLengths);
-    this.#roles = new Array<FileRole | undefined>(this.files.length);
-    this.#owned = new Array<boolean | undefined>(this.files.length);
   }
 
   /** Which of the repositories holds a file, and the file's id there. */
@@ -50,11 +51,11 @@ export class Corpus {
   }
 
   roleOf(file: FileId): FileRole {
-    return (this.#roles[file] ??= roleOf(this.pathOf(file)));
+    return this.#roles[file]!;
   }
 
   isOwn(file: FileId): boolean {
-    return (this.#owned[file] ??= originOf(this.files[file]!) === "own");
+    return this.#isOwn[file]!;
   }
 
   /** Each once. The file behind a barrel stands in for the barrel. */
@@ -64,12 +65,17 @@ export class Corpus {
     return [...new Set(links.map((link) => link.file + file - place.file))];
   }
 
+  /** As in `WordIndex`, a later lookup may overwrite these, and those of fields and paths. */
   inChunks(term: string): Postings {
     return this.#joinPostings("firstChunk", (index) => index.words.inChunks(term));
   }
 
   inField(field: string, term: string): Postings {
     return this.#joinPostings("firstFile", (index) => index.words.inField(field, term));
+  }
+
+  inPaths(field: string, term: string): Postings {
+    return this.#joinPostings("firstFile", (index) => index.words.inPaths(field, term));
   }
 
   inMessages(term: string): Postings {
@@ -84,23 +90,19 @@ export class Corpus {
     first: Exclude<keyof Member, "index">,
     read: (index: RepositoryIndex) => Postings,
   ): Postings {
-    const postings = this.members.map(({ index }) => read(index));
+    if (this.members.length === 1) return read(this.members[0]!.index);
+    const postings = this.members.map((member) => {
+      const { units, counts } = read(member.index);
+      return { units: units.map((unit) => unit + member[first]), counts: counts.slice() };
+    });
     return {
-      units: this.#join((member, position) => shifted(postings[position]!.units, member[first])),
-      counts: this.#join((_, position) => postings[position]!.counts),
+      units: joined(postings.map(({ units }) => units)),
+      counts: joined(postings.map(({ counts }) => counts)),
     };
   }
 
-  #join(read: (member: Member, position: number) => Int32Array): Int32Array {
-    const parts = this.members.map(read);
-    if (parts.length === 1) return parts[0]!;
-    const joined = new Int32Array(parts.reduce((length, part) => length + part.length, 0));
-    let offset = 0;
-    for (const part of parts) {
-      joined.set(part, offset);
-      offset += part.length;
-    }
-    return joined;
+  #join(read: (member: Member) => Int32Array): Int32Array {
+    return joined(this.members.map(read));
   }
 }
 

@@ -8,9 +8,9 @@ const QUOTED_WORD = /"[^"]+"/g;
 /** What the strongest signals have to say about a file. */
 export function reasonFor(search: Search, { file, contributions }: Match): string {
   const clauses: string[] = [];
-  const signals = byStrength(contributions()).flatMap(([signal, added]) =>
-    added > 0 ? signal : [],
-  );
+  const signals = byStrength(contributions())
+    .filter((contribution) => contribution[1] > 0)
+    .map((contribution) => contribution[0]);
   signals.sort((left, right) => Number(right.exact ?? false) - Number(left.exact ?? false));
   for (const signal of signals) {
     const clause = signal.reason?.(search, file);

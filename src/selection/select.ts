@@ -137,6 +137,8 @@ function placed(
     const { member, file } = corpus.locate(choice.file);
     score = Math.min(score, Number(choice.score.toFixed(4)));
     const path = corpus.pathOf(choice.file);
-    return { ...choice, repository: repositories[member]!, file, path, score };
+    const { via, reason, signals } = choice;
+    const selected = { repository: repositories[member]!, file, path, score, via, reason };
+    return signals === undefined ? selected : { ...selected, signals };
   });
 }

@@ -5,8 +5,7 @@ import { mentionedFiles } from "./evidence/mentioned-files.js";
 import { pathScores } from "./evidence/paths.js";
 import { highest, strongest } from "./evidence/strongest.js";
 import { definedNames, symbolScores } from "./evidence/symbols.js";
-import { compoundScores, fileScores, passageScores } from "./evidence/text.js";
-import { rareWordScores, titlePassageScores } from "./evidence/text.js";
+import { textEvidence } from "./evidence/text.js";
 import { remembered } from "./remember.js";
 import type { Search } from "./search.js";
 
@@ -16,15 +15,13 @@ const OTHER_FILES = 40;
 /** A rough score for every file: positive for those that match the task at all. */
 export const roughScores = remembered((search: Search): Float32Array => {
   const total = new Float32Array(search.corpus.files.length);
-  const add = (scores: Float32Array, weight = 1): void => {
-    const scale = weight / (highest(scores) || 1);
-    for (let file = 0; file < total.length; file++) total[file]! += scores[file]! * scale;
-  };
-  add(fileScores(search));
-  add(rareWordScores(search), 0.5);
-  add(passageScores(search));
-  add(titlePassageScores(search));
-  add(compoundScores(search), 0.25);
+  const add = (scores: Float32Array, weight = 1): void => addScaled(total, scores, weight);
+  const text = textEvidence(search);
+  add(text.files);
+  add(text.rareWords, 0.5);
+  add(text.passages);
+  add(text.titlePassages);
+  add(text.compounds, 0.25);
   add(symbolScores(search), 0.5);
   add(pathScores(search));
   add(messageScores(search));
@@ -37,6 +34,14 @@ export const roughScores = remembered((search: Search): Float32Array => {
   }
   return total;
 });
+
+function addScaled(total: Float32Array, scores: Float32Array, highestBecomes: number): void {
+  let most = 0;
+  for (let file = 0; file < scores.length; file++) if (scores[file]! > most) most = scores[file]!;
+  if (most === 0) return;
+  const scale = highestBecomes / most;
+  for (let file = 0; file < total.length; file++) total[file]! += scores[file]! * scale;
+}
 
 /** Generated and vendored files stand behind all others, unless the task gives their path. */
 export function isForeign(search: Search, file: FileId): boolean {
@@ -56,7 +61,9 @@ export function shortlist(search: Search, atLeast: number): FileId[] {
     ...new Set([
       ...best(MAIN_FILES, (file) => isMain(search, file) && !isForeign(search, file)),
       ...best(OTHER_FILES, (file) => !isMain(search, file) && !isForeign(search, file)),
-      ...best(OTHER_FILES, (file) => isWanted(search, file)),
+      ...(search.task.wantedRoles.size > 0
+        ? best(OTHER_FILES, (file) => isWanted(search, file))
+        : []),
       ...best(OTHER_FILES, (file) => isForeign(search, file)),
     ]),
   ];

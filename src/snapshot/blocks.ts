@@ -1,4 +1,5 @@
-import { packNumbers, positionAtOrBefore, startsOf, unpackNumbers } from "./packing.js";
+import { startsOf } from "../model/lists.js";
+import { firstNumberOf, packNumbers, positionAtOrBefore, unpackNumbers } from "./packing.js";
 
 /** Holds the keys from `firstKey` up to the next block's. */
 export interface Block {
@@ -22,7 +23,7 @@ export class Blocks {
   private readonly contents: Uint8Array;
 
   constructor(packed: Uint8Array) {
-    const count = unpackNumbers(packed.subarray(0, 4))[0]!;
+    const count = firstNumberOf(packed);
     const directoryEnd = 4 * (2 * count + 2);
     const directory = unpackNumbers(packed.subarray(4, directoryEnd));
     this.firstKeys = directory.subarray(0, count);

@@ -1,4 +1,5 @@
-import { packJson, StringNumbers, unpackJson } from "./packing.js";
+import { listAt, type Lists, listsOf } from "../model/lists.js";
+import { packJson, packTable, unpackJson, unpackTable } from "./packing.js";
 
 export interface Commit {
   readonly id: string;
@@ -17,30 +18,48 @@ export type CommitParts = Record<
 
 /** By commit, but for `paths`, to which the numbers in `changed` and `renamed` point. */
 export interface CommitChanges {
+  /** In path order. */
   readonly paths: readonly string[];
-  readonly messageLengths: readonly number[];
-  readonly changedCounts: readonly number[];
-  readonly changed: readonly (readonly number[])[];
-  readonly renamed: readonly (readonly (readonly [from: number, to: number])[])[];
+  readonly messageLengths: Int32Array;
+  readonly changedCounts: Int32Array;
+  readonly changed: Lists;
+  /** Each rename is two items: the old path and the new. */
+  readonly renamed: Lists;
 }
 
+type Column = "messageLengths" | "changedCounts" | `${"changed" | "renamed"}${"" | "Starts"}`;
+
 export function packCommits(commits: readonly Commit[], postings: Uint8Array): CommitParts {
-  const paths = new StringNumbers();
-  const changed = commits.map((commit) => commit.paths.map((path) => paths.numberOf(path)));
-  const renamed = commits.map((commit) =>
-    commit.renames.map(([from, to]) => [paths.numberOf(from), paths.numberOf(to)] as const),
-  );
+  const changedPaths = commits.map((commit) => commit.paths);
+  const renamedPaths = commits.map((commit) => commit.renames.flat());
+  const paths = [...new Set([...changedPaths, ...renamedPaths].flat())].sort();
+  const numbers = new Map(paths.map((path, number) => [path, number]));
+  const numbered = (lists: readonly (readonly string[])[]): Lists =>
+    listsOf(lists.map((list) => list.map((path) => numbers.get(path)!)));
+  const [changed, renamed] = [numbered(changedPaths), numbered(renamedPaths)];
   return {
     commitIds: Buffer.from(commits.map((commit) => commit.id).join(""), "hex"),
     commitSubjects: packJson(commits.map((commit) => commit.subject)),
-    commitChanges: packJson({
-      paths: paths.list(),
+    commitChanges: packTable<string[], Column>(paths, {
       messageLengths: commits.map((commit) => commit.messageLength),
       changedCounts: commits.map((commit) => commit.changedCount),
-      changed,
-      renamed,
-    } satisfies CommitChanges),
+      changedStarts: changed.starts,
+      changed: changed.items,
+      renamedStarts: renamed.starts,
+      renamed: renamed.items,
+    }),
     commitPostings: postings,
+  };
+}
+
+function unpackChanges(packed: Uint8Array): CommitChanges {
+  const { values: paths, columns } = unpackTable<string[], Column>(packed);
+  return {
+    paths,
+    messageLengths: columns.messageLengths,
+    changedCounts: columns.changedCounts,
+    changed: { starts: columns.changedStarts, items: columns.changed },
+    renamed: { starts: columns.renamedStarts, items: columns.renamed },
   };
 }
 
@@ -71,18 +90,19 @@ export class CommitTable {
   }
 
   get changes(): CommitChanges {
-    return (this.storedChanges ??= unpackJson<CommitChanges>(this.parts.commitChanges));
+    return (this.storedChanges ??= unpackChanges(this.parts.commitChanges));
   }
 
   commitAt(row: number): Commit {
     const { paths, messageLengths, changedCounts, changed, renamed } = this.changes;
+    const moved = Array.from(listAt(renamed, row), (path) => paths[path]!);
     return {
       id: this.ids[row]!,
       subject: this.subjects[row]!,
       messageLength: messageLengths[row]!,
       changedCount: changedCounts[row]!,
-      paths: changed[row]!.map((path) => paths[path]!),
-      renames: renamed[row]!.map(([from, to]) => [paths[from]!, paths[to]!]),
+      paths: Array.from(listAt(changed, row), (path) => paths[path]!),
+      renames: moved.flatMap((from, at) => (at % 2 === 0 ? [[from, moved[at + 1]!] as const] : [])),
     };
   }
 }
@@ -100,6 +120,11 @@ export function runsOf(numbers: Iterable<number>): CommitRuns {
   return runs;
 }
 
-export function numbersOf(runs: CommitRuns): number[] {
-  return runs.flatMap(([first, length]) => Array.from({ length }, (_, step) => first + step));
+export function numbersOf(runs: CommitRuns): Int32Array {
+  const numbers = new Int32Array(runs.reduce((sum, [, length]) => sum + length, 0));
+  let end = 0;
+  for (const [first, length] of runs) {
+    for (let step = 0; step < length; step++) numbers[end++] = first + step;
+  }
+  return numbers;
 }

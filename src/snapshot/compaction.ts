@@ -1,12 +1,14 @@
 import { packBlocks } from "./blocks.js";
 import { type Commit, type CommitParts, packCommits, runsOf } from "./commits.js";
-import { type Document, type DocumentParts, packDocuments, type RecordKind } from "./documents.js";
+import { Contents } from "./contents.js";
+import { packDocuments } from "./document-table.js";
+import type { DocumentParts, RecordKind } from "./documents.js";
 import { changesBetween, type Entry, packEntryChanges } from "./entries.js";
 import { mergePostings } from "./inversion.js";
 import { packResolvedFiles } from "./link-table.js";
 import { recordBlocks } from "./records.js";
 import type { SegmentDocuments } from "./segment.js";
-import { entriesOf, Snapshot } from "./snapshot.js";
+import { Snapshot } from "./snapshot.js";
 import { saveSegment } from "./storage.js";
 import type { SnapshotStore } from "./store.js";
 
@@ -16,7 +18,7 @@ const SIZE_RATIO = 3;
 
 /** How many segments, from the base up, stay as they are. */
 function segmentsToKeep({ segments, bytes, contents }: Snapshot): number {
-  const inUse = new Set(contents.entries.map((entry) => entry.content)).size;
+  const inUse = contents.documentsInUse().reduce((sum, flag) => sum + flag, 0);
   if (segments.length > 1 && inUse < contents.documentCount / 2) return 0;
   const outgrown = segments[0]!.bytes < bytes / 2;
   if (segments.length <= MAX_SEGMENTS && !outgrown) return segments.length;
@@ -40,7 +42,7 @@ export async function mergeSegments(
   keep: number,
 ): Promise<Snapshot> {
   const kept = snapshot.segments.slice(0, keep);
-  const { documents, entries, documentParts } = mergeDocuments(snapshot, keep);
+  const { entries, documentParts } = mergeDocuments(snapshot, keep);
   const { commitCount, history, commitParts } = mergeCommits(snapshot, keep);
   const resolved = snapshot.files.flatMap((_, file) =>
     snapshot.graph.layerOfFile[file]! >= keep ? [snapshot.graph.resolvedFile(file)!] : [],
@@ -50,25 +52,25 @@ export async function mergeSegments(
     ...documentParts,
     ...commitParts,
     ...packResolvedFiles(resolved),
-    entries: packEntryChanges(changesBetween(entriesOf(kept), entries)),
+    ...packEntryChanges(changesBetween(new Contents(kept).entries(), entries)),
   };
-  return new Snapshot([...kept, await saveSegment(store, header, parts, documents)]);
+  return new Snapshot([...kept, await saveSegment(store, header, parts)]);
 }
 
 function mergeDocuments(
   { contents }: Snapshot,
   keep: number,
-): { documents: Document[]; entries: Entry[]; documentParts: DocumentParts } {
-  const inUse = new Set(contents.entries.map((entry) => entry.content));
+): { entries: Entry[]; documentParts: DocumentParts } {
+  const inUse = contents.documentsInUse();
   const newNumbers = new Map<Entry["content"], number>();
   const moved: { layer: SegmentDocuments; row: number }[] = [];
   let chunkCount = 0;
-  const postings = contents.layers.slice(keep).map((layer, position) => {
+  const postings = contents.layers.slice(keep).map(({ documents: layer }, position) => {
     const firstNumber = contents.documentStarts[keep + position]!;
-    const { starts, documentOf } = layer.chunks;
-    const newUnits = new Int32Array(documentOf.length).fill(-1);
-    for (let row = 0; row < layer.list.length; row++) {
-      if (!inUse.has(firstNumber + row)) continue;
+    const { starts, items } = layer.chunks;
+    const newUnits = new Int32Array(items.length).fill(-1);
+    for (let row = 0; row < layer.length; row++) {
+      if (inUse[firstNumber + row] === 0) continue;
       newNumbers.set(firstNumber + row, contents.documentStarts[keep]! + moved.length);
       moved.push({ layer, row });
       for (let at = starts[row]!; at < starts[row + 1]!; at++) newUnits[at] = chunkCount++;
@@ -76,17 +78,15 @@ function mergeDocuments(
     return { postings: layer.postings, newUnits };
   });
 
-  const documents = moved.map(({ layer, row }) => layer.list[row]!);
   const records = (kind: RecordKind): Uint8Array =>
     packBlocks(recordBlocks(moved.map(({ layer, row }) => layer.record(kind, row))));
   return {
-    documents,
-    entries: contents.entries.map((entry) => ({
+    entries: contents.entries().map((entry) => ({
       ...entry,
       content: newNumbers.get(entry.content) ?? entry.content,
     })),
     documentParts: {
-      documents: packDocuments(documents),
+      ...packDocuments(moved.map(({ layer, row }) => layer.documentAt(row))),
       postings: mergePostings(postings),
       definitions: records("definitions"),
       linkages: records("linkages"),
@@ -98,7 +98,7 @@ function mergeDocuments(
 function mergeCommits(
   { segments, history }: Snapshot,
   keep: number,
-): { commitCount: number; history: number[]; commitParts: CommitParts } {
+): { commitCount: number; history: Int32Array; commitParts: CommitParts } {
   const inUse = new Set(history.numbers);
   const newNumbers = new Map<number, number>();
   const commits: Commit[] = [];

@@ -1,27 +1,8 @@
 import type { Definition, DefinitionKind } from "../model/facts.js";
-import type { Degradation } from "../model/files.js";
 import type { ChunkTerms } from "../search/scanner.js";
 import { type Block, packBlocks } from "./blocks.js";
+import { type Document, type DocumentTableParts, packDocuments } from "./document-table.js";
 import { Inverter } from "./inversion.js";
-import { packJson, unpackJson } from "./packing.js";
-
-/** What is known of one content, read one way. Every file with that content shares it. */
-export interface Document {
-  readonly blob: string;
-  /** How the path said to read it: its language and manifest format. */
-  readonly reading: string;
-  readonly notText: "binary" | "lfs-pointer" | undefined;
-  readonly bytes: number;
-  readonly lines: number;
-  readonly utf8: boolean;
-  readonly redactions: number;
-  readonly degraded: Degradation | undefined;
-  readonly generated: boolean;
-  readonly manifestFormat: string | undefined;
-  readonly chunkLengths: readonly number[];
-  /** In the order of `FILE_FIELDS`. */
-  readonly fieldLengths: readonly number[];
-}
 
 export const RECORD_KINDS = ["definitions", "linkages", "manifests"] as const;
 
@@ -34,14 +15,10 @@ export interface DocumentBatch {
   readonly terms: ChunkTerms;
 }
 
-export type DocumentParts = Record<"documents" | "postings" | RecordKind, Uint8Array>;
+export type DocumentParts = DocumentTableParts & Record<"postings" | RecordKind, Uint8Array>;
 
 /** The field that finds a file by a name in its `Linkage.declares`. */
 export const DECLARES_FIELD = "(declares)";
-
-export function documentKey({ blob, reading }: Pick<Document, "blob" | "reading">): string {
-  return `${blob} ${reading}`;
-}
 
 export class DocumentsBuilder {
   readonly documents: Document[] = [];
@@ -64,53 +41,13 @@ export class DocumentsBuilder {
 
   finish(): DocumentParts {
     return {
-      documents: packDocuments(this.documents),
+      ...packDocuments(this.documents),
       postings: this.inverter.finish(),
       definitions: packBlocks(this.records.definitions),
       linkages: packBlocks(this.records.linkages),
       manifests: packBlocks(this.records.manifests),
     };
   }
-}
-
-type Columns = { [Name in keyof Document]: (Document[Name] | null)[] };
-
-// By column, since like values compress well side by side.
-export function packDocuments(documents: readonly Document[]): Uint8Array {
-  const column = <Name extends keyof Document>(name: Name): Document[Name][] =>
-    documents.map((document) => document[name]);
-  return packJson({
-    blob: column("blob"),
-    reading: column("reading"),
-    notText: column("notText"),
-    bytes: column("bytes"),
-    lines: column("lines"),
-    utf8: column("utf8"),
-    redactions: column("redactions"),
-    degraded: column("degraded"),
-    generated: column("generated"),
-    manifestFormat: column("manifestFormat"),
-    chunkLengths: column("chunkLengths"),
-    fieldLengths: column("fieldLengths"),
-  } satisfies Columns);
-}
-
-export function unpackDocuments(packed: Uint8Array): Document[] {
-  const columns = unpackJson<Columns>(packed);
-  return columns.blob.map((blob, row) => ({
-    blob: blob!,
-    reading: columns.reading[row]!,
-    notText: columns.notText[row] ?? undefined,
-    bytes: columns.bytes[row]!,
-    lines: columns.lines[row]!,
-    utf8: columns.utf8[row]!,
-    redactions: columns.redactions[row]!,
-    degraded: columns.degraded[row] ?? undefined,
-    generated: columns.generated[row]!,
-    manifestFormat: columns.manifestFormat[row] ?? undefined,
-    chunkLengths: columns.chunkLengths[row]!,
-    fieldLengths: columns.fieldLengths[row]!,
-  }));
 }
 
 type DefinitionRow = [
@@ -136,9 +73,13 @@ export function definitionsLine(definitions: readonly Definition[]): string {
 export function definitionsOfLine(record: string): Definition[] {
   if (record === "") return [];
   const rows = JSON.parse(record) as DefinitionRow[];
-  return rows.map(([name, kind, signature, line, moreLines, exported, parent]) => {
-    const endLine = line + moreLines;
-    const definition = { name, kind, signature, line, endLine, exported: exported === 1 };
-    return parent === undefined ? definition : { ...definition, parent };
+  // By position: taking a row apart runs its iterator, which is slow in code that has just started.
+  return rows.map((row) => {
+    const { 0: name, 1: kind, 2: signature, 3: line, 6: parent } = row;
+    const endLine = line + row[4];
+    const exported = row[5] === 1;
+    return parent === undefined
+      ? { name, kind, signature, line, endLine, exported }
+      : { name, kind, signature, line, endLine, exported, parent };
   });
 }

@@ -1,5 +1,12 @@
-import type { Origin, SkipReason } from "../model/files.js";
-import { packJson, unpackJson } from "./packing.js";
+import { originOfPath, roleOf } from "../model/file-roles.js";
+import type { FileRole, Origin, SkipReason } from "../model/files.js";
+import { type LanguageId, languageOf } from "../model/languages.js";
+import { folderOf } from "../model/paths.js";
+import { MODULE_FIELD, moduleNameOf, PATH_FIELD, termsOfPath } from "../search/path-terms.js";
+import { TermScanner } from "../search/scanner.js";
+import { Inverter } from "./inversion.js";
+import { distinctValues, packTable, unpackTable } from "./packing.js";
+import { PostingsReader } from "./postings.js";
 
 /** What is at one path. */
 export interface Entry {
@@ -9,65 +16,103 @@ export interface Entry {
   readonly declaredOrigin: Origin | undefined;
 }
 
-/** How a segment's paths differ from those of the segments below it. */
+/** How a segment's paths differ from those of the segments below it. Both are in path order. */
 export interface EntryChanges {
-  /** In path order. */
   readonly set: readonly Entry[];
   readonly removed: readonly string[];
 }
 
-type Columns = [
-  paths: string[],
-  contents: Entry["content"][],
-  origins: (Origin | 0)[],
-  removed: readonly string[],
-];
+export type EntryParts = Record<"entries" | "pathPostings", Uint8Array>;
 
-export function packEntryChanges({ set, removed }: EntryChanges): Uint8Array {
-  return packJson([
-    set.map((entry) => entry.path),
-    set.map((entry) => entry.content),
-    set.map((entry) => entry.declaredOrigin ?? 0),
-    removed,
-  ] satisfies Columns);
+/** What a path says of its file. It is judged once, when the entry is written. */
+export interface PathTraits {
+  readonly language: LanguageId;
+  readonly role: FileRole;
+  readonly origin: Origin;
+  readonly declaredOrigin: Origin | undefined;
 }
 
-export function unpackEntryChanges(packed: Uint8Array): EntryChanges {
-  const [paths, contents, origins, removed] = unpackJson<Columns>(packed);
-  const set = paths.map((path, row) => ({
-    path,
-    content: contents[row]!,
-    declaredOrigin: origins[row] || undefined,
-  }));
-  return { set, removed };
+interface Values {
+  readonly paths: readonly string[];
+  readonly removed: readonly string[];
+  readonly traits: readonly (PathTraits | SkipReason)[];
 }
 
-/** The position of the first entry whose path is not before `path`. */
-export function firstEntryFrom(entries: readonly { path: string }[], path: string): number {
-  let low = 0;
-  let high = entries.length;
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (entries[middle]!.path < path) low = middle + 1;
-    else high = middle;
+type Column = "documents" | "traits";
+
+function traitsOf({ path, content, declaredOrigin }: Entry): PathTraits | SkipReason {
+  if (typeof content !== "number") return content;
+  const origin = originOfPath(path);
+  return { language: languageOf(path), role: roleOf(path), origin, declaredOrigin };
+}
+
+function pathPostingsOf(entries: readonly Entry[]): Uint8Array {
+  const scanner = new TermScanner();
+  let folder = "";
+  let folderTerms: string[] = [];
+  for (const { path, content } of entries) {
+    if (typeof content === "number") {
+      if (folderOf(path) !== folder) folderTerms = termsOfPath((folder = folderOf(path)));
+      const name = moduleNameOf(path);
+      scanner.addTerm(MODULE_FIELD, name);
+      for (const term of folderTerms) scanner.addTerm(PATH_FIELD, term);
+      for (const term of termsOfPath(name)) scanner.addTerm(PATH_FIELD, term);
+    }
+    scanner.closeChunk();
   }
-  return low;
+  const inverter = new Inverter();
+  inverter.add(scanner.take());
+  return inverter.finish();
 }
 
-export function applyChanges(entries: readonly Entry[], changes: EntryChanges): readonly Entry[] {
-  if (entries.length === 0) return changes.set;
-  const merged: Entry[] = [];
-  let next = 0;
-  for (const entry of changes.set) {
-    const position = firstEntryFrom(entries, entry.path);
-    while (next < position) merged.push(entries[next++]!);
-    if (entries[next]?.path === entry.path) next++;
-    merged.push(entry);
+export function packEntryChanges({ set, removed }: EntryChanges): EntryParts {
+  const [traits, traitNumbers] = distinctValues(set.map(traitsOf));
+  const documents = set.map(({ content }) => (typeof content === "number" ? content : -1));
+  return {
+    entries: packTable<Values, Column>(
+      { paths: set.map((entry) => entry.path), removed, traits },
+      { documents, traits: traitNumbers },
+    ),
+    pathPostings: pathPostingsOf(set),
+  };
+}
+
+/** The paths that one segment set or removed, by column. */
+export class EntryTable {
+  readonly paths: readonly string[];
+  readonly removed: readonly string[];
+  /** By row; -1 where none was read. */
+  readonly documents: Int32Array;
+  /** Units are rows. */
+  readonly postings: PostingsReader;
+  private readonly traits: Values["traits"];
+  private readonly traitNumbers: Int32Array;
+
+  constructor(readonly parts: EntryParts) {
+    const { values, columns } = unpackTable<Values, Column>(parts.entries);
+    this.paths = values.paths;
+    this.removed = values.removed;
+    this.documents = columns.documents;
+    this.postings = new PostingsReader(parts.pathPostings);
+    this.traits = values.traits;
+    this.traitNumbers = columns.traits;
   }
-  while (next < entries.length) merged.push(entries[next++]!);
-  if (changes.removed.length === 0) return merged;
-  const removed = new Set(changes.removed);
-  return merged.filter((entry) => !removed.has(entry.path));
+
+  traitsAt(row: number): PathTraits | SkipReason {
+    return this.traits[this.traitNumbers[row]!]!;
+  }
+
+  entryAt(row: number): Entry {
+    const path = this.paths[row]!;
+    const traits = this.traitsAt(row);
+    return typeof traits === "string"
+      ? { path, content: traits, declaredOrigin: undefined }
+      : { path, content: this.documents[row]!, declaredOrigin: traits.declaredOrigin };
+  }
+}
+
+export function isSameEntry(left: Entry | undefined, right: Entry): boolean {
+  return left?.content === right.content && left.declaredOrigin === right.declaredOrigin;
 }
 
 /** Both lists are in path order. */
@@ -80,8 +125,7 @@ export function changesBetween(before: readonly Entry[], after: readonly Entry[]
       removed.push(before[next++]!.path);
     }
     const old = before[next]?.path === entry.path ? before[next++] : undefined;
-    const same = old?.content === entry.content && old.declaredOrigin === entry.declaredOrigin;
-    if (!same) set.push(entry);
+    if (!isSameEntry(old, entry)) set.push(entry);
   }
   while (next < before.length) removed.push(before[next++]!.path);
   return { set, removed };

@@ -1,95 +1,121 @@
-import type { FileId } from "../model/files.js";
+import type { FileId, IndexedFile } from "../model/files.js";
+import { joined, type Lists, startsOf } from "../model/lists.js";
 import type { History, Postings } from "../model/repository-index.js";
 import { BODY_FIELD, termKey } from "../search/term-key.js";
-import { type CommitTable, numbersOf } from "./commits.js";
-import type { Contents } from "./contents.js";
-import { positionAtOrBefore, startsOf } from "./packing.js";
-import { PostingList } from "./postings.js";
+import { type CommitChanges, numbersOf } from "./commits.js";
+import { positionAtOrBefore } from "./packing.js";
+import { positionsOf } from "./path-order.js";
+import { PostingList, readRenumbered } from "./postings.js";
 import type { Segment } from "./segment.js";
-import { postingsOf } from "./word-index.js";
 
-const stored = new PostingList();
 const found = new PostingList();
 
 export class LayeredHistory implements History {
   readonly length: number;
   /** By position. Commits are numbered through all segments, from the lowest. */
-  readonly numbers: readonly number[];
+  readonly numbers: Int32Array;
   /** By segment, and one more for the end. */
   readonly starts: Int32Array;
+  readonly messageLengths: Int32Array;
+  readonly changedCounts: Int32Array;
   /** By number; -1 for a commit that is no longer part of the history. */
   private readonly positions: Int32Array;
-  private lengths: Int32Array | undefined;
-  private files: readonly (readonly FileId[])[] | undefined;
+  private followed: Lists | undefined;
 
   constructor(
     private readonly segments: readonly Segment[],
-    private readonly contents: Contents,
+    private readonly files: readonly IndexedFile[],
   ) {
-    this.numbers = numbersOf(segments.at(-1)!.header.history);
-    this.length = this.numbers.length;
+    const numbers = (this.numbers = numbersOf(segments.at(-1)!.header.history));
+    this.length = numbers.length;
     this.starts = startsOf(segments.map((segment) => segment.commits.length));
     this.positions = new Int32Array(this.starts.at(-1)!).fill(-1);
-    this.numbers.forEach((number, position) => (this.positions[number] = position));
+    this.messageLengths = new Int32Array(numbers.length);
+    this.changedCounts = new Int32Array(numbers.length);
+    const lengths = joined(segments.map(({ commits }) => commits.changes.messageLengths));
+    const counts = joined(segments.map(({ commits }) => commits.changes.changedCounts));
+    for (let position = 0; position < numbers.length; position++) {
+      const number = numbers[position]!;
+      this.positions[number] = position;
+      this.messageLengths[position] = lengths[number]!;
+      this.changedCounts[position] = counts[number]!;
+    }
   }
 
-  get messageLengths(): Int32Array {
-    return (this.lengths ??= Int32Array.from(this.numbers, (_, commit) => {
-      const { table, row } = this.locate(commit);
-      return table.changes.messageLengths[row]!;
-    }));
+  get changedFiles(): Lists {
+    return (this.followed ??= this.followRenames());
   }
 
   inMessages(term: string): Postings {
-    const key = termKey(BODY_FIELD, term);
-    found.length = 0;
-    this.segments.forEach((segment, layer) => {
-      segment.messages.read(key, stored);
-      for (let at = 0; at < stored.length; at++) {
-        const position = this.positions[this.starts[layer]! + stored.units[at]!]!;
-        if (position >= 0) found.push(position, stored.counts[at]!);
-      }
-    });
-    return postingsOf(found);
-  }
-
-  filesOf(commit: number): readonly FileId[] {
-    return (this.files ??= this.followRenames())[commit]!;
-  }
-
-  changedCount(commit: number): number {
-    const { table, row } = this.locate(commit);
-    return table.changes.changedCounts[row]!;
+    const readers = this.segments.map((segment) => segment.messages);
+    readRenumbered(termKey(BODY_FIELD, term), readers, this.starts, this.positions, found);
+    const { units, counts, length } = found;
+    return { units: units.slice(0, length), counts: counts.slice(0, length) };
   }
 
   subject(commit: number): string {
-    const { table, row } = this.locate(commit);
-    return table.subjects[row]!;
-  }
-
-  private locate(commit: number): { table: CommitTable; row: number } {
     const number = this.numbers[commit]!;
     const layer = positionAtOrBefore(this.starts, number);
-    return { table: this.segments[layer]!.commits, row: number - this.starts[layer]! };
+    return this.segments[layer]!.commits.subjects[number - this.starts[layer]!]!;
   }
 
   /** Walks back in time, so that each rename is known before the commits that used the old name. */
-  private followRenames(): FileId[][] {
-    const renamedTo = new Map<string, FileId | undefined>();
-    const fileNow = (path: string): FileId | undefined =>
-      renamedTo.has(path) ? renamedTo.get(path) : this.contents.fileAt(path);
-
-    return this.numbers.map((_, commit) => {
-      const { table, row } = this.locate(commit);
-      const { paths, changed, renamed } = table.changes;
-      const files: FileId[] = [];
-      for (const path of changed[row]!) {
-        const file = fileNow(paths[path]!);
-        if (file !== undefined && !files.includes(file)) files.push(file);
+  private followRenames(): Lists {
+    const tables = this.segments.map(({ commits }) => commits.changes);
+    const names = new PathsNow(tables, this.files);
+    const starts = new Int32Array(this.length + 1);
+    const items = new Int32Array(
+      tables.reduce((sum, { changed }) => sum + changed.items.length, 0),
+    );
+    const lastCommitOf = new Int32Array(this.files.length).fill(-1);
+    let end = 0;
+    for (let commit = 0; commit < this.length; commit++) {
+      const layer = positionAtOrBefore(this.starts, this.numbers[commit]!);
+      const row = this.numbers[commit]! - this.starts[layer]!;
+      const { changed, renamed } = tables[layer]!;
+      const fileOfPath = names.files[layer]!;
+      for (let at = changed.starts[row]!; at < changed.starts[row + 1]!; at++) {
+        const file = fileOfPath[changed.items[at]!]!;
+        if (file < 0 || lastCommitOf[file] === commit) continue;
+        lastCommitOf[file] = commit;
+        items[end++] = file;
       }
-      const moves = renamed[row]!.map(([from, to]) => [paths[from]!, fileNow(paths[to]!)] as const);
-      for (const [from, file] of moves) renamedTo.set(from, file);
-      return files;
-    });
+      starts[commit + 1] = end;
+      if (renamed.starts[row] !== renamed.starts[row + 1]) names.undoRenames(layer, row);
+    }
+    return { starts, items: items.subarray(0, end) };
+  }
+}
+
+/** Which of today's files each path stands for, at one moment of the walk. */
+class PathsNow {
+  /** By layer, then by that layer's path number; -1 for none. */
+  readonly files: readonly Int32Array[];
+  private readonly numbers: (Map<string, number> | undefined)[] = [];
+
+  constructor(
+    private readonly tables: readonly CommitChanges[],
+    files: readonly IndexedFile[],
+  ) {
+    this.files = tables.map(({ paths }) => positionsOf(files, paths));
+  }
+
+  undoRenames(layer: number, row: number): void {
+    const { paths, renamed } = this.tables[layer]!;
+    const moves: [from: number, file: FileId][] = [];
+    for (let at = renamed.starts[row]!; at < renamed.starts[row + 1]!; at += 2) {
+      moves.push([renamed.items[at]!, this.files[layer]![renamed.items[at + 1]!]!]);
+    }
+    for (const [from, file] of moves) {
+      this.files.forEach((files, other) => {
+        const number = other === layer ? from : this.numberIn(other, paths[from]!);
+        if (number !== undefined) files[number] = file;
+      });
+    }
+  }
+
+  private numberIn(layer: number, path: string): number | undefined {
+    this.numbers[layer] ??= new Map(this.tables[layer]!.paths.map((each, at) => [each, at]));
+    return this.numbers[layer].get(path);
   }
 }

@@ -1,8 +1,8 @@
-import type { FileId } from "../model/files.js";
+import type { FileId, IndexedFile } from "../model/files.js";
 import type { Neighbour, UnresolvedImport } from "../model/links.js";
-import type { Contents } from "./contents.js";
+import { startsOf } from "../model/lists.js";
 import { linkOfLabel, type LinkTable, type ResolvedFile } from "./link-table.js";
-import { startsOf } from "./packing.js";
+import { positionsOf } from "./path-order.js";
 
 /** File f has the neighbours from `starts[f]` up to `starts[f + 1]`. */
 interface Adjacency {
@@ -25,7 +25,7 @@ function neighboursOf({ starts, files, labels }: Adjacency, file: FileId): Neigh
 function reversed(forward: Adjacency): Adjacency {
   const fileCount = forward.starts.length - 1;
   const sizes = new Int32Array(fileCount);
-  for (const to of forward.files) sizes[to]!++;
+  for (let at = 0; at < forward.files.length; at++) sizes[forward.files[at]!]!++;
   const starts = startsOf(sizes);
   const next = starts.slice();
   const files = new Int32Array(forward.files.length);
@@ -52,12 +52,12 @@ export class LinkGraph {
 
   constructor(
     private readonly tables: readonly LinkTable[],
-    contents: Contents,
+    indexed: readonly IndexedFile[],
   ) {
-    this.layerOfFile = new Int32Array(contents.files.length).fill(-1);
-    this.rowOfFile = new Int32Array(contents.files.length);
+    this.layerOfFile = new Int32Array(indexed.length).fill(-1);
+    this.rowOfFile = new Int32Array(indexed.length);
     this.filesOfPaths = tables.map((table, layer) => {
-      const files = new Int32Array(table.paths.map((path) => contents.fileAt(path) ?? -1));
+      const files = positionsOf(indexed, table.paths);
       for (let row = 0; row < table.rowCount; row++) {
         if (files[row]! < 0) continue;
         this.layerOfFile[files[row]!] = layer;
@@ -71,14 +71,20 @@ export class LinkGraph {
     return neighboursOf(this.adjacency(), file);
   }
 
+  linkCountFrom(file: FileId): number {
+    const { starts } = this.adjacency();
+    return starts[file + 1]! - starts[file]!;
+  }
+
   linksTo(file: FileId): Neighbour[] {
     return neighboursOf((this.backward ??= reversed(this.adjacency())), file);
   }
 
   edgeCount(): number {
     let count = 0;
-    for (const label of this.adjacency().labels) {
-      if (LINK_OF_LABEL[label]!.reach !== "behind-barrel") count++;
+    const { labels } = this.adjacency();
+    for (let at = 0; at < labels.length; at++) {
+      if (LINK_OF_LABEL[labels[at]!]!.reach !== "behind-barrel") count++;
     }
     return count;
   }

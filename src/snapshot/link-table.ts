@@ -5,7 +5,8 @@ import {
   type Resolution,
   type UnresolvedImport,
 } from "../model/links.js";
-import { packJson, startsOf, StringNumbers, unpackJson } from "./packing.js";
+import { startsOf } from "../model/lists.js";
+import { packJson, packTable, StringNumbers, unpackJson, unpackTable } from "./packing.js";
 import { packQuestions, type Questions, QuestionTable } from "./question-table.js";
 
 export interface ResolvedFile extends Resolution {
@@ -15,7 +16,7 @@ export interface ResolvedFile extends Resolution {
 
 export type LinkParts = Record<"links" | "unresolved" | "questions", Uint8Array>;
 
-type Columns = [paths: string[], linkCounts: number[], targets: number[], labels: number[]];
+type Column = "starts" | "targets" | "labels";
 
 function labelOf({ kind, reach }: Link): number {
   return EDGE_KINDS.indexOf(kind) * REACHES.length + REACHES.indexOf(reach);
@@ -33,10 +34,14 @@ export function packResolvedFiles(files: readonly ResolvedFile[]): LinkParts {
   for (const file of files) paths.numberOf(file.path);
   const links = files.flatMap((file) => file.links);
   const targets = links.map((link) => paths.numberOf(link.to));
-  const linkCounts = files.map((file) => file.links.length);
+  const starts = startsOf(files.map((file) => file.links.length));
 
   return {
-    links: packJson([paths.list(), linkCounts, targets, links.map(labelOf)] satisfies Columns),
+    links: packTable<string[], Column>(paths.list(), {
+      starts,
+      targets,
+      labels: links.map(labelOf),
+    }),
     unresolved: packJson(files.map((file) => file.unresolved)),
     questions: packQuestions(files.map((file) => file.questions)),
   };
@@ -50,17 +55,17 @@ export class LinkTable {
   /** Row r has the links from `linkStarts[r]` up to `linkStarts[r + 1]`. */
   readonly linkStarts: Int32Array;
   readonly targets: Int32Array;
-  readonly labels: Uint8Array;
+  readonly labels: Int32Array;
   private unresolved: readonly UnresolvedImport[][] | undefined;
   private questionTable: QuestionTable | undefined;
 
   constructor(private readonly parts: LinkParts) {
-    const [paths, linkCounts, targets, labels] = unpackJson<Columns>(parts.links);
+    const { values: paths, columns } = unpackTable<string[], Column>(parts.links);
     this.paths = paths;
-    this.rowCount = linkCounts.length;
-    this.linkStarts = startsOf(linkCounts);
-    this.targets = new Int32Array(targets);
-    this.labels = new Uint8Array(labels);
+    this.rowCount = columns.starts.length - 1;
+    this.linkStarts = columns.starts;
+    this.targets = columns.targets;
+    this.labels = columns.labels;
   }
 
   unresolvedAt(row: number): readonly UnresolvedImport[] {

@@ -1,6 +1,7 @@
 // A block is a run of terms in key order. A term is two varints (the gap from the key before, the
 // length of its list in bytes) and its list. A posting is one varint, the gap from the unit before
 // with the count in its two low bits; a count above three follows in a byte of its own.
+import type { Postings } from "../model/repository-index.js";
 import { type Block, Blocks, packBlocks } from "./blocks.js";
 
 const BLOCK_BYTES = 512;
@@ -28,6 +29,12 @@ export class PostingList {
     if (this.length === this.units.length) this.reserve(1);
     this.units[this.length] = unit;
     this.counts[this.length++] = count;
+  }
+
+  /** Until the list is next filled. */
+  view(): Postings {
+    const { units, counts, length } = this;
+    return { units: units.subarray(0, length), counts: counts.subarray(0, length) };
   }
 }
 
@@ -137,14 +144,21 @@ export class PostingsReader {
   private decode(byteLength: number, list: PostingList): void {
     list.reserve(byteLength);
     const { units, counts } = list;
-    const end = this.at + byteLength;
+    const { bytes } = this;
+    let { at } = this;
+    const end = at + byteLength;
     let length = 0;
     let unit = 0;
-    while (this.at < end) {
-      const value = this.varint();
+    // The innermost loop of every search, so the varint is read in place.
+    while (at < end) {
+      let value = bytes[at++]!;
+      for (let shift = 7, last = value; last > 0x7f; shift += 7) {
+        last = bytes[at++]!;
+        value = (value & ((1 << shift) - 1)) | (last << shift);
+      }
       const countBits = value & 3;
       units[length] = unit += value >>> 2;
-      counts[length++] = countBits === COUNT_FOLLOWS ? this.bytes[this.at++]! : countBits + 1;
+      counts[length++] = countBits === COUNT_FOLLOWS ? bytes[at++]! : countBits + 1;
     }
     list.length = length;
   }
@@ -155,6 +169,28 @@ export class PostingsReader {
       const byte = this.bytes[this.at++]!;
       value |= (byte & 0x7f) << shift;
       if (byte < 0x80) return value >>> 0;
+    }
+  }
+}
+
+const stored = new PostingList();
+
+/** Fills `list` from all layers. `newUnits` is by unit through the layers; -1 drops one. */
+export function readRenumbered(
+  key: number,
+  readers: readonly PostingsReader[],
+  starts: Int32Array,
+  newUnits: Int32Array,
+  list: PostingList,
+): void {
+  list.length = 0;
+  for (let layer = 0; layer < readers.length; layer++) {
+    readers[layer]!.read(key, stored);
+    const { units, counts, length } = stored;
+    const first = starts[layer]!;
+    for (let at = 0; at < length; at++) {
+      const unit = newUnits[first + units[at]!]!;
+      if (unit >= 0) list.push(unit, counts[at]!);
     }
   }
 }

@@ -4,7 +4,6 @@ import type { Neighbour, UnresolvedImport } from "../model/links.js";
 import type { ManifestDigest } from "../model/manifest-digest.js";
 import type { RepositoryIndex, WordIndex } from "../model/repository-index.js";
 import { Contents } from "./contents.js";
-import { applyChanges, type Entry } from "./entries.js";
 import { LayeredHistory } from "./history.js";
 import { LinkGraph } from "./link-graph.js";
 import type { Segment, SnapshotLabel } from "./segment.js";
@@ -16,10 +15,6 @@ const ID_SEPARATOR = "+";
 
 export function segmentIdsOf(id: SnapshotId): string[] {
   return id.split(ID_SEPARATOR);
-}
-
-export function entriesOf(segments: readonly Segment[]): readonly Entry[] {
-  return segments.reduce<readonly Entry[]>((below, top) => applyChanges(below, top.entries), []);
 }
 
 /** A base segment and the deltas above it. It is wholly in memory and needs no closing. */
@@ -37,10 +32,7 @@ export class Snapshot implements RepositoryIndex {
 
   constructor(
     readonly segments: readonly Segment[],
-    readonly contents: Contents = new Contents(
-      segments.map((segment) => segment.documents),
-      entriesOf(segments),
-    ),
+    readonly contents: Contents = new Contents(segments),
   ) {
     const { commit, uncommitted, fromCommit, rules } = segments.at(-1)!.header;
     this.id = segments.map((segment) => segment.id).join(ID_SEPARATOR);
@@ -57,13 +49,13 @@ export class Snapshot implements RepositoryIndex {
   }
 
   get history(): LayeredHistory {
-    return (this.layeredHistory ??= new LayeredHistory(this.segments, this.contents));
+    return (this.layeredHistory ??= new LayeredHistory(this.segments, this.files));
   }
 
   get graph(): LinkGraph {
     return (this.linkGraph ??= new LinkGraph(
       this.segments.map((segment) => segment.links),
-      this.contents,
+      this.files,
     ));
   }
 
@@ -85,6 +77,10 @@ export class Snapshot implements RepositoryIndex {
 
   linksFrom(file: FileId): readonly Neighbour[] {
     return this.graph.linksFrom(file);
+  }
+
+  linkCountFrom(file: FileId): number {
+    return this.graph.linkCountFrom(file);
   }
 
   linksTo(file: FileId): readonly Neighbour[] {

@@ -1,9 +1,8 @@
 import { randomBytes } from "node:crypto";
 import { readFile, rm, writeFile } from "node:fs/promises";
 import { MadebookError, messageOf, systemCodeOf } from "../model/errors.js";
-import type { Document } from "./documents.js";
 import { decodeSegment, encodeSegment, unreadableSnapshot } from "./segment-file.js";
-import { Segment, type SegmentHeader, type SegmentParts } from "./segment.js";
+import { type Layer, Segment, type SegmentHeader, type SegmentParts } from "./segment.js";
 import { segmentIdsOf, Snapshot, type SnapshotId } from "./snapshot.js";
 import type { SnapshotStore } from "./store.js";
 
@@ -24,7 +23,7 @@ export async function saveSegment(
   store: SnapshotStore,
   header: SegmentHeader,
   parts: SegmentParts,
-  documents: readonly Document[],
+  decoded?: Layer,
 ): Promise<Segment> {
   const id = randomBytes(8).toString("hex");
   let draft: string | undefined;
@@ -36,7 +35,7 @@ export async function saveSegment(
     if (draft !== undefined) await rm(draft, { force: true });
     throw storageFailure("write the snapshot", error);
   }
-  return new Segment(id, header, parts, documents);
+  return new Segment(id, header, parts, decoded);
 }
 
 export async function loadSegment(store: SnapshotStore, id: string): Promise<Segment> {

@@ -1,9 +1,14 @@
 import type { SkippedFile } from "../model/files.js";
-import { foldersAbove, isInside, nameOf } from "../model/paths.js";
+import { foldersAbove, isInside } from "../model/paths.js";
+import { readDifferences } from "./git/differences.js";
 import type { GitObjects } from "./git/objects.js";
 import { readTree, type TreeEntry } from "./git/tree.js";
-import { PathRules, pathIn, RULE_FILE_BYTES, RULE_FILE_NAMES } from "./listing/path-rules.js";
-import type { Listing, ListingRules, Source, SourceFile } from "./source.js";
+import { MOST_CHANGES } from "./listing/limits.js";
+import { isRuleFile, PathRules, RULE_FILE_BYTES, ruleFilesIn } from "./listing/path-rules.js";
+import type { Bookmark, Listing, ListingRules, Source, SourceFile } from "./source.js";
+
+/** Below the 32,767 characters that Windows allows. */
+const LONGEST_COMMAND = 30_000;
 
 /** A repository without commits. */
 export const EMPTY_SOURCE: Source = {
@@ -21,7 +26,8 @@ export function commitSource(objects: GitObjects, commit: string, branch: string
     commit,
     branch,
     immutable: true,
-    list: (rules) => listCommit(objects, commit, rules),
+    list: async (rules, since) =>
+      (await listChanges(objects, commit, rules, since)) ?? listCommit(objects, commit, rules),
     read: (files, maxBytes) => objects.read(files, maxBytes),
     ancestors: (limit) => objects.ancestors(commit, limit),
     readCommits: (ids) => objects.readCommits(ids),
@@ -34,13 +40,39 @@ async function listCommit(
   rules: ListingRules,
 ): Promise<Listing> {
   const { git, folder } = objects;
-  const ruleFilesAbove = foldersAbove(folder).flatMap((above) =>
-    RULE_FILE_NAMES.map((name) => pathIn(above, name)),
-  );
-  const wanted = folder === "" ? [] : [`${folder}/`, ...ruleFilesAbove];
+  const wanted = folder === "" ? [] : [`${folder}/`, ...ruleFilesIn(foldersAbove(folder))];
   const tree = await readTree(git, commit, wanted, rules.limits);
-  const pathRules = await readRuleFiles(objects, tree, rules);
+  return listingOf(tree, folder, await readRuleFiles(objects, tree, rules));
+}
 
+/** Undefined where everything has to be listed, as when the clone lacks the earlier commit. */
+async function listChanges(
+  objects: GitObjects,
+  commit: string,
+  rules: ListingRules,
+  since: Bookmark | undefined,
+): Promise<Listing | undefined> {
+  const { git, folder } = objects;
+  if (since === undefined || since.checkout !== undefined || folder !== "") return undefined;
+  // Folders are listed to be counted: a few objects can expand to billions of empty ones.
+  const args = ["diff-tree", "-r", "-t", "-z", since.commit, commit, "--"];
+  const changes = await readDifferences(git, args, rules.limits, MOST_CHANGES);
+  if (!changes || changes.some(({ path, isExact }) => isRuleFile(path) || !isExact)) {
+    return undefined;
+  }
+  const only = changes.map(({ path }) => path);
+  const wanted = ruleFilesIn([...new Set(["", ...only.flatMap(foldersAbove)])]);
+  if (wanted.join(" ").length > LONGEST_COMMAND) return undefined;
+  const ruleFiles = await readTree(git, commit, wanted, rules.limits);
+  const tree = new Map(changes.flatMap(({ path, after }) => (after ? [[path, after]] : [])));
+  return { ...listingOf(tree, "", await readRuleFiles(objects, ruleFiles, rules)), only };
+}
+
+function listingOf(
+  tree: ReadonlyMap<string, TreeEntry>,
+  folder: string,
+  pathRules: PathRules,
+): Listing {
   const files: SourceFile[] = [];
   const skipped: SkippedFile[] = [];
   for (const [fullPath, { kind, id }] of tree) {
@@ -60,8 +92,7 @@ async function readRuleFiles(
 ): Promise<PathRules> {
   const ruleFiles: SourceFile[] = [];
   for (const [path, { kind, id }] of tree) {
-    if (kind === "file" && RULE_FILE_NAMES.includes(nameOf(path)))
-      ruleFiles.push({ path, blob: id });
+    if (kind === "file" && isRuleFile(path)) ruleFiles.push({ path, blob: id });
   }
   const pathRules = new PathRules(rules);
   for await (const content of objects.read(ruleFiles, RULE_FILE_BYTES)) {

@@ -9,7 +9,8 @@ export interface Source {
   readonly branch: string | null;
   /** The listing depends on `commit` alone, so a snapshot of that commit is current. */
   readonly immutable: boolean;
-  list(rules: ListingRules): Promise<Listing>;
+  /** With the bookmark of a listing under the same rules, it may list only what has changed. */
+  list(rules: ListingRules, since?: Bookmark): Promise<Listing>;
   /** Yields each file once, in the order given. A file over `maxBytes` is not loaded. */
   read(files: readonly SourceFile[], maxBytes: number): AsyncIterable<FileContent>;
   /** Ids of `commit` and its ancestors in `git rev-list` order; fewer in a shallow clone. */
@@ -31,6 +32,25 @@ export interface Listing {
   readonly skipped: readonly SkippedFile[];
   /** The files differ from the commit's. */
   readonly uncommitted: boolean;
+  /** When given, only these paths were looked at. All others are as they were at the bookmark. */
+  readonly only?: readonly string[] | undefined;
+  /** For a checkout. A commit's bookmark is the commit. */
+  readonly bookmark?: Bookmark | undefined;
+}
+
+/** Where a listing left off. It is stored as JSON. */
+export interface Bookmark {
+  readonly commit: string;
+  readonly checkout?: {
+    /** Tells one version of git's index file from another. */
+    readonly index: string;
+    readonly ruleFiles: readonly string[];
+    /** Tracked files that git does not compare with the disk. */
+    readonly unchecked: readonly string[];
+    /** The paths to look at whatever git says: those in its index, and the others. */
+    readonly tracked: readonly string[];
+    readonly others: readonly string[];
+  };
 }
 
 export interface SourceFile {
@@ -39,6 +59,8 @@ export interface SourceFile {
   readonly blob: string;
   /** From `linguist-generated` and `linguist-vendored` in `.gitattributes`. */
   readonly declaredOrigin?: Origin;
+  /** The content, where listing had to read it. It spares `read` the work. */
+  readonly bytes?: Uint8Array | undefined;
 }
 
 /** `file.blob` is the id of what was read: a file on disk can change after it is listed. */

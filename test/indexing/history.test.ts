@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { indexSource } from "../../src/indexing/index-source.js";
 import { DEFAULT_LIMITS } from "../../src/model/limits.js";
+import { listAt } from "../../src/model/lists.js";
 import { termsOfText } from "../../src/search/terms.js";
 import { mergeSegments } from "../../src/snapshot/compaction.js";
 import { openSnapshot } from "../../src/snapshot/storage.js";
@@ -22,7 +23,7 @@ async function index(repository, { ref = "HEAD", previous = undefined, limit = 5
 function pathsOfCommitsSaying(snapshot, word: string) {
   const { units } = snapshot.history.inMessages(termsOfText(word)[0]);
   return [...units].map((commit) =>
-    snapshot.history.filesOf(commit).map((file) => snapshot.files[file].path),
+    Array.from(listAt(snapshot.history.changedFiles, commit), (file) => snapshot.files[file].path),
   );
 }
 

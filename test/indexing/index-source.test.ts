@@ -114,10 +114,10 @@ test.each([
     "generated",
   ],
   ["a.js", "var a=1;".repeat(1000), "generated"],
-  ["a.ts", `// Writes the generated file.\nconst header = "@generated";`, undefined],
-  ["a.md", "A long paragraph. ".repeat(1000), undefined],
+  ["a.ts", `// Writes the generated file.\nconst header = "@generated";`, "own"],
+  ["a.md", "A long paragraph. ".repeat(1000), "own"],
 ])("the content of %s says who wrote it (%#)", async (path, text, origin) => {
-  expect((await factsOf(path, text)).file.declaredOrigin).toBe(origin);
+  expect((await factsOf(path, text)).file.origin).toBe(origin);
 });
 
 test("bodies come through the gate, and only for what the index holds", async () => {

@@ -44,6 +44,15 @@ test("several processes, shared by two runs, build the index that one does", asy
   }
 });
 
+test("stopping idle processes spares the batches under way, and later runs", async () => {
+  pool = new ParserPool(3);
+  const expected = answersOf(await indexOf(modules), ["refund"]);
+  const job = { source: inlineSource(modules), store: sharedStore(), settings: DEFAULT_SETTINGS };
+  const { snapshot } = await indexSource({ ...job, pool, onProgress: () => pool.stopIdle() });
+  expect(answersOf(snapshot, ["refund"])).toEqual(expected);
+  expect(answersOf(await index(modules), ["refund"])).toEqual(expected);
+});
+
 test("a file that brings its parser down keeps its words, and costs no other file", async () => {
   pool = new ParserPool(2, crashingParser(`has("poison") && !batch.wordsOnly`));
   const snapshot = await index({ ...modules, "m7.ts": "export const poison = 1;" });

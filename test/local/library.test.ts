@@ -46,6 +46,17 @@ test("a repository answers from the state that it was opened in", async () => {
   }
 });
 
+test("`.gitattributes` outranks a file's path in saying whose it is", async () => {
+  const refund = "export function refund() {}";
+  const checkout = createRepository({ "src/refund.ts": refund, "vendor/refund.ts": refund });
+  const home = temporaryFolder();
+  const first = async () =>
+    (await (await indexRepository(checkout.path, { home })).select("refund")).files[0].path;
+  expect(await first()).toBe("src/refund.ts");
+  checkout.write({ ".gitattributes": "vendor/* -linguist-vendored\nsrc/* linguist-vendored" });
+  expect(await first()).toBe("vendor/refund.ts");
+});
+
 test("each branch starts from its own snapshot, and a new one from the latest", async () => {
   const checkout = createRepository(SHOP);
   const home = temporaryFolder();

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { originOf, roleOf } from "../../src/model/file-roles.js";
+import { originOfPath, roleOf } from "../../src/model/file-roles.js";
 
 const PATHS_BY_ROLE = {
   source:
@@ -21,13 +21,11 @@ test.each(Object.entries(PATHS_BY_ROLE))("%s: %s", (role, paths) => {
 });
 
 test.each([
-  [{ path: "node_modules/a/index.js" }, "vendored"],
-  [{ path: "lib/vendor/a.go" }, "vendored"],
-  [{ path: "app.min.js" }, "generated"],
-  [{ path: "pnpm-lock.yaml" }, "generated"],
-  [{ path: "api.pb.go" }, "generated"],
-  [{ path: "a.js", degraded: "minified" }, "generated"],
-  [{ path: "vendor/a.js", declaredOrigin: "own" }, "own"],
-  [{ path: "dist/a.ts" }, "own"],
-  [{ path: "env/build/target/a.py" }, "own"],
-])("%j is %s", (file, origin) => expect(originOf(file)).toBe(origin));
+  ["node_modules/a/index.js", "vendored"],
+  ["lib/vendor/a.go", "vendored"],
+  ["app.min.js", "generated"],
+  ["pnpm-lock.yaml", "generated"],
+  ["api.pb.go", "generated"],
+  ["dist/a.ts", "own"],
+  ["env/build/target/a.py", "own"],
+])("%j is %s", (path, origin) => expect(originOfPath(path)).toBe(origin));

@@ -277,6 +277,7 @@ describe("for any task", () => {
     const backwards = overriding(shop, {
       words: overriding(words, {
         inChunks: reversed((term) => words.inChunks(term)),
+        inPaths: reversed((field, term) => words.inPaths(field, term)),
         inField: reversed((field, term) => words.inField(field, term)),
       }),
       history: overriding(history, { inMessages: reversed((term) => history.inMessages(term)) }),

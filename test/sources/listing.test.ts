@@ -235,7 +235,8 @@ test("nothing is read through a symlink or a pipe that took a tracked path's pla
     "late.ts": "",
   });
 
-  const { files } = await list(source);
+  // As for a file whose bytes the listing did not keep.
+  const files = (await list(source)).files.map(({ path, blob }) => ({ path, blob }));
   repository.write({ "late.ts": { symlink: join(outside, "a.ts") } });
   const kinds = [];
   for await (const content of source.read(files, 100)) kinds.push(content.kind);

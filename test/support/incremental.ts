@@ -1,7 +1,9 @@
 import fc from "fast-check";
 import { expect } from "vitest";
+import { listAt } from "../../src/model/lists.js";
 import type { Postings } from "../../src/model/repository-index.js";
 import { FILE_FIELDS } from "../../src/search/fields.js";
+import { MODULE_FIELD, moduleNameOf, PATH_FIELD } from "../../src/search/path-terms.js";
 import { compactSnapshot } from "../../src/snapshot/compaction.js";
 import type { Snapshot } from "../../src/snapshot/snapshot.js";
 import { openSnapshot } from "../../src/snapshot/storage.js";
@@ -18,6 +20,8 @@ export function answersOf(index: Snapshot, terms: string[]) {
     files: index.files.map((file, id) => ({
       ...file,
       definitions: index.definitions(id),
+      definedKeys: [...words.definedKeys(id)],
+      namesakes: inUnitOrder(words.inPaths(MODULE_FIELD, moduleNameOf(file.path))),
       linkage: index.linkage(id),
       manifest: index.manifest(id),
       linksFrom: index.linksFrom(id).map((link) => ({ ...link, to: index.files[link.file]?.path })),
@@ -32,13 +36,14 @@ export function answersOf(index: Snapshot, terms: string[]) {
       term,
       inUnitOrder(words.inChunks(term)),
       inUnitOrder(history.inMessages(term)),
+      inUnitOrder(words.inPaths(PATH_FIELD, term)),
       FILE_FIELDS.map(({ name }) => inUnitOrder(words.inField(name, term))),
     ]),
     history: Array.from(history.messageLengths, (length, commit) => [
       length,
       history.subject(commit),
-      history.changedCount(commit),
-      history.filesOf(commit),
+      history.changedCounts[commit],
+      [...listAt(history.changedFiles, commit)],
     ]),
   };
 }

@@ -1,3 +1,4 @@
+import { listAt } from "../../model/lists.js";
 import type { Proposal } from "../proposal.js";
 import type { Survey } from "../survey.js";
 
@@ -20,12 +21,12 @@ export function detectCommitStyle({ index }: Survey): Promise<Proposal[]> {
   const recent = Array.from(
     { length: Math.min(history.length, RECENT_COMMITS) },
     (_, at) => at,
-  ).filter((at) => history.changedCount(at) > 0);
+  ).filter((at) => history.changedCounts[at]! > 0);
   for (const [pattern, text] of recent.length < FEWEST_COMMITS ? [] : STYLES) {
     const conforming = recent.filter((at) => pattern.test(history.subject(at)));
-    const example = conforming.find((at) => history.filesOf(at).length > 0);
+    const example = conforming.find((at) => listAt(history.changedFiles, at).length > 0);
     if (conforming.length < recent.length * MAJORITY || example === undefined) continue;
-    const { path } = files[history.filesOf(example)[0]!]!;
+    const { path } = files[listAt(history.changedFiles, example)[0]!]!;
     const evidence = [{ path, line: 1, commit, quote: `changed by: ${history.subject(example)}` }];
     return Promise.resolve([
       { key: "commit style", part: "standards", category: "Commits", text, evidence },

@@ -17,21 +17,23 @@ const MOST_TANGLES = 12;
 const MOST_CYCLES = 3;
 const LONGEST_CYCLE = 8;
 
-type Graph = ReadonlyMap<FileId, readonly FileId[]>;
+/** By file, the files that it leads to. */
+type Graph = readonly (readonly FileId[])[];
 
 /** One short cycle out of each of the largest tangles of imports. Type-only and lazy ones do no harm. */
 export async function detectCycles(survey: Survey): Promise<Proposal[]> {
   const { index } = survey;
-  const files = new Set(
-    survey.sources.filter((id) => LOAD_ORDER_MATTERS.has(index.files[id]!.language)),
-  );
+  const takesPart = new Uint8Array(index.files.length);
+  for (const id of survey.sources) {
+    if (LOAD_ORDER_MATTERS.has(index.files[id]!.language)) takesPart[id] = 1;
+  }
   const importsOf = (from: FileId): FileId[] =>
     index
       .linksFrom(from)
       .filter(({ kind, reach }) => reach === "direct" && (kind === "import" || kind === "require"))
       .map(({ file }) => file)
-      .filter((to) => to !== from && files.has(to));
-  const graph = new Map([...files].map((file) => [file, importsOf(file)]));
+      .filter((to) => to !== from && takesPart[to]);
+  const graph = index.files.map((_, file) => (takesPart[file] ? importsOf(file) : []));
 
   const cycles = tanglesOf(graph)
     .sort((left, right) => right.length - left.length)
@@ -72,29 +74,29 @@ export async function detectCycles(survey: Survey): Promise<Proposal[]> {
 
 /** The strongly connected components of more than one file, by Kosaraju's two passes. */
 function tanglesOf(graph: Graph): FileId[][] {
-  const importers = new Map([...graph.keys()].map((file) => [file, [] as FileId[]]));
-  for (const [from, targets] of graph) for (const to of targets) importers.get(to)!.push(from);
+  const importers = graph.map((): FileId[] => []);
+  graph.forEach((targets, from) => targets.forEach((to) => importers[to]!.push(from)));
 
-  const visited = new Set<FileId>();
-  const finished = [...graph.keys()].flatMap((file) => finishOrder(graph, file, visited));
-  visited.clear();
+  const visited = new Uint8Array(graph.length);
+  const finished = graph.flatMap((_, file) => finishOrder(graph, file, visited));
+  visited.fill(0);
   return finished
     .reverse()
     .map((file) => finishOrder(importers, file, visited))
     .filter((component) => component.length > 1);
 }
 
-function finishOrder(graph: Graph, start: FileId, visited: Set<FileId>): FileId[] {
-  if (visited.has(start)) return [];
-  visited.add(start);
+function finishOrder(graph: Graph, start: FileId, visited: Uint8Array): FileId[] {
+  if (visited[start]) return [];
+  visited[start] = 1;
   const order: FileId[] = [];
   const stack = [{ file: start, next: 0 }];
   for (let top = stack.at(-1); top; top = stack.at(-1)) {
-    const to = graph.get(top.file)![top.next++];
+    const to = graph[top.file]![top.next++];
     if (to === undefined) {
       order.push(stack.pop()!.file);
-    } else if (!visited.has(to)) {
-      visited.add(to);
+    } else if (!visited[to]) {
+      visited[to] = 1;
       stack.push({ file: to, next: 0 });
     }
   }
@@ -104,7 +106,7 @@ function finishOrder(graph: Graph, start: FileId, visited: Set<FileId>): FileId[
 function shortestCycle(graph: Graph, start: FileId): FileId[] {
   const cameFrom = new Map([[start, start]]);
   for (const file of cameFrom.keys()) {
-    for (const to of graph.get(file)!) {
+    for (const to of graph[file]!) {
       if (!cameFrom.has(to)) cameFrom.set(to, file);
       if (to !== start) continue;
       const cycle = [file];

@@ -1,4 +1,3 @@
-import { originOf } from "../../model/file-roles.js";
 import { opening, passagesOf } from "../prose.js";
 import type { Proposal } from "../proposal.js";
 import type { Survey } from "../survey.js";
@@ -13,7 +12,7 @@ const LONGEST = 500;
 /** The decision of each architecture decision record that is in force. */
 export async function detectDecisionRecords(survey: Survey): Promise<Proposal[]> {
   const records = survey.index.files.filter(
-    (file) => RECORD.test(file.path) && !/template/i.test(file.path) && originOf(file) === "own",
+    (file) => RECORD.test(file.path) && !/template/i.test(file.path) && file.origin === "own",
   );
   const documents = await survey.read(records.slice(-MOST_RECORDS).map(({ path }) => path));
   return [...documents.values()].flatMap((document) => {

@@ -20,9 +20,13 @@ interface Use {
 export async function detectLayers(survey: Survey): Promise<Proposal[]> {
   const { root, folderByFile } = mainFolders(survey);
   const usersByFolder = new Map<string, Map<string, Use>>();
-  for (const [from, user] of folderByFile) {
+  let fileCount = 0;
+  for (const from of survey.sources) {
+    const user = folderByFile[from];
+    if (user === undefined) continue;
+    fileCount++;
     for (const { file: to, reach } of survey.index.linksFrom(from)) {
-      const used = folderByFile.get(to);
+      const used = folderByFile[to];
       if (used === undefined || used === user || reach === "behind-barrel") continue;
       const users = usersByFolder.get(used) ?? new Map<string, Use>();
       const use = users.get(user) ?? { count: 0, from, to };
@@ -32,7 +36,7 @@ export async function detectLayers(survey: Survey): Promise<Proposal[]> {
   }
 
   // In a large codebase a stray import or two makes no layer.
-  const fewestImports = Math.min(5, Math.ceil(folderByFile.size / 25));
+  const fewestImports = Math.min(5, Math.ceil(fileCount / 25));
   const layers = [...usersByFolder]
     .map(([folder, users]) => {
       const oneWay = [...users].filter(
@@ -70,22 +74,22 @@ export async function detectLayers(survey: Survey): Promise<Proposal[]> {
 }
 
 /** The first folder in which the code branches, and the subfolder of each file below it. */
-function mainFolders(survey: Survey): { root: string; folderByFile: Map<FileId, string> } {
+function mainFolders(survey: Survey): { root: string; folderByFile: (string | undefined)[] } {
   let root = "";
   for (let files = survey.sources; ;) {
-    const folderByFile = new Map<FileId, string>();
+    const folderByFile = new Array<string | undefined>(survey.index.files.length).fill(undefined);
     const counts = new Map<string, number>();
     for (const file of files) {
       const path = survey.pathOf(file);
       const slash = path.indexOf("/", root.length);
       if (slash < 0) continue;
       const folder = path.slice(root.length, slash);
-      folderByFile.set(file, folder);
+      folderByFile[file] = folder;
       counts.set(folder, (counts.get(folder) ?? 0) + 1);
     }
     const dominant = [...counts].find(([, count]) => count >= files.length * DOMINANT_SHARE)?.[0];
     if (dominant === undefined) return { root, folderByFile };
     root += `${dominant}/`;
-    files = files.filter((file) => folderByFile.get(file) === dominant);
+    files = files.filter((file) => folderByFile[file] === dominant);
   }
 }

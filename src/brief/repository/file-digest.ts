@@ -1,4 +1,3 @@
-import { originOf } from "../../model/file-roles.js";
 import type { Degradation, FileId } from "../../model/files.js";
 import { counted } from "../../model/wording.js";
 import type { SelectedFile } from "../../selection/selection.js";
@@ -133,7 +132,7 @@ function joinedLines(ranges: readonly Lines[]): Lines[] {
 
 function describeFile({ repository, file: id }: SelectedFile): string {
   const file = repository.index.files[id]!;
-  const origin = originOf(file);
+  const { origin } = file;
   const size =
     file.degraded === "too-large" ? counted(file.bytes, "byte") : counted(file.lines, "line");
   return [size, origin !== "own" && origin, file.degraded && DEGRADATIONS[file.degraded]]

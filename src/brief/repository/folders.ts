@@ -1,4 +1,3 @@
-import { originOf } from "../../model/file-roles.js";
 import type { FileId, IndexedFile, Origin } from "../../model/files.js";
 import type { RepositoryIndex } from "../../model/repository-index.js";
 import { cachedBy } from "./caches.js";
@@ -51,9 +50,9 @@ export const childrenOf = cachedBy(({ files, prefix, first, end }: Folder): Cont
 
 /** Anything but "own" holds for every file in the folder. */
 export const originOfFolder = cachedBy(({ files, first, end }: Folder): Origin => {
-  const origin = originOf(files[first]!);
+  const { origin } = files[first]!;
   for (let id = first + 1; id < end && origin !== "own"; id++) {
-    if (originOf(files[id]!) === "own") return "own";
+    if (files[id]!.origin === "own") return "own";
   }
   return origin;
 });

@@ -1,6 +1,5 @@
 import { checkedDigest } from "../../manifests/checked-digest.js";
 import { lockfileIn } from "../../manifests/lockfile-search.js";
-import { originOf, roleOf } from "../../model/file-roles.js";
 import type { FileId } from "../../model/files.js";
 import { folderOf, foldersAbove } from "../../model/paths.js";
 import type { RepositoryIndex } from "../../model/repository-index.js";
@@ -38,15 +37,17 @@ interface Layout {
 const catalogueOf = cachedBy((index: RepositoryIndex) => {
   const all: FileId[] = [];
   const byFolder = new Map<string, FileId[]>();
+  const placeOf = new Map<FileId, string>();
   for (let id = 0; id < index.files.length; id++) {
     const file = index.files[id]!;
-    if (file.manifestFormat === undefined || originOf(file) !== "own") continue;
+    if (file.manifestFormat === undefined || file.origin !== "own") continue;
     const folder = folderOf(file.path);
     if (!byFolder.has(folder)) byFolder.set(folder, []);
     byFolder.get(folder)!.push(id);
+    placeOf.set(id, file.path.slice(0, file.path.indexOf("/") + 1) || "./");
     all.push(id);
   }
-  return { all, byFolder };
+  return { all, byFolder, placeOf };
 });
 
 const digestAt = cachedByFile(checkedDigest);
@@ -120,9 +121,9 @@ function wantedManifests(
   const bestFirst = new Set([...selected.map(({ repository }) => repository), ...repositories]);
   for (const repository of bestFirst) add(repository, "", "at the repository's root");
   const roots = seen.size;
-  for (const { repository, path, via } of selected.slice(0, LEADING_FILES)) {
+  for (const { repository, file, path, via } of selected.slice(0, LEADING_FILES)) {
     if (seen.size - roots >= MOST_NEAR_FOLDERS) break;
-    if (via !== "named" && roleOf(path) === "docs") continue;
+    if (via !== "named" && repository.index.files[file]!.role === "docs") continue;
     for (const folder of nearestFolders(repository.index, path)) {
       add(repository, folder, `nearest to ${path}`);
     }
@@ -178,13 +179,13 @@ function linesOnTheRest(
   const shown = new Set(
     wanted.filter((each) => each.repository === repository).map(({ file }) => file),
   );
-  const far = catalogueOf(index).all.filter((file) => !shown.has(file));
+  const { all, placeOf } = catalogueOf(index);
+  const far = all.filter((file) => !shown.has(file));
   if (far.length === 0) return [];
 
   const countByPlace = new Map<string, number>();
   for (const file of far) {
-    const { path } = index.files[file]!;
-    const place = path.slice(0, path.indexOf("/") + 1) || "./";
+    const place = placeOf.get(file)!;
     countByPlace.set(place, (countByPlace.get(place) ?? 0) + 1);
   }
   const places = [...countByPlace]

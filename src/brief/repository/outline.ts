@@ -1,6 +1,6 @@
 import type { Definition, DefinitionKind } from "../../model/facts.js";
+import type { Lists } from "../../model/lists.js";
 import { chunkStarts } from "../../search/chunks.js";
-import { termsOfText } from "../../search/terms.js";
 import type { Passage } from "./passages.js";
 import { cachedByFile } from "./caches.js";
 
@@ -11,7 +11,8 @@ export interface FileShape {
   readonly parents: Int32Array;
   /** Lines outside its members. */
   readonly ownLines: readonly number[];
-  readonly terms: readonly (readonly string[])[];
+  /** The distinct keys of each name's terms. */
+  readonly keys: Lists;
   /** Positions of what the file offers: exported, outermost and long first. */
   readonly prominent: readonly number[];
   readonly chunkStarts: readonly number[];
@@ -59,7 +60,8 @@ export const shapeOf = cachedByFile((index, file): FileShape => {
   const parents = new Int32Array(definitions.length).fill(-1);
   const ownLines = definitions.map(({ line, endLine }) => endLine - line + 1);
   const open: number[] = [];
-  for (const [at, { line, endLine, parent }] of definitions.entries()) {
+  for (let at = 0; at < definitions.length; at++) {
+    const { line, endLine, parent } = definitions[at]!;
     while (open.length > 0 && definitions[open.at(-1)!]!.endLine < endLine) open.pop();
     const outer = open.at(-1);
     if (outer !== undefined && (parent !== undefined || definitions[outer]!.line < line)) {
@@ -76,7 +78,7 @@ export const shapeOf = cachedByFile((index, file): FileShape => {
     definitions,
     parents,
     ownLines,
-    terms: definitions.map(({ name }) => [...new Set(termsOfText(name))]),
+    keys: distinctKeys(index.words.definedKeys(file), definitions.length),
     prominent: [...prominence.keys()]
       .sort((left, right) => prominence[right]! - prominence[left]!)
       .slice(0, MOST_LINES),
@@ -84,15 +86,31 @@ export const shapeOf = cachedByFile((index, file): FileShape => {
   };
 });
 
+function distinctKeys(defined: Int32Array, count: number): Lists {
+  const starts = new Int32Array(count + 1);
+  const items = new Int32Array(defined.length - count);
+  for (let name = 0, at = 0, end = 0; name < count; name++) {
+    for (const last = at + defined[at]!; at < last;) {
+      const key = defined[++at]!;
+      let earlier = starts[name]!;
+      while (earlier < end && items[earlier] !== key) earlier++;
+      if (earlier === end) items[end++] = key;
+    }
+    at++;
+    starts[name + 1] = end;
+  }
+  return { starts, items };
+}
+
 /** A definition matters by its name, by the words in its body, or because the caller named it. */
 export function outlineFor(
   shape: FileShape,
   passages: readonly Passage[],
-  weights: ReadonlyMap<string, number>,
+  weights: ReadonlyMap<number, number>,
   reason: string,
 ): Outline {
-  const { definitions, terms, ownLines, prominent } = shape;
-  const nameScores = terms.map((own) => nameScore(own, weights));
+  const { definitions, keys, ownLines, prominent } = shape;
+  const nameScores = definitions.map((_, at) => nameScore(keys, at, weights));
   const bodyScores = bodyScoresOf(definitions, ownLines, passages);
   const bestName = nameScores.reduce((best, score) => Math.max(best, score), Number.EPSILON);
   const quoted = new Set(reason.match(/(?<=[`.])[^`.\s]+(?=`)/g));
@@ -109,21 +127,31 @@ export function outlineFor(
   // Many names can share one of the task's words. Each of its main words gets a line first.
   const covering = [...weights.keys()]
     .slice(0, MAIN_TERMS)
-    .flatMap((term) => scoring.find((at) => terms[at]!.includes(term)) ?? []);
+    .flatMap((key) => scoring.find((at) => nameScores[at]! > 0 && hasKey(keys, at, key)) ?? []);
   const relevant = new Set([...strong.slice(0, 2), ...covering, ...strong]);
   const ranked = new Set([...relevant, ...scoring.slice(0, MOST_LINES), ...prominent]);
   return { shape, ranked: [...ranked], relevant: relevant.size };
 }
 
-function nameScore(terms: readonly string[], weights: ReadonlyMap<string, number>): number {
-  let [sum, matched] = [0, 0];
-  for (const term of terms) {
-    const weight = weights.get(term);
+function hasKey({ starts, items }: Lists, name: number, key: number): boolean {
+  for (let at = starts[name]!; at < starts[name + 1]!; at++) if (items[at] === key) return true;
+  return false;
+}
+
+function nameScore(
+  { starts, items }: Lists,
+  name: number,
+  weights: ReadonlyMap<number, number>,
+): number {
+  let sum = 0;
+  let matched = 0;
+  for (let at = starts[name]!; at < starts[name + 1]!; at++) {
+    const weight = weights.get(items[at]!);
     if (weight === undefined) continue;
     sum += weight;
     matched++;
   }
-  return matched === 0 ? 0 : sum * Math.sqrt(matched / terms.length);
+  return matched === 0 ? 0 : sum * Math.sqrt(matched / (starts[name + 1]! - starts[name]!));
 }
 
 /** From 0 to 1: the best passage that a definition has a fair part of. */

@@ -1,5 +1,6 @@
 import type { FileId } from "../../model/files.js";
 import type { RepositoryIndex } from "../../model/repository-index.js";
+import { definedKeyOf } from "../../search/fields.js";
 
 /** A range of lines, one-based and inclusive. */
 export interface Lines {
@@ -13,8 +14,8 @@ export interface Passage extends Lines {
 
 /** Where the task's words are in one repository's selected files. */
 export interface TaskMatches {
-  /** The task's strongest terms, in that order. */
-  readonly weights: ReadonlyMap<string, number>;
+  /** By key, the task's strongest terms, in that order. */
+  readonly weights: ReadonlyMap<number, number>;
   /** In line order, covering the file. */
   passagesOf(file: FileId, chunkStarts: readonly number[]): Passage[];
 }
@@ -27,23 +28,19 @@ export function matchTask(
   terms: ReadonlyMap<string, number>,
   files: readonly FileId[],
 ): TaskMatches {
-  const { firstChunk, fileOfChunk } = index.words;
-  const isSelected = new Uint8Array(index.files.length);
-  for (const file of files) isSelected[file] = 1;
-
+  const { firstChunk } = index.words;
   const scores = new Map<number, number>();
   const strongest = [...terms].sort((left, right) => right[1] - left[1]).slice(0, MOST_TERMS);
   for (const [term, weight] of strongest) {
-    const { units, counts } = index.words.inChunks(term);
+    const { units, counts } = index.words.inChunksOf(files, term);
     for (let at = 0; at < units.length; at++) {
       const chunk = units[at]!;
-      if (isSelected[fileOfChunk[chunk]!] === 0) continue;
       scores.set(chunk, (scores.get(chunk) ?? 0) + (weight * counts[at]!) / (counts[at]! + 1));
     }
   }
 
   return {
-    weights: new Map(strongest),
+    weights: new Map(strongest.map(([term, weight]) => [definedKeyOf(term), weight])),
     passagesOf(file, starts) {
       const { lines } = index.files[file]!;
 

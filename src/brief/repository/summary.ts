@@ -1,4 +1,3 @@
-import { originOf } from "../../model/file-roles.js";
 import type { SkipReason } from "../../model/files.js";
 import { LANGUAGES } from "../../model/languages.js";
 import { compareText } from "../../model/paths.js";
@@ -36,7 +35,7 @@ function languagesOf({ files }: RepositoryIndex): string {
     const file = files[id]!;
     const { label, category } = LANGUAGES[file.language];
     if (category !== "code" && category !== "markup") continue;
-    if (file.degraded === "too-large" || originOf(file) !== "own") continue;
+    if (file.degraded === "too-large" || file.origin !== "own") continue;
     bytes.set(label, (bytes.get(label) ?? 0) + file.bytes);
     total += file.bytes;
   }

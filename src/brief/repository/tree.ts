@@ -1,4 +1,4 @@
-import { originOf, roleOf } from "../../model/file-roles.js";
+import { roleOf } from "../../model/file-roles.js";
 import type { FileId } from "../../model/files.js";
 import { nameOf } from "../../model/paths.js";
 import type { NamedRepository, SelectedFile } from "../../selection/selection.js";
@@ -152,7 +152,7 @@ const LANDMARK = /^(?:readme|agents|claude|contributing|index|main|mod|lib|makef
 /** The project's own files only: landmarks and manifests, then the largest, dotfiles last. */
 const notableFirst = cachedBy((folder: Folder): FileId[] =>
   childrenOf(folder)
-    .files.filter((id) => originOf(folder.files[id]!) === "own")
+    .files.filter((id) => folder.files[id]!.origin === "own")
     .map((id) => {
       const { path, bytes, manifestFormat } = folder.files[id]!;
       const name = nameOf(path);

@@ -1,10 +1,12 @@
 import type { Postings } from "../../model/repository-index.js";
+import { remembered } from "../remember.js";
 import type { Task } from "../task/task.js";
+import type { TaskTerm } from "../task/terms.js";
 
 export type TermWeights = ReadonlyMap<string, number>;
 
 /** Without a rarity, the term's rarity among the units is used. */
-export type LookUp = (term: string) => { postings: Postings; rarity?: number };
+type LookUp = (term: string) => { postings: Postings; rarity?: number };
 
 /** By unit, how many occurrences of a term give half of the most that the term can score. */
 export function saturationsOf(lengths: Int32Array, k1: number, b: number): Float32Array {
@@ -31,50 +33,31 @@ export function bm25(terms: TermWeights, saturations: Float32Array, lookUp: Look
   const scores = new Float32Array(saturations.length);
   for (const [term, weight] of terms) {
     const { postings, rarity } = lookUp(term);
-    const { units, counts } = postings;
-    const most = weight * (rarity ?? rarityOf(units.length, saturations.length));
-    for (let position = 0; position < units.length; position++) {
-      const unit = units[position]!;
-      const count = counts[position]!;
-      scores[unit]! += (most * count) / (count + saturations[unit]!);
-    }
+    const most = weight * (rarity ?? rarityOf(postings.units.length, saturations.length));
+    addScores(scores, postings, most, saturations);
   }
   return scores;
 }
 
+/** Adds one term, which can give a unit at most `most`. */
+export function addScores(
+  scores: Float32Array,
+  { units, counts }: Postings,
+  most: number,
+  saturations: Float32Array,
+): void {
+  for (let position = 0; position < units.length; position++) {
+    const unit = units[position]!;
+    const count = counts[position]!;
+    scores[unit]! += (most * count) / (count + saturations[unit]!);
+  }
+}
+
 /** The title says what a task is about, and its code mostly shows how to get there. */
-export function wholeTask({ terms }: Task): TermWeights {
-  return new Map(terms.map(({ term, title, prose, code }) => [term, 2 * title + prose + code / 2]));
+export function weightOf({ title, prose, code }: TaskTerm): number {
+  return 2 * title + prose + code / 2;
 }
 
-export function titleAlone({ terms }: Task): TermWeights {
-  return new Map(terms.filter(({ title }) => title > 0).map(({ term }) => [term, 1]));
-}
-
-/** Adds counts up by unit. `take` gives them as postings and starts afresh. */
-export class Tally {
-  readonly #counts: Int32Array;
-  readonly #units: Int32Array;
-  #length = 0;
-
-  constructor(unitCount: number) {
-    this.#counts = new Int32Array(unitCount);
-    this.#units = new Int32Array(unitCount);
-  }
-
-  add(unit: number, count: number): void {
-    if (this.#counts[unit] === 0) this.#units[this.#length++] = unit;
-    this.#counts[unit]! += count;
-  }
-
-  take(): Postings {
-    const units = this.#units.slice(0, this.#length);
-    const counts = new Int32Array(units.length);
-    for (let position = 0; position < units.length; position++) {
-      counts[position] = this.#counts[units[position]!]!;
-      this.#counts[units[position]!] = 0;
-    }
-    this.#length = 0;
-    return { units, counts };
-  }
-}
+export const wholeTask = remembered(
+  ({ terms }: Task): TermWeights => new Map(terms.map((each) => [each.term, weightOf(each)])),
+);

@@ -1,5 +1,4 @@
-import type { FileRole } from "../../model/file-roles.js";
-import type { FileId } from "../../model/files.js";
+import type { FileId, FileRole } from "../../model/files.js";
 import { remembered } from "../remember.js";
 import type { Search } from "../search.js";
 import { roughScores } from "../shortlist.js";

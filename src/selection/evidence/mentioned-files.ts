@@ -1,11 +1,11 @@
 import type { FileId } from "../../model/files.js";
-import { nameOf } from "../../model/paths.js";
+import { moduleNameOf, modulePathOf } from "../../search/path-terms.js";
 import type { Corpus } from "../corpus.js";
 import { remembered } from "../remember.js";
 import type { Search } from "../search.js";
 import type { PathMention } from "../task/mentions.js";
 import { append } from "./append.js";
-import { filesCalled, modulePathOf } from "./paths.js";
+import { filesCalled } from "./paths.js";
 
 export interface FileMention extends PathMention {
   readonly form: "path" | "module";
@@ -33,7 +33,7 @@ export const mentionedFiles = remembered(({ corpus, task }: Search) => {
 function fitsAsPath(corpus: Corpus, text: string): FileId[] {
   const segments = text.split(/[/\\]+/).filter((segment) => !/^\.*$/.test(segment));
   const path = segments.join("/");
-  const namesakes = filesCalled(corpus, nameOf(modulePathOf(path))).slice(0, MOST_NAMESAKES);
+  const namesakes = filesCalled(corpus, moduleNameOf(path)).slice(0, MOST_NAMESAKES);
   const whole = namesakes.filter((file) => corpus.pathOf(file) === path);
   if (whole.length > 0) return whole;
   // A long path that shares only its last name with ours is some other project's file.

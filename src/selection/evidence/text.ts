@@ -2,17 +2,28 @@ import type { Postings } from "../../model/repository-index.js";
 import type { Corpus } from "../corpus.js";
 import { remembered } from "../remember.js";
 import type { Search } from "../search.js";
-import { bm25, rarityOf, saturationsOf, Tally, titleAlone, wholeTask } from "./bm25.js";
-import type { LookUp, TermWeights } from "./bm25.js";
+import { addScores, rarityOf, saturationsOf, weightOf } from "./bm25.js";
 import { inMessages } from "./history.js";
 import { ownSource } from "./main-files.js";
+import { tallyOf } from "./tally.js";
+import { UnitSet } from "./unit-set.js";
 
 interface Occurrences {
-  readonly inChunks: Postings;
-  readonly inFiles: Postings;
+  readonly files: UnitSet;
   readonly rarity: number;
-  /** A term that files repeat once they use it is a topic, and not a passing word. */
-  readonly repetition: number;
+}
+
+/** The scores are by file. */
+interface TextEvidence {
+  readonly occurrences: ReadonlyMap<string, Occurrences>;
+  /** A word that fills commit messages is how people talk about changes, and counts for less. */
+  readonly files: Float32Array;
+  /** Here one word that few files have outweighs many that are merely uncommon. */
+  readonly rareWords: Float32Array;
+  /** Of the file's best chunk. */
+  readonly passages: Float32Array;
+  readonly titlePassages: Float32Array;
+  readonly compounds: Float32Array;
 }
 
 /** Rarity is judged mostly among source files: a thousand fixtures do not make a word common. */
@@ -23,20 +34,70 @@ const countedFiles = remembered((corpus: Corpus): number => {
   return source + OTHER_FILE_SHARE * (corpus.files.length - source);
 });
 
-/** Where each of the task's terms occurs. */
-export const occurrences = remembered(({ corpus, task }: Search): Map<string, Occurrences> => {
-  const tally = new Tally(corpus.files.length);
-  return new Map(task.terms.map(({ term }) => [term, occurrencesOf(corpus, term, tally)]));
+const saturations = remembered(({ files, fileOfChunk, chunkLengths }: Corpus) => {
+  const lengths = new Int32Array(files.length);
+  for (let chunk = 0; chunk < chunkLengths.length; chunk++) {
+    lengths[fileOfChunk[chunk]!]! += chunkLengths[chunk]!;
+  }
+  return {
+    ofFiles: saturationsOf(lengths, 4, 0.9),
+    ofChunks: saturationsOf(chunkLengths, 1.2, 0.5),
+    flat: new Float32Array(files.length).fill(0.5),
+  };
 });
 
-function occurrencesOf(corpus: Corpus, term: string, tally: Tally): Occurrences {
-  const { fileOfChunk } = corpus;
-  const inChunks = corpus.inChunks(term);
-  for (let position = 0; position < inChunks.units.length; position++) {
-    tally.add(fileOfChunk[inChunks.units[position]!]!, inChunks.counts[position]!);
+/** Scores by chunk are too large to allocate for each search. */
+const chunkScoresOf = remembered(({ chunkLengths }: Corpus) => ({
+  whole: new Float32Array(chunkLengths.length),
+  title: new Float32Array(chunkLengths.length),
+}));
+
+/** Each term's postings are read once, scored in every way, and dropped. */
+export const textEvidence = remembered((search: Search): TextEvidence => {
+  const { corpus, task } = search;
+  const { ofFiles, ofChunks, flat } = saturations(corpus);
+  const { whole, title } = chunkScoresOf(corpus);
+  const files = new Float32Array(corpus.files.length);
+  const rareWords = new Float32Array(files.length);
+  const occurrences = new Map<string, Occurrences>();
+  const commitCount = corpus.messageLengths.length;
+
+  whole.fill(0);
+  title.fill(0);
+  for (const taskTerm of task.terms) {
+    const { term } = taskTerm;
+    const weight = weightOf(taskTerm);
+    const inChunks = corpus.inChunks(term);
+    const inFiles = tallyOf(corpus).ofChunks(inChunks, corpus.fileOfChunk);
+    const { rarity, repetition } = spreadOf(corpus, inFiles);
+    const inTalk = rarityOf(inMessages(search).get(term)!.units.length, commitCount + 10);
+    addScores(files, inFiles, weight * (rarity * inTalk), ofFiles);
+    addScores(rareWords, inFiles, weight * Math.exp(0.6 * rarity), flat);
+    addScores(whole, inChunks, weight * rarityOf(inChunks.units.length, whole.length), ofChunks);
+    if (taskTerm.title > 0) addScores(title, inChunks, rarity * repetition, ofChunks);
+    occurrences.set(term, { files: new UnitSet(files.length, inFiles.units), rarity });
   }
-  const inFiles = tally.take();
-  const { units, counts } = inFiles;
+  const passages = bestChunks(corpus, whole);
+  const titlePassages = bestChunks(corpus, title);
+
+  whole.fill(0);
+  for (const compound of new Set(task.compounds)) {
+    const inChunks = corpus.inChunks(compound);
+    addScores(whole, inChunks, rarityOf(inChunks.units.length, whole.length), ofChunks);
+  }
+  const compounds = bestChunks(corpus, whole);
+  return { occurrences, files, rareWords, passages, titlePassages, compounds };
+});
+
+export function rarityInText(search: Search, term: string): number {
+  return textEvidence(search).occurrences.get(term)!.rarity;
+}
+
+/** A term that files repeat once they use it is a topic, and not a passing word. */
+function spreadOf(
+  corpus: Corpus,
+  { units, counts }: Postings,
+): { rarity: number; repetition: number } {
   const isSource = ownSource(corpus);
   // Whole numbers, so that the sums do not depend on the order of the postings.
   let source = 0;
@@ -47,70 +108,17 @@ function occurrencesOf(corpus: Corpus, term: string, tally: Tally): Occurrences 
   }
   const matching = source + OTHER_FILE_SHARE * (units.length - source);
   const rarity = rarityOf(matching, countedFiles(corpus));
-  return { inChunks, inFiles, rarity, repetition: doublings / (units.length || 1) };
+  return { rarity, repetition: doublings / (units.length || 1) };
 }
 
-const saturations = remembered(({ files, fileOfChunk, chunkLengths }: Corpus) => {
-  const lengths = new Int32Array(files.length);
-  for (let chunk = 0; chunk < chunkLengths.length; chunk++) {
-    lengths[fileOfChunk[chunk]!]! += chunkLengths[chunk]!;
-  }
-  return {
-    ofFiles: saturationsOf(lengths, 4, 0.9),
-    ofChunks: saturationsOf(chunkLengths, 1.2, 0.5),
-    flat: saturationsOf(lengths, 0.5, 0),
-  };
-});
-
-/** A word that fills commit messages is how people talk about changes, and counts for less. */
-export const fileScores = remembered((search: Search): Float32Array => {
-  const { corpus, task } = search;
-  const found = occurrences(search);
-  const rarityInMessages = (term: string): number =>
-    rarityOf(inMessages(search).get(term)!.units.length, corpus.messageLengths.length + 10);
-  return bm25(wholeTask(task), saturations(corpus).ofFiles, (term) => ({
-    postings: found.get(term)!.inFiles,
-    rarity: found.get(term)!.rarity * rarityInMessages(term),
-  }));
-});
-
-/** Here one word that few files have outweighs many that are merely uncommon. */
-export const rareWordScores = remembered((search: Search): Float32Array => {
-  const found = occurrences(search);
-  return bm25(wholeTask(search.task), saturations(search.corpus).flat, (term) => ({
-    postings: found.get(term)!.inFiles,
-    rarity: Math.exp(0.6 * found.get(term)!.rarity),
-  }));
-});
-
-export const passageScores = remembered((search: Search): Float32Array => {
-  const found = occurrences(search);
-  return bestPassages(search.corpus, wholeTask(search.task), (term) => ({
-    postings: found.get(term)!.inChunks,
-  }));
-});
-
-export const titlePassageScores = remembered((search: Search): Float32Array => {
-  const found = occurrences(search);
-  return bestPassages(search.corpus, titleAlone(search.task), (term) => {
-    const { inChunks, rarity, repetition } = found.get(term)!;
-    return { postings: inChunks, rarity: rarity * repetition };
-  });
-});
-
-export const compoundScores = remembered(({ corpus, task }: Search): Float32Array => {
-  const terms = new Map(task.compounds.map((term) => [term, 1]));
-  return bestPassages(corpus, terms, (term) => ({ postings: corpus.inChunks(term) }));
-});
-
-/** By file, the score of its best chunk. */
-function bestPassages(corpus: Corpus, terms: TermWeights, lookUp: LookUp): Float32Array {
-  const { files, fileOfChunk } = corpus;
-  const scores = bm25(terms, saturations(corpus).ofChunks, lookUp);
-  const best = new Float32Array(files.length);
-  for (let chunk = 0; chunk < scores.length; chunk++) {
+function bestChunks({ files, fileOfChunk }: Corpus, scores: Float32Array): Float32Array {
+  // Positive floats are in the order of their bits, and whole numbers compare without a branch.
+  const bits = new Int32Array(scores.buffer);
+  const best = new Int32Array(files.length);
+  for (let chunk = 0; chunk < bits.length; chunk++) {
     const file = fileOfChunk[chunk]!;
-    if (scores[chunk]! > best[file]!) best[file] = scores[chunk]!;
+    const lead = bits[chunk]! - best[file]!;
+    best[file]! += lead & ~(lead >> 31);
   }
-  return best;
+  return new Float32Array(best.buffer);
 }

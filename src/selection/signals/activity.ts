@@ -1,6 +1,6 @@
 import { DEFAULT_LIMITS } from "../../model/limits.js";
 import type { Corpus } from "../corpus.js";
-import { commitsByFile, commitsOf, type Commit } from "../evidence/history.js";
+import { commitsChanging, commitsOf } from "../evidence/history.js";
 import { rememberedByFile } from "../remember.js";
 import { eachFile, type Signal } from "./signal.js";
 
@@ -8,16 +8,20 @@ import { eachFile, type Signal } from "./signal.js";
 const RECENT = 600;
 
 const activityOf = rememberedByFile((corpus: Corpus, file) => {
-  const commits = commitsOf(corpus);
-  const changes = (commitsByFile(corpus).get(file) ?? []).map((commit) => commits[commit]!);
-  const logSum = (valueOf: (commit: Commit) => number): number =>
-    Math.log1p(changes.reduce((sum, commit) => sum + valueOf(commit), 0));
-  const [latest] = changes;
-  return {
-    last: latest ? 1 - Math.log1p(latest.age) / Math.log1p(DEFAULT_LIMITS.historyCommits) : 0,
-    recent: logSum(({ age, changedCount }) => Math.exp(-age / RECENT) / Math.sqrt(changedCount)),
-    all: logSum(({ changedCount }) => 1 / changedCount) / 4,
-  };
+  const { ages, changedCounts } = commitsOf(corpus);
+  const commits = commitsChanging(corpus, file);
+  let recent = 0;
+  let all = 0;
+  for (let at = 0; at < commits.length; at++) {
+    const changedCount = changedCounts[commits[at]!]!;
+    recent += Math.exp(-ages[commits[at]!]! / RECENT) / Math.sqrt(changedCount);
+    all += 1 / changedCount;
+  }
+  const last =
+    commits.length === 0
+      ? 0
+      : 1 - Math.log1p(ages[commits[0]!]!) / Math.log1p(DEFAULT_LIMITS.historyCommits);
+  return { last, recent: Math.log1p(recent), all: Math.log1p(all) / 4 };
 });
 
 /** Work goes on where it has lately been. The less a task says, the more that counts. */

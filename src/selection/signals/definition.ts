@@ -1,42 +1,39 @@
 import type { FileId } from "../../model/files.js";
-import { termsOfText, withoutWhole } from "../../search/terms.js";
-import type { Corpus } from "../corpus.js";
+import { definedKeyOf } from "../../search/fields.js";
+import { partCountOf } from "../../search/terms.js";
 import { isMain } from "../evidence/main-files.js";
 import { strongest } from "../evidence/strongest.js";
-import { rememberedByFile } from "../remember.js";
+import { remembered } from "../remember.js";
 import type { Search } from "../search.js";
 import { roughScores } from "../shortlist.js";
 import { weightedTerms } from "./matched-words.js";
 import { relative, type Signal } from "./signal.js";
 
-/** Outlines are costly to load, so only the likeliest files have theirs read. */
+/** Only the likeliest files have their names read. */
 const FILES_READ = 60;
 
-interface SplitName {
-  readonly name: string;
-  readonly parts: readonly string[];
-}
+const weightsByKey = remembered(
+  (search: Search) =>
+    new Map(Array.from(weightedTerms(search), ([term, weight]) => [definedKeyOf(term), weight])),
+);
 
-const namesOf = rememberedByFile((corpus: Corpus, file): SplitName[] => {
-  const place = corpus.locate(file);
-  const names = new Set(place.index.definitions(place.file).map(({ name }) => name));
-  return [...names].map((name) => ({ name, parts: withoutWhole(termsOfText(name)) }));
-});
-
-function bestDefinition(search: Search, file: FileId): { name?: string; score: number } {
-  const weights = weightedTerms(search);
-  let best: { name?: string; score: number } = { score: 0 };
-  for (const { name, parts } of namesOf(search.corpus, file)) {
+function bestDefinition(search: Search, file: FileId): { position: number; score: number } {
+  const weights = weightsByKey(search);
+  const place = search.corpus.locate(file);
+  const keys = place.index.words.definedKeys(place.file);
+  const best = { position: -1, score: 0 };
+  for (let position = 0, at = 0; at < keys.length; position++, at += keys[at]! + 1) {
+    const parts = partCountOf(keys[at]!);
     let weight = 0;
     let found = 0;
-    for (const part of parts) {
-      const ofPart = weights.get(part);
+    for (let part = 1; part <= parts; part++) {
+      const ofPart = weights.get(keys[at + part]!);
       if (ofPart === undefined) continue;
       weight += ofPart;
       found++;
     }
-    const score = (weight * found) / parts.length;
-    if (score > best.score) best = { name, score };
+    const score = (weight * found) / parts;
+    if (score > best.score) Object.assign(best, { position, score });
   }
   return best;
 }
@@ -53,7 +50,9 @@ export const definition: Signal = {
     }),
   },
   reason(search, file) {
-    const { name } = bestDefinition(search, file);
-    return name && `defines \`${name}\``;
+    const { position, score } = bestDefinition(search, file);
+    if (score === 0) return undefined;
+    const place = search.corpus.locate(file);
+    return `defines \`${place.index.definitions(place.file)[position]!.name}\``;
   },
 };

@@ -1,6 +1,9 @@
-import { commitsByFile, inMessages } from "../evidence/history.js";
+import { commitsChanging, inMessages } from "../evidence/history.js";
 import { likestCommitScores, messageScores, recentVotes } from "../evidence/history.js";
 import { isMain } from "../evidence/main-files.js";
+import { UnitSet } from "../evidence/unit-set.js";
+import { remembered } from "../remember.js";
+import type { Search } from "../search.js";
 import { withMatchedWords } from "./matched-words.js";
 import { relative, type Measure, type Signal } from "./signal.js";
 
@@ -17,6 +20,13 @@ const likestCommit: Measure = (search, files) => {
   return strengths.map((strength) => strength / Math.sqrt(crowd));
 };
 
+const commitsByTerm = remembered((search: Search) => {
+  const { length } = search.corpus.messageLengths;
+  const sets = new Map<string, UnitSet>();
+  for (const [term, { units }] of inMessages(search)) sets.set(term, new UnitSet(length, units));
+  return sets;
+});
+
 /** Earlier commits that changed the file speak of the same things as the task. */
 export const history: Signal = {
   name: "history",
@@ -26,11 +36,10 @@ export const history: Signal = {
     recentCommits: relative(recentVotes),
   },
   reason(search, file) {
-    const commits = new Set(commitsByFile(search.corpus).get(file));
+    const commits = commitsChanging(search.corpus, file);
+    const sets = commitsByTerm(search);
     return withMatchedWords("changed by commits about", search, (term) =>
-      inMessages(search)
-        .get(term)!
-        .units.some((commit) => commits.has(commit)),
+      sets.get(term)!.hasAny(commits),
     );
   },
 };

@@ -1,6 +1,6 @@
-import { termsOfWord, wordsOf } from "../../search/terms.js";
+import { termsOfName, wordsOf } from "../../search/terms.js";
 import { wholeTask } from "../evidence/bm25.js";
-import { occurrences } from "../evidence/text.js";
+import { rarityInText } from "../evidence/text.js";
 import { remembered } from "../remember.js";
 import type { Search } from "../search.js";
 
@@ -11,7 +11,7 @@ const MOST_CHARACTERS_READ = 10_000;
 export const weightedTerms = remembered((search: Search): Map<string, number> => {
   const weighted = [...wholeTask(search.task)].map(([term, weight]): [string, number] => [
     term,
-    weight * occurrences(search).get(term)!.rarity,
+    weight * rarityInText(search, term),
   ]);
   return new Map(weighted.sort((left, right) => right[1] - left[1]));
 });
@@ -21,11 +21,10 @@ const spellings = remembered(({ task }: Search): Map<string, string> => {
   const text = task.lines.map((line) => line.text).join(" ");
   const spelled = new Map<string, string>();
   for (const word of new Set(wordsOf(text.slice(0, MOST_CHARACTERS_READ)))) {
-    const terms = termsOfWord(word);
     const parts = word.split(/_|(?<=\p{Ll})(?=\p{Lu})/u);
-    for (const term of terms) {
-      const part = parts.find((each) => termsOfWord(each).includes(term));
-      if (!spelled.has(term)) spelled.set(term, part ?? word);
+    for (const term of termsOfName(word)) {
+      if (spelled.has(term)) continue;
+      spelled.set(term, parts.find((part) => termsOfName(part).includes(term)) ?? word);
     }
   }
   return spelled;
@@ -39,9 +38,10 @@ export function withMatchedWords(
 ): string | undefined {
   const words: string[] = [];
   for (const term of weightedTerms(search).keys()) {
+    if (!has(term)) continue;
     const word = spellings(search).get(term) ?? term;
     const isShown = words.some((shown) => shown.toLowerCase().includes(word.toLowerCase()));
-    if (!isShown && has(term)) words.push(word);
+    if (!isShown) words.push(word);
     if (words.length === MOST_WORDS) break;
   }
   return words.length > 0 ? `${lead} ${words.map((word) => `"${word}"`).join(", ")}` : undefined;

@@ -22,7 +22,8 @@ function lentTo(around: Around, thinning: number): Measure {
 
 const inSameFolder: Around = ({ corpus }, leader, files) => {
   const folder = folderOf(corpus.pathOf(leader));
-  return files.filter((file) => folderOf(corpus.pathOf(file)) === folder);
+  const isHere = (path: string): boolean => path.startsWith(folder) && folderOf(path) === folder;
+  return files.filter((file) => isHere(corpus.pathOf(file)));
 };
 
 /** The best matches import the file, or lie beside it. */

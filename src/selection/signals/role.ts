@@ -1,5 +1,4 @@
-import type { FileRole } from "../../model/file-roles.js";
-import type { FileId } from "../../model/files.js";
+import type { FileId, FileRole } from "../../model/files.js";
 import { LANGUAGES } from "../../model/languages.js";
 import { isMain, isWanted } from "../evidence/main-files.js";
 import type { Search } from "../search.js";

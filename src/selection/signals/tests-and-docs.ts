@@ -1,7 +1,8 @@
 import type { FileId } from "../../model/files.js";
-import { commitsByFile, commitsOf } from "../evidence/history.js";
+import { listAt } from "../../model/lists.js";
+import { commitsChanging, commitsOf } from "../evidence/history.js";
 import { leaders } from "../evidence/leaders.js";
-import { scorePaths, termsOfPath } from "../evidence/paths.js";
+import { pathTermsOf, scorePaths } from "../evidence/paths.js";
 import type { Search } from "../search.js";
 import { relative, type Measure, type Signal } from "./signal.js";
 
@@ -9,7 +10,7 @@ function alikePathScores(search: Search): Float32Array {
   const { tests, pages } = leaders(search);
   const terms = new Map<string, number>();
   for (const { file, strength } of [...tests, ...pages]) {
-    for (const term of new Set(termsOfPath(search.corpus, file))) {
+    for (const term of new Set(pathTermsOf(search.corpus, file))) {
       terms.set(term, (terms.get(term) ?? 0) + strength);
     }
   }
@@ -19,11 +20,11 @@ function alikePathScores(search: Search): Float32Array {
 const changedTogether: Measure = (search, files) => {
   const lent = new Map<FileId, number>();
   for (const { file: test, strength } of leaders(search).tests) {
-    const commits = commitsByFile(search.corpus).get(test) ?? [];
+    const commits = commitsChanging(search.corpus, test);
     for (const commit of commits) {
-      const others = commitsOf(search.corpus)[commit]!.files.filter((file) => file !== test);
-      const share = strength / (commits.length + 2) / Math.sqrt(others.length);
-      for (const file of others) lent.set(file, (lent.get(file) ?? 0) + share);
+      const changed = listAt(commitsOf(search.corpus).files, commit);
+      const share = strength / (commits.length + 2) / Math.sqrt(changed.length - 1);
+      for (const file of changed) if (file !== test) lent.set(file, (lent.get(file) ?? 0) + share);
     }
   }
   return files.map((file) => Math.sqrt(lent.get(file) ?? 0));

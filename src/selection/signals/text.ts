@@ -1,5 +1,4 @@
-import { fileScores, occurrences, rareWordScores } from "../evidence/text.js";
-import { compoundScores, passageScores, titlePassageScores } from "../evidence/text.js";
+import { textEvidence } from "../evidence/text.js";
 import { withMatchedWords } from "./matched-words.js";
 import { relative, type Signal } from "./signal.js";
 
@@ -7,14 +6,14 @@ import { relative, type Signal } from "./signal.js";
 export const text: Signal = {
   name: "text",
   measures: {
-    file: relative(fileScores),
-    rareWords: relative(rareWordScores),
-    passage: relative(passageScores),
-    titlePassage: relative(titlePassageScores),
-    compounds: relative(compoundScores),
+    file: relative((search) => textEvidence(search).files),
+    rareWords: relative((search) => textEvidence(search).rareWords),
+    passage: relative((search) => textEvidence(search).passages),
+    titlePassage: relative((search) => textEvidence(search).titlePassages),
+    compounds: relative((search) => textEvidence(search).compounds),
   },
-  reason: (search, file) =>
-    withMatchedWords("mentions", search, (term) =>
-      occurrences(search).get(term)!.inFiles.units.includes(file),
-    ),
+  reason(search, file) {
+    const { occurrences } = textEvidence(search);
+    return withMatchedWords("mentions", search, (term) => occurrences.get(term)!.files.has(file));
+  },
 };

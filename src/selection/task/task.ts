@@ -1,4 +1,4 @@
-import type { FileRole } from "../../model/file-roles.js";
+import type { FileRole } from "../../model/files.js";
 import { termsOfText } from "../../search/terms.js";
 import { compoundsIn } from "./compounds.js";
 import { linesOf, type TaskLine } from "./lines.js";

@@ -1,4 +1,4 @@
-import type { FileRole } from "../../model/file-roles.js";
+import type { FileRole } from "../../model/files.js";
 
 interface RoleRow {
   readonly role: FileRole;

@@ -3,22 +3,29 @@ import { join } from "node:path";
 import { setImmediate as yieldToEvents } from "node:timers/promises";
 import type { SkippedFile, SkipReason } from "../../model/files.js";
 import type { Limits } from "../../model/limits.js";
-import { folderOf } from "../../model/paths.js";
 import { EMPTY_SOURCE } from "../commit-source.js";
 import { localObjects, resolveLocalRef, type LocalRepository } from "../git/local-repository.js";
 import type { ObjectFormat } from "../git/refs.js";
-import { readTree } from "../git/tree.js";
-import { PathRules, pathIn, RULE_FILE_BYTES, RULE_FILE_NAMES } from "../listing/path-rules.js";
-import type { FileContent, Listing, ListingRules, Source, SourceFile } from "../source.js";
+import { PathRules, pathIn, RULE_FILE_BYTES } from "../listing/path-rules.js";
+import type {
+  Bookmark,
+  FileContent,
+  Listing,
+  ListingRules,
+  Source,
+  SourceFile,
+} from "../source.js";
 import { findInCheckout } from "./checkout.js";
 import { blobIdOf, Disk } from "./disk.js";
-import type { FoundPaths } from "./found-paths.js";
+import type { Findings } from "./found-paths.js";
 import { StatCache } from "./stat-cache.js";
-import { differsFromCommit, type CommittedState } from "./uncommitted.js";
 import { findWithoutGit } from "./walk.js";
 
 /** A larger file is known by its size alone, which is all that the index holds of it. */
 const LARGEST_HASHED_BYTES = 32 * 1024 * 1024;
+
+/** Of the bytes that a listing hashes, this many are kept so as not to be read twice. */
+const MOST_KEPT_BYTES = 48 * 1024 * 1024;
 
 /** Files are read synchronously, which is several times quicker, with a pause this often. */
 const FILES_BETWEEN_PAUSES = 256;
@@ -31,8 +38,7 @@ interface Folder {
   readonly format: ObjectFormat;
   readonly cacheFolder: string;
   readonly signal: AbortSignal | undefined;
-  find(limits: Limits): Promise<FoundPaths>;
-  readCommitted(limits: Limits): Promise<CommittedState> | undefined;
+  find(limits: Limits, since: Bookmark | undefined): Promise<Findings>;
 }
 
 export function plainFolderSource(
@@ -46,8 +52,10 @@ export function plainFolderSource(
     format: "sha1",
     cacheFolder,
     signal,
-    find: (limits) => findWithoutGit(root, limits),
-    readCommitted: () => undefined,
+    find: async (limits) => ({
+      ...(await findWithoutGit(root, limits)),
+      conclude: () => ({ uncommitted: false }),
+    }),
   });
   return { ...EMPTY_SOURCE, immutable: false, list: files.list, read: files.read };
 }
@@ -62,19 +70,14 @@ export async function checkoutSource(
   const root = repository.workTree!;
   const part = repository.folder;
   const env = { ...objects.git.env, GIT_WORK_TREE: root, GIT_INDEX_FILE: state.indexFile };
-  const readCommitted = async (commit: string, limits: Limits): Promise<CommittedState> => ({
-    commit,
-    tree: await readTree(objects.git, commit, part === "" ? [] : [`${part}/`], limits),
-    git: { ...objects.git, env },
-  });
+  const checkout = { repository, commit, indexFile: state.indexFile, git: { ...objects.git, env } };
   const files = new FolderFiles({
     root,
     part,
     format,
     cacheFolder,
     signal: repository.git.signal,
-    find: (limits) => findInCheckout(repository, limits),
-    readCommitted: (limits) => (commit === null ? undefined : readCommitted(commit, limits)),
+    find: (limits, since) => findInCheckout(checkout, limits, since),
   });
   return {
     commit,
@@ -90,38 +93,46 @@ export async function checkoutSource(
 class FolderFiles {
   private rawPaths: ReadonlyMap<string, Buffer> = new Map();
   private filesTouched = 0;
+  private keptBytes = 0;
 
   constructor(private readonly folder: Folder) {}
 
-  readonly list = async (rules: ListingRules): Promise<Listing> => {
+  readonly list = async (rules: ListingRules, since?: Bookmark): Promise<Listing> => {
     const { root, part, cacheFolder, format } = this.folder;
-    const [found, committed] = await Promise.all([
-      this.folder.find(rules.limits),
-      this.folder.readCommitted(rules.limits),
-    ]);
+    const startedAt = Date.now();
+    const found = await this.folder.find(rules.limits, since);
     this.rawPaths = found.rawPaths;
+    this.keptBytes = 0;
     const disk = new Disk(root, found.rawPaths);
-    const pathRules = await readRuleFiles(disk, found.paths.keys(), rules);
-    const cache = new StatCache(join(cacheFolder, `stats-${format}.json`));
+    const pathRules = await readRuleFiles(disk, found.ruleFiles, rules);
+    // A listing of a few paths must neither load the cache of all nor replace it.
+    const cacheName = `stats-${format}${found.only ? "-watched" : ""}.json`;
+    const cache = new StatCache(join(cacheFolder, cacheName), startedAt);
 
     const files: SourceFile[] = [];
     const skipped: SkippedFile[] = [];
     const blobs = new Map<string, string | undefined>();
+    const unsettled: string[] = [];
     for (const [fullPath, knownReason] of found.paths) {
       if (this.isPauseDue()) await yieldToEvents();
       const stats = knownReason ?? disk.stat(fullPath);
       if (stats === "absent" || (typeof stats === "object" && stats.isDirectory())) continue;
+      if (typeof stats === "object" && !cache.isSettled(stats)) unsettled.push(fullPath);
       const path = part === "" ? fullPath : fullPath.slice(part.length + 1);
       const outcome =
         pathRules.exclusionOf(fullPath) ??
         (typeof stats === "string" ? stats : this.identify(disk, cache, fullPath, stats, rules));
-      if (typeof outcome === "string") skipped.push({ path, reason: outcome });
-      else files.push({ path, blob: outcome.blob, declaredOrigin: pathRules.originOf(fullPath) });
-      blobs.set(fullPath, typeof outcome === "string" ? undefined : outcome.blob);
+      if (typeof outcome === "string") {
+        skipped.push({ path, reason: outcome });
+        blobs.set(fullPath, undefined);
+      } else {
+        const { blob, bytes } = outcome;
+        files.push({ path, blob, declaredOrigin: pathRules.originOf(fullPath), bytes });
+        blobs.set(fullPath, blob);
+      }
     }
     cache.save();
-    const uncommitted = committed !== undefined && (await differsFromCommit(blobs, committed));
-    return { files, skipped, uncommitted };
+    return { files, skipped, only: found.only, ...found.conclude({ blobs, unsettled }) };
   };
 
   readonly read = (files: readonly SourceFile[], maxBytes: number): AsyncIterable<FileContent> =>
@@ -135,6 +146,10 @@ class FolderFiles {
     const disk = new Disk(root, this.rawPaths);
     for (const file of files) {
       if (this.isPauseDue()) await yieldToEvents();
+      if (file.bytes !== undefined && file.bytes.length <= maxBytes) {
+        yield { kind: "bytes", file, bytes: file.bytes };
+        continue;
+      }
       const found = disk.read(pathIn(part, file.path), maxBytes);
       if (found === undefined) {
         yield { kind: "unreadable", file };
@@ -153,7 +168,7 @@ class FolderFiles {
     path: string,
     stats: Stats,
     { limits }: ListingRules,
-  ): { blob: string } | SkipReason {
+  ): Pick<SourceFile, "blob" | "bytes"> | SkipReason {
     if (stats.isSymbolicLink()) return "symlink";
     if (!stats.isFile()) return "unreadable";
     const remembered = cache.recall(path, stats);
@@ -162,8 +177,12 @@ class FolderFiles {
     const file = disk.read(path, Math.max(limits.fileBytes, LARGEST_HASHED_BYTES));
     if (file === undefined) return "unreadable";
     const blob = blobIdOf(file.bytes ?? Buffer.from(`\0${file.stats.size}`), this.folder.format);
-    if (file.bytes) cache.remember(path, file.stats, blob);
-    return { blob };
+    if (file.bytes === undefined) return { blob };
+    cache.remember(path, file.stats, blob);
+    const isKept =
+      file.bytes.length <= limits.fileBytes &&
+      (this.keptBytes += file.bytes.length) <= MOST_KEPT_BYTES;
+    return { blob, bytes: isKept ? file.bytes : undefined };
   }
 
   private isPauseDue(): boolean {
@@ -172,24 +191,16 @@ class FolderFiles {
   }
 }
 
-/** Looks on disk and not in the listing: a rule file counts even where git ignores it. */
 async function readRuleFiles(
   disk: Disk,
-  paths: Iterable<string>,
+  paths: readonly string[],
   rules: ListingRules,
 ): Promise<PathRules> {
-  const folders = new Set<string>();
-  for (const path of paths) folders.add(folderOf(path));
-  for (const folder of folders) folders.add(folderOf(folder));
-
   const pathRules = new PathRules(rules);
-  for (const folder of folders) {
-    for (const name of RULE_FILE_NAMES) {
-      const path = pathIn(folder, name);
-      const stats = disk.stat(path);
-      if (typeof stats === "string" || !stats.isFile()) continue;
-      await pathRules.addFile(path, disk.read(path, RULE_FILE_BYTES)?.bytes);
-    }
+  for (const path of paths) {
+    const stats = disk.stat(path);
+    if (typeof stats === "string" || !stats.isFile()) continue;
+    await pathRules.addFile(path, disk.read(path, RULE_FILE_BYTES)?.bytes);
   }
   return pathRules;
 }

@@ -9,13 +9,21 @@ const LONGEST_TICK_MILLISECONDS = 2_000;
 
 /** Remembers each file's blob id for as long as its size, times and inode stay the same. */
 export class StatCache {
-  private readonly settledBefore = Date.now() - LONGEST_TICK_MILLISECONDS;
+  private readonly settledBefore: number;
   private readonly earlier: ReadonlyMap<string, string>;
   private readonly current = new Map<string, string>();
   private learned = false;
 
-  constructor(private readonly file: string) {
+  constructor(
+    private readonly file: string,
+    startedAt: number,
+  ) {
+    this.settledBefore = startedAt - LONGEST_TICK_MILLISECONDS;
     this.earlier = load(file);
+  }
+
+  isSettled({ mtimeMs, ctimeMs }: Stats): boolean {
+    return Math.max(mtimeMs, ctimeMs) < this.settledBefore;
   }
 
   recall(path: string, stats: Stats): string | undefined {
@@ -27,7 +35,7 @@ export class StatCache {
   }
 
   remember(path: string, stats: Stats, blob: string): void {
-    if (Math.max(stats.mtimeMs, stats.ctimeMs) >= this.settledBefore) return;
+    if (!this.isSettled(stats)) return;
     this.current.set(path, signatureOf(stats) + blob);
     this.learned = true;
   }

@@ -5,9 +5,9 @@ import type { Limits } from "../../model/limits.js";
 import { cannotRead } from "../git/failures.js";
 import { IgnoreRules } from "../listing/ignore-rules.js";
 import { checkPathCount, checkPathLength } from "../listing/limits.js";
-import { decodeRuleFile, pathIn, RULE_FILE_BYTES } from "../listing/path-rules.js";
+import { decodeRuleFile, isRuleFile, pathIn, RULE_FILE_BYTES } from "../listing/path-rules.js";
 import { Disk, throwUnlessAboutFile } from "./disk.js";
-import type { FoundPaths } from "./found-paths.js";
+import { noPaths, type FoundPaths } from "./found-paths.js";
 
 const GITIGNORE = ".gitignore";
 const ENTRIES = {
@@ -21,7 +21,7 @@ const ENTRIES = {
 /** What git would list, for a folder without git. One level at a time: an ignored folder is never entered. */
 export async function findWithoutGit(root: string, limits: Limits): Promise<FoundPaths> {
   const { default: fastGlob } = await import("fast-glob");
-  const found: FoundPaths = { paths: new Map(), rawPaths: new Map() };
+  const found = noPaths();
   const disk = new Disk(root);
   const ignored = new IgnoreRules();
   const folders = [""];
@@ -44,6 +44,7 @@ export async function findWithoutGit(root: string, limits: Limits): Promise<Foun
     for (const { name, dirent } of entries) {
       const path = pathIn(folder, name);
       const kind = dirent.isDirectory() ? "folder" : "file";
+      if (isRuleFile(name)) found.ruleFiles.push(path);
       if (name === ".git" || ignored.ignores(path, kind)) continue;
       checkPathLength(path, Buffer.byteLength(path), limits);
       // A name that is not UTF-8 arrives with U+FFFD in it, and cannot be opened by that.

@@ -8,11 +8,15 @@ export interface TreeEntry {
   readonly id: string;
 }
 
-const FOLDER_MODE = "040000";
+export const FOLDER_MODE = "040000";
 const KIND_BY_MODE = new Map<string, TreeEntry["kind"]>([
   ["120000", "symlink"],
   ["160000", "submodule"],
 ]);
+
+export function treeEntryOf(mode: string, id: string): TreeEntry {
+  return { kind: KIND_BY_MODE.get(mode) ?? "file", id };
+}
 
 /** A commit's entries by path; only those at or under `paths`, when there are any. */
 export async function readTree(
@@ -35,7 +39,7 @@ export async function readTree(
       checkPathCount(mode === FOLDER_MODE ? ++folders : ++files, limits);
       if (mode === FOLDER_MODE || !staysInside(bytes)) continue;
       const id = record.slice(record.lastIndexOf(" ", tab) + 1, tab);
-      entries.set(decodePath(bytes), { kind: KIND_BY_MODE.get(mode) ?? "file", id });
+      entries.set(decodePath(bytes), treeEntryOf(mode, id));
     }
   }
   return entries;

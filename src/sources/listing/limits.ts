@@ -1,6 +1,9 @@
 import { MadebookError } from "../../model/errors.js";
 import type { Limits } from "../../model/limits.js";
 
+/** With more changed paths than this, everything is listed anew. */
+export const MOST_CHANGES = 1_000;
+
 export function checkPathCount(count: number, limits: Limits): void {
   if (count <= limits.repositoryPaths) return;
   throw new MadebookError(

@@ -22,6 +22,15 @@ export function pathIn(folder: string, path: string): string {
   return folder === "" ? path : `${folder}/${path}`;
 }
 
+export function isRuleFile(path: string): boolean {
+  return RULE_FILE_NAMES.includes(nameOf(path));
+}
+
+/** The rule files that these folders can have. */
+export function ruleFilesIn(folders: readonly string[]): string[] {
+  return folders.flatMap((folder) => RULE_FILE_NAMES.map((name) => pathIn(folder, name)));
+}
+
 /**
  * What a path alone decides, the same for a commit and a folder. When one folder of a repository
  * is indexed, the rule files above it still count, so paths here start at the repository's root.

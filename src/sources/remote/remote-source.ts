@@ -31,7 +31,7 @@ export async function openRemoteSource(
     (repairing ??= clone.discard().then(() => clone.fetchTip(commit, objectFormatOf(commit))));
   return {
     ...source,
-    list: (rules) => afterRepair(() => source.list(rules), repair),
+    list: (rules, since) => afterRepair(() => source.list(rules, since), repair),
     ancestors: (limit) => afterRepair(() => source.ancestors(limit), repair),
     read: (files, maxBytes) => resumeAfter(repair, files, (rest) => source.read(rest, maxBytes)),
     readCommits: (ids) =>

@@ -1,3 +1,4 @@
+import { tuneEngineForShortRun } from "../../../indexing/engine.js";
 import { summarize } from "../../../indexing/summary.js";
 import type { Progress, Repository } from "../../../local/api.js";
 import { openLocalRepository, type LocalRepository } from "../../../local/open.js";
@@ -24,6 +25,7 @@ export async function openLocal(location: string, flags: SourceFlags): Promise<L
   const settings = readSettings();
   const log = await debugLogger(flags.verbose ? "debug" : settings.logLevel);
   const bar = log ? undefined : new ProgressBar(process.stderr);
+  tuneEngineForShortRun();
   let phase: Progress["phase"] | undefined;
   const onProgress = (progress: Progress): void => {
     if (progress.phase !== phase) log?.debug({ files: progress.total }, progress.phase);

@@ -1,0 +1,19 @@
+import { setFlagsFromString } from "node:v8";
+
+const SHORT_RUN = ["--max-inlined-bytecode-size-cumulative=100", "--semi-space-growth-factor=16"];
+
+/** By V8's version, as flags are no stable interface. From Node.js 24 on, the defaults do as well. */
+const FLAGS: Readonly<Record<string, readonly string[]>> = {
+  "11.3": [...SHORT_RUN, "--interrupt-budget=300000"],
+  "12.4": [...SHORT_RUN, "--invocation-count-for-turbofan=20000"],
+};
+
+/**
+ * In a run of seconds, V8's optimising compiler costs more than it saves, and takes a core from the
+ * parsers. This makes it compile later and less. It affects the whole process, so it is for our own
+ * programs only. Call it once the modules are loaded: new flags void Node's cache of compiled code.
+ */
+export function tuneEngineForShortRun(): void {
+  const version = process.versions.v8.split(".", 2).join(".");
+  for (const flag of FLAGS[version] ?? []) setFlagsFromString(flag);
+}
