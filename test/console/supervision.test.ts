@@ -76,6 +76,30 @@ test("a lead approves a plan, meets the evidence gate, pauses and stops", async 
   }
 });
 
+test("a lead can mark reported evidence as failed, unless it has failed already", async () => {
+  const team = await Team.create(admin);
+  const session = await team.start({ label: "Refund limits" });
+  await session.report({
+    evidence: [
+      { kind: "unit_test", label: "refunds", status: "passed" },
+      { kind: "browser", label: "checkout", status: "failed" },
+    ],
+  });
+
+  const page = await openConsole(team, "sessions");
+  await page.getByRole("link", { name: "Refund limits" }).click();
+  const table = page.getByRole("group", { name: "Evidence", exact: true });
+  const rowOf = (name: string) => table.getByRole("row", { name });
+  await button(rowOf("checkout"), "Confirm").waitFor();
+  expect(await button(rowOf("checkout"), "It failed").count()).toBe(0);
+
+  await button(rowOf("refunds"), "It failed").click();
+  await expectText(rowOf("refunds")).not.toContain("passed");
+  expect((await session.page()).evidence).toContainEqual(
+    expect.objectContaining({ label: "refunds", status: "failed" }),
+  );
+});
+
 test("a draft rule waits in the queue, and is approved there", async () => {
   // An organization's rule would reach the other tests' workspaces.
   const { admin } = await startService();
