@@ -91,7 +91,10 @@ test("a SHA-256 repository gives the same ids from its commit and from its disk"
   const repository = createRepository({ "a.ts": "one" }, { objectFormat: "sha256" });
   const fromDisk = await open(repository.path);
   const fromCommit = await open(repository.path, { ref: "main" });
-  expect(await list(fromDisk)).toMatchObject(await list(fromCommit));
+  // Only a checkout's listing has a bookmark, and the bytes that it hashed.
+  const listing = await list(fromDisk);
+  const files = listing.files.map((file) => ({ ...file, bytes: undefined }));
+  expect({ ...listing, files, bookmark: undefined }).toEqual(await list(fromCommit));
   expect(await contentsOf(fromCommit)).toEqual({ "a.ts": "one" });
   expect(await historyOf(fromDisk)).toMatchObject([{ id: repository.head() }]);
 });
