@@ -3,7 +3,7 @@ import { roleOf } from "../model/file-roles.js";
 import type { FileId, FileRole } from "../model/files.js";
 import { LANGUAGES, type LanguageId } from "../model/languages.js";
 import type { ManifestDigest } from "../model/manifest-digest.js";
-import { folderOf, nameOf } from "../model/paths.js";
+import { depthOf, folderOf, nameOf } from "../model/paths.js";
 import type { RepositoryIndex } from "../model/repository-index.js";
 import { Document } from "./document.js";
 import type { Proposal } from "./proposal.js";
@@ -29,12 +29,6 @@ const MOST_MANIFESTS = 300;
 const MOST_SETUP_FILES = 5_000;
 const SETUP_DEPTH = 4;
 const SMALLEST_LANGUAGE_SHARE = 0.02;
-
-function depthOf(path: string): number {
-  let depth = 1;
-  for (let at = path.indexOf("/"); at >= 0; at = path.indexOf("/", at + 1)) depth++;
-  return depth;
-}
 
 /** The role of code in the folder, or null for one that is no part of the product. */
 function placeOf(folder: string): FileRole | null {

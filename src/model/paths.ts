@@ -8,6 +8,13 @@ export function nameOf(path: string): string {
   return path.slice(path.lastIndexOf("/") + 1);
 }
 
+/** 1 for a file at the root. */
+export function depthOf(path: string): number {
+  let depth = 1;
+  for (let at = path.indexOf("/"); at >= 0; at = path.indexOf("/", at + 1)) depth++;
+  return depth;
+}
+
 /** The last extension with its dot, in lower case; "" for `Makefile` and `.gitignore`. */
 export function extensionOf(path: string): string {
   const dot = path.lastIndexOf(".");

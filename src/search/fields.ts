@@ -21,8 +21,13 @@ export const FILE_FIELDS: readonly FileField[] = [
 ];
 
 /** A term as `WordIndex.definedKeys` has it. */
-export function definedKeyOf(term: string): number {
+function definedKeyOf(term: string): number {
   return termKey(BODY_FIELD, term) | 0;
+}
+
+/** The same weights in the same order, by each term's key. */
+export function byDefinedKey(weights: Iterable<readonly [string, number]>): Map<number, number> {
+  return new Map(Array.from(weights, ([term, weight]) => [definedKeyOf(term), weight]));
 }
 
 export function definedKeysOf(definitions: readonly Definition[]): number[] {

@@ -1,5 +1,5 @@
 import type { FileId, FileRole } from "../model/files.js";
-import { nameOf } from "../model/paths.js";
+import { depthOf, nameOf } from "../model/paths.js";
 import type { Corpus } from "./corpus.js";
 import { commitsChanging } from "./evidence/history.js";
 import { remembered } from "./remember.js";
@@ -24,7 +24,7 @@ function standingOf(corpus: Corpus, file: FileId): Standing {
     importers: sourcesAt("linksTo"),
     imports: sourcesAt("linksFrom"),
     changes: commitsChanging(corpus, file).length,
-    isEntry: ENTRY_POINT.test(nameOf(path)) && path.split("/").length <= 3,
+    isEntry: ENTRY_POINT.test(nameOf(path)) && depthOf(path) <= 3,
     isReadme: README.test(path),
   };
 }

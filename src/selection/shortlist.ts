@@ -36,6 +36,7 @@ export const roughScores = remembered((search: Search): Float32Array => {
 });
 
 function addScaled(total: Float32Array, scores: Float32Array, highestBecomes: number): void {
+  // `highest` also meets plain arrays, which makes it slower over every file.
   let most = 0;
   for (let file = 0; file < scores.length; file++) if (scores[file]! > most) most = scores[file]!;
   if (most === 0) return;

@@ -1,7 +1,7 @@
 import type { Degradation } from "../model/files.js";
 import { listAt, type Lists, listsOf, startsOf } from "../model/lists.js";
 import { FILE_FIELDS } from "../search/fields.js";
-import { distinctValues, packNumbers, packTable, unpackTable } from "./packing.js";
+import { distinctValues, packNumbers, packTable, unpackNumbers, unpackTable } from "./packing.js";
 
 /** What many documents have in common. */
 export interface DocumentTraits {
@@ -107,7 +107,7 @@ export class DocumentTable {
   definedKeysAt(row: number): Int32Array {
     const { keyStarts } = this.columns;
     const bytes = this.parts.definedKeys.subarray(4 * keyStarts[row]!, 4 * keyStarts[row + 1]!);
-    return new Int32Array(new Uint8Array(bytes).buffer);
+    return new Int32Array(unpackNumbers(bytes).buffer);
   }
 
   documentAt(row: number): Document {

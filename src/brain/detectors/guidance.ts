@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { nameOf } from "../../model/paths.js";
+import { depthOf, nameOf } from "../../model/paths.js";
 import { wordsOf } from "../../search/terms.js";
 import type { Document } from "../document.js";
 import type { BrainPart } from "../parts.js";
@@ -79,9 +79,7 @@ const MOST_A_PART = 20;
 
 /** What the README, AGENTS.md, SECURITY.md and their like state, in their own words. */
 export async function detectGuidance(survey: Survey): Promise<Proposal[]> {
-  const paths = survey.index.files
-    .map(({ path }) => path)
-    .filter((path) => path.split("/").length <= 2);
+  const paths = survey.index.files.map(({ path }) => path).filter((path) => depthOf(path) <= 2);
   const proposals: Proposal[] = [];
   for (const [pattern, genre] of DOCUMENTS) {
     const documents = await survey.read(paths.filter((path) => pattern.test(path)));

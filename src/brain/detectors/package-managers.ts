@@ -1,4 +1,4 @@
-import { nameOf } from "../../model/paths.js";
+import { depthOf, nameOf } from "../../model/paths.js";
 import { lockfileOf } from "../lockfiles.js";
 import type { Proposal } from "../proposal.js";
 import { code, type Manifest, type Survey } from "../survey.js";
@@ -53,10 +53,10 @@ export async function detectPackageManagers(survey: Survey): Promise<Proposal[]>
   const byEcosystem = new Map<string, { stated?: Manager; implied?: Manager }>();
   const lacksDependencies = ({ digest }: Manifest): number =>
     Number(digest.dependencies === undefined);
-  const depthOf = ({ path }: Manifest): number => path.split("/").length;
   const manifests = survey.manifests.toSorted(
     (left, right) =>
-      depthOf(left) - depthOf(right) || lacksDependencies(left) - lacksDependencies(right),
+      depthOf(left.path) - depthOf(right.path) ||
+      lacksDependencies(left) - lacksDependencies(right),
   );
   for (const manifest of manifests) {
     const implied = impliedBy(manifest);

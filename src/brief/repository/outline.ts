@@ -1,5 +1,5 @@
 import type { Definition, DefinitionKind } from "../../model/facts.js";
-import type { Lists } from "../../model/lists.js";
+import { listAt, type Lists } from "../../model/lists.js";
 import { chunkStarts } from "../../search/chunks.js";
 import type { Passage } from "./passages.js";
 import { cachedByFile } from "./caches.js";
@@ -127,15 +127,12 @@ export function outlineFor(
   // Many names can share one of the task's words. Each of its main words gets a line first.
   const covering = [...weights.keys()]
     .slice(0, MAIN_TERMS)
-    .flatMap((key) => scoring.find((at) => nameScores[at]! > 0 && hasKey(keys, at, key)) ?? []);
+    .flatMap(
+      (key) => scoring.find((at) => nameScores[at]! > 0 && listAt(keys, at).includes(key)) ?? [],
+    );
   const relevant = new Set([...strong.slice(0, 2), ...covering, ...strong]);
   const ranked = new Set([...relevant, ...scoring.slice(0, MOST_LINES), ...prominent]);
   return { shape, ranked: [...ranked], relevant: relevant.size };
-}
-
-function hasKey({ starts, items }: Lists, name: number, key: number): boolean {
-  for (let at = starts[name]!; at < starts[name + 1]!; at++) if (items[at] === key) return true;
-  return false;
 }
 
 function nameScore(

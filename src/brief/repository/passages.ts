@@ -1,6 +1,6 @@
 import type { FileId } from "../../model/files.js";
 import type { RepositoryIndex } from "../../model/repository-index.js";
-import { definedKeyOf } from "../../search/fields.js";
+import { byDefinedKey } from "../../search/fields.js";
 
 /** A range of lines, one-based and inclusive. */
 export interface Lines {
@@ -40,7 +40,7 @@ export function matchTask(
   }
 
   return {
-    weights: new Map(strongest.map(([term, weight]) => [definedKeyOf(term), weight])),
+    weights: byDefinedKey(strongest),
     passagesOf(file, starts) {
       const { lines } = index.files[file]!;
 

@@ -1,5 +1,5 @@
 import type { FileId } from "../../model/files.js";
-import { definedKeyOf } from "../../search/fields.js";
+import { byDefinedKey } from "../../search/fields.js";
 import { partCountOf } from "../../search/terms.js";
 import { isMain } from "../evidence/main-files.js";
 import { strongest } from "../evidence/strongest.js";
@@ -12,10 +12,7 @@ import { relative, type Signal } from "./signal.js";
 /** Only the likeliest files have their names read. */
 const FILES_READ = 60;
 
-const weightsByKey = remembered(
-  (search: Search) =>
-    new Map(Array.from(weightedTerms(search), ([term, weight]) => [definedKeyOf(term), weight])),
-);
+const weightsByKey = remembered((search: Search) => byDefinedKey(weightedTerms(search)));
 
 function bestDefinition(search: Search, file: FileId): { position: number; score: number } {
   const weights = weightsByKey(search);

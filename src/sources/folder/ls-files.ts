@@ -1,9 +1,8 @@
-import { isUtf8 } from "node:buffer";
 import type { Limits } from "../../model/limits.js";
 import { foldersAbove } from "../../model/paths.js";
 import { streamRecords } from "../git/command.js";
 import type { LocalRepository } from "../git/local-repository.js";
-import { decodePath, staysInside } from "../git/path-bytes.js";
+import { decodePath, isUtf8Path, staysInside } from "../git/path-bytes.js";
 import { checkPathCount, checkPathLength } from "../listing/limits.js";
 import { isRuleFile, RULE_FILE_NAMES } from "../listing/path-rules.js";
 import type { FoundPaths } from "./found-paths.js";
@@ -72,11 +71,10 @@ function listFiles(
 function admitPath(bytes: string, limits: Limits, { rawPaths }: FoundPaths): string | undefined {
   checkPathLength(bytes, bytes.length, limits);
   if (!staysInside(bytes)) return undefined;
-  const path = decodePath(bytes);
-  if (path !== bytes && !isUtf8(Buffer.from(bytes, "latin1"))) {
+  if (!isUtf8Path(bytes)) {
     for (const part of [bytes, ...foldersAbove(bytes)]) {
       rawPaths.set(decodePath(part), Buffer.from(part, "latin1"));
     }
   }
-  return path;
+  return decodePath(bytes);
 }

@@ -1,9 +1,8 @@
-import { isUtf8 } from "node:buffer";
 import { MadebookError } from "../../model/errors.js";
 import type { Limits } from "../../model/limits.js";
 import { checkPathLength } from "../listing/limits.js";
 import { streamRecords, type Git } from "./command.js";
-import { decodePath, staysInside } from "./path-bytes.js";
+import { decodePath, isUtf8Path, staysInside } from "./path-bytes.js";
 import { FOLDER_MODE, treeEntryOf, type TreeEntry } from "./tree.js";
 
 export interface Difference {
@@ -54,10 +53,9 @@ export async function readDifferences(
 /** The head is a colon, both modes, both ids and a status. */
 function differenceOf(head: string, bytes: string): Difference {
   const [oldMode, newMode, oldId, newId] = head.slice(1).split(" ");
-  const path = decodePath(bytes);
   return {
-    path,
-    isExact: path === bytes || isUtf8(Buffer.from(bytes, "latin1")),
+    path: decodePath(bytes),
+    isExact: isUtf8Path(bytes),
     before: oldMode === NO_MODE ? undefined : treeEntryOf(oldMode!, oldId!),
     after: newMode === NO_MODE ? undefined : treeEntryOf(newMode!, newId!),
   };

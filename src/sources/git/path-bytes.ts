@@ -11,6 +11,11 @@ export function decodePath(bytes: string): string {
   return bytes.split("/").map(decodeName).join("/");
 }
 
+/** False when `decodePath` has to percent-encode a part of it. */
+export function isUtf8Path(bytes: string): boolean {
+  return bytes.search(HIGH_BYTES) === -1 || isUtf8(Buffer.from(bytes, "latin1"));
+}
+
 function decodeName(name: string): string {
   const bytes = Buffer.from(name, "latin1");
   if (isUtf8(bytes)) return bytes.toString();
