@@ -16,6 +16,8 @@ import { addressOf, SourceFolder } from "./source-folder.js";
 export interface LocalRequest extends Omit<IndexOptions, "home"> {
   readonly location: string;
   readonly settings: Settings;
+  /** For a caller that parses more afterwards, and closes it itself. */
+  readonly pool?: ParserPool | undefined;
 }
 
 export interface LocalRepository extends NamedRepository {
@@ -29,7 +31,7 @@ export async function openLocalRepository(request: LocalRequest): Promise<LocalR
   const { settings, ref, signal, onProgress } = request;
   const location = parseLocation(request.location);
   const folder = SourceFolder.of(settings.home, location);
-  const pool = new ParserPool();
+  const pool = request.pool ?? new ParserPool();
   try {
     prepareHome(settings.home);
     onProgress?.({ phase: "opening", done: 0, total: 0 });
@@ -52,7 +54,7 @@ export async function openLocalRepository(request: LocalRequest): Promise<LocalR
   } catch (error) {
     throw errorWithoutSecrets(explainHomeFailure(settings.home, error));
   } finally {
-    pool.close();
+    if (pool !== request.pool) pool.close();
   }
 }
 

@@ -1,11 +1,15 @@
 import { isUtf8 } from "node:buffer";
+import { createHash } from "node:crypto";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { LANGUAGES, type LanguageId } from "../../model/languages.js";
-import { redact } from "../secrets/content.js";
+import { findSecrets, masked, type Span } from "../secrets/content.js";
 
 export type Admission =
   | { kind: "admitted"; text: string; redactions: number; utf8: boolean }
   | { kind: "skipped"; reason: "binary" | "lfs-pointer" };
+
+/** The digest tells one value from another. It could be guessed back, so it is never kept. */
+type OnSecret = (line: number, digest: string) => void;
 
 /** As far as git looks for a NUL. */
 const SAMPLE_BYTES = 8000;
@@ -25,14 +29,23 @@ function isBinary(sample: string, language: LanguageId): boolean {
 }
 
 /** The one way from a file's bytes to its text, through the secret gate. */
-export function admit(bytes: Uint8Array, language: LanguageId): Admission {
+export function admit(bytes: Uint8Array, language: LanguageId, onSecret?: OnSecret): Admission {
   const sample = legacyHookDecode(bytes.subarray(0, SAMPLE_BYTES));
   if (isBinary(sample, language)) return { kind: "skipped", reason: "binary" };
   if (LFS_POINTER.test(sample)) return { kind: "skipped", reason: "lfs-pointer" };
   const raw = bytes.length > SAMPLE_BYTES ? legacyHookDecode(bytes) : sample;
-  return {
-    kind: "admitted",
-    ...redact(raw.replaceAll("\r\n", "\n").replaceAll("\0", VISIBLE_NUL), language),
-    utf8: isUtf8(bytes),
-  };
+  const text = raw.replaceAll("\r\n", "\n").replaceAll("\0", VISIBLE_NUL);
+  const found = findSecrets(text, language);
+  if (onSecret) tellSecrets(text, found, onSecret);
+  return { kind: "admitted", ...masked(text, found), utf8: isUtf8(bytes) };
+}
+
+function tellSecrets(text: string, found: readonly Span[], onSecret: OnSecret): void {
+  let line = 1;
+  let counted = 0;
+  for (const { start, end } of found.toSorted((left, right) => left.start - right.start)) {
+    for (; counted < start; counted++) if (text[counted] === "\n") line++;
+    const value = text.slice(start, end).replace(/\s+/g, "");
+    onSecret(line, createHash("sha256").update(value).digest("hex"));
+  }
 }

@@ -24,7 +24,8 @@ export interface IndexProgress {
 
 export interface IndexJob {
   readonly source: Source;
-  readonly store: SnapshotStore;
+  /** Without one, the snapshot lives in memory alone. */
+  readonly store?: SnapshotStore | undefined;
   /** Any snapshot in the same store. The closer it is, the less is read again. */
   readonly previous?: Snapshot | undefined;
   /** What the run that gave `previous` returned. */

@@ -20,12 +20,13 @@ function storageFailure(action: string, cause: unknown): MadebookError {
 }
 
 export async function saveSegment(
-  store: SnapshotStore,
+  store: SnapshotStore | undefined,
   header: SegmentHeader,
   parts: SegmentParts,
   decoded?: Layer,
 ): Promise<Segment> {
   const id = randomBytes(8).toString("hex");
+  if (store === undefined) return new Segment(id, header, parts, decoded);
   let draft: string | undefined;
   try {
     draft = await store.draftPath(id);

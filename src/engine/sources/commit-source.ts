@@ -3,12 +3,11 @@ import { foldersAbove, isInside } from "../../model/paths.js";
 import { readDifferences } from "./git/differences.js";
 import type { GitObjects } from "./git/objects.js";
 import { readTree, type TreeEntry } from "./git/tree.js";
+import { LONGEST_COMMAND, readRuleFiles } from "./listing/committed-rules.js";
 import { MOST_CHANGES } from "./listing/limits.js";
-import { isRuleFile, PathRules, RULE_FILE_BYTES, ruleFilesIn } from "./listing/path-rules.js";
+import { isRuleFile, type PathRules, ruleFilesIn } from "./listing/path-rules.js";
+import { pastOf } from "./past.js";
 import type { Bookmark, Listing, ListingRules, Source, SourceFile } from "./source.js";
-
-/** Below the 32,767 characters that Windows allows. */
-const LONGEST_COMMAND = 30_000;
 
 /** A repository without commits. */
 export const EMPTY_SOURCE: Source = {
@@ -31,6 +30,7 @@ export function commitSource(objects: GitObjects, commit: string, branch: string
     read: (files, maxBytes) => objects.read(files, maxBytes),
     ancestors: (limit) => objects.ancestors(commit, limit),
     readCommits: (ids) => objects.readCommits(ids),
+    past: pastOf(objects, commit),
   };
 }
 
@@ -83,23 +83,4 @@ function listingOf(
     else files.push({ path, blob: id, declaredOrigin: pathRules.originOf(fullPath) });
   }
   return { files, skipped, uncommitted: false };
-}
-
-async function readRuleFiles(
-  objects: GitObjects,
-  tree: ReadonlyMap<string, TreeEntry>,
-  rules: ListingRules,
-): Promise<PathRules> {
-  const ruleFiles: SourceFile[] = [];
-  for (const [path, { kind, id }] of tree) {
-    if (kind === "file" && isRuleFile(path)) ruleFiles.push({ path, blob: id });
-  }
-  const pathRules = new PathRules(rules);
-  for await (const content of objects.read(ruleFiles, RULE_FILE_BYTES)) {
-    await pathRules.addFile(
-      content.file.path,
-      content.kind === "bytes" ? content.bytes : undefined,
-    );
-  }
-  return pathRules;
 }

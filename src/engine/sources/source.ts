@@ -1,5 +1,6 @@
 import type { Origin, SkippedFile } from "../../model/files.js";
 import type { Limits } from "../../model/limits.js";
+import type { TreeEntry } from "./git/tree.js";
 
 /** One fixed state of a repository: a commit, or a folder as it is on disk. */
 export interface Source {
@@ -17,6 +18,26 @@ export interface Source {
   ancestors(limit: number): Promise<readonly string[]>;
   /** Yields each commit once, in the order given. */
   readCommits(ids: readonly string[]): AsyncIterable<SourceCommit>;
+  /** Undefined without git, and without a commit. */
+  readonly past?: Past | undefined;
+}
+
+/** A source's earlier states. */
+export interface Past {
+  /** The newest commit that it shares with `commit`. Throws when there is none, or none at hand. */
+  mergeBase(commit: string): Promise<string>;
+  /** Every path that differs from the commit's, whether or not it is indexed. */
+  differencesFrom(commit: string, rules: ListingRules): Promise<readonly PathChange[]>;
+  /** Reads committed files by their blobs, whatever is on disk. */
+  readonly read: Source["read"];
+}
+
+export interface PathChange {
+  readonly path: string;
+  readonly before: TreeEntry | undefined;
+  readonly after: TreeEntry | undefined;
+  /** By the rule files of the earlier commit, so that a change cannot leave itself out. */
+  readonly exclusion: "secret" | "ignored" | undefined;
 }
 
 export interface ListingRules {

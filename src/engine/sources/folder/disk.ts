@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { closeSync, constants, fstatSync, lstatSync, openSync, readFileSync } from "node:fs";
-import type { Stats } from "node:fs";
+import { readlinkSync, type Stats } from "node:fs";
 import { systemCodeOf } from "../../../model/errors.js";
 import { folderOf } from "../../../model/paths.js";
 import type { ObjectFormat } from "../git/refs.js";
@@ -12,6 +12,9 @@ const OPEN_FLAGS = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBL
 const FILE_FAILURES = new Set(
   "ENOENT ENOTDIR EACCES EPERM ELOOP ENXIO EISDIR ENAMETOOLONG EBUSY".split(" "),
 );
+
+/** A larger file is known by its size alone, which is all that the index holds of it. */
+export const LARGEST_HASHED_BYTES = 32 * 1024 * 1024;
 
 export interface DiskFile {
   readonly stats: Stats;
@@ -58,6 +61,11 @@ export class Disk {
     } finally {
       if (descriptor !== undefined) closeSync(descriptor);
     }
+  }
+
+  /** What a symlink says, which is not followed. */
+  target(path: string): Buffer {
+    return readlinkSync(this.locate(path), "buffer");
   }
 
   /** Git still lists the tracked files of a folder that a symlink has replaced. */

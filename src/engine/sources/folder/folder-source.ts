@@ -15,14 +15,13 @@ import type {
   Source,
   SourceFile,
 } from "../source.js";
+import { pastOf } from "../past.js";
+import { editsSince } from "./edits.js";
 import { findInCheckout } from "./checkout.js";
-import { blobIdOf, Disk } from "./disk.js";
+import { blobIdOf, Disk, LARGEST_HASHED_BYTES } from "./disk.js";
 import type { Findings } from "./found-paths.js";
 import { StatCache } from "./stat-cache.js";
 import { findWithoutGit } from "./walk.js";
-
-/** A larger file is known by its size alone, which is all that the index holds of it. */
-const LARGEST_HASHED_BYTES = 32 * 1024 * 1024;
 
 /** Of the bytes that a listing hashes, this many are kept so as not to be read twice. */
 const MOST_KEPT_BYTES = 48 * 1024 * 1024;
@@ -87,6 +86,10 @@ export async function checkoutSource(
     read: files.read,
     ancestors: async (limit) => (commit === null ? [] : objects.ancestors(commit, limit)),
     readCommits: (ids) => objects.readCommits(ids),
+    past:
+      commit === null
+        ? undefined
+        : pastOf(objects, commit, (base, limits) => editsSince(checkout, format, base, limits)),
   };
 }
 

@@ -50,6 +50,17 @@ export async function readDifferences(
   return differences;
 }
 
+/** For an answer that must be whole. */
+export async function requireDifferences(
+  git: Git,
+  args: readonly string[],
+  limits: Limits,
+): Promise<Difference[]> {
+  const differences = await readDifferences(git, args, limits, 2 * limits.repositoryPaths);
+  if (differences) return differences;
+  throw git.explain("the change has too many paths, or the clone lacks the base's folders");
+}
+
 /** The head is a colon, both modes, both ids and a status. */
 function differenceOf(head: string, bytes: string): Difference {
   const [oldMode, newMode, oldId, newId] = head.slice(1).split(" ");

@@ -1,0 +1,63 @@
+// What differs between two states of a repository, under the names that a change report uses. The
+// library gives these as they are, so fields are never removed.
+import type { Use } from "./answers.js";
+
+export interface Comparison {
+  /** The commit that the change starts from. */
+  readonly base: string;
+  readonly commit: string;
+  /** The change includes edits on disk that `commit` lacks. */
+  readonly uncommitted: boolean;
+  /** Every path that git sees as changed, indexed or not. Each list is in path order. */
+  readonly files: readonly FileChange[];
+  readonly symbols: readonly SymbolChange[];
+  readonly dependencies_added: readonly AddedName[];
+  /** The imports from outside the repository that a file did not have, as written. */
+  readonly imports_added: readonly AddedName[];
+  readonly secrets_added: readonly AddedSecret[];
+  /** Names the changed files whose symbols or dependencies could not be read. */
+  readonly warnings: readonly string[];
+}
+
+export interface FileChange {
+  readonly path: string;
+  readonly change_kind: "added" | "modified" | "deleted" | "renamed";
+  readonly previous_path?: string;
+  /** Absent for a binary, huge or secret file. Both are 0 when only its mode or line ends changed. */
+  readonly lines_added?: number;
+  readonly lines_removed?: number;
+  /** The first line that differs. */
+  readonly line?: number;
+}
+
+export interface SymbolChange {
+  readonly path: string;
+  /** `name` or `Container.name`. Of a renamed one, the name that it had. */
+  readonly symbol: string;
+  readonly kind: string;
+  /** Of a removed one, where it stood in the base. */
+  readonly line: number;
+  /** `modified` is a change of its body. `renamed` includes a move that its users must follow. */
+  readonly change_kind: "added" | "modified" | "removed" | "renamed" | "signature_changed";
+  /** Other files can use it, and it is not what it was. This alone says so, whatever `change_kind` is. */
+  readonly contract_changed: boolean;
+  /** What changed, in a line. */
+  readonly contract_detail?: string;
+  readonly renamed_to?: string;
+  /** Of a changed contract, the uses on lines that the change left alone, numbered as they are now. */
+  readonly uses_not_updated?: readonly Use[];
+}
+
+export interface AddedName {
+  readonly name: string;
+  readonly path: string;
+  readonly line?: number;
+}
+
+/** Never holds the value. */
+export interface AddedSecret {
+  readonly path: string;
+  /** A file that is secret by its name, or a value in another file. */
+  readonly kind: "file" | "value";
+  readonly line?: number;
+}
