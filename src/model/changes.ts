@@ -14,6 +14,8 @@ export interface Comparison {
   readonly dependencies_added: readonly AddedName[];
   /** The imports from outside the repository that a file did not have, as written. */
   readonly imports_added: readonly AddedName[];
+  /** What a file uses, or uses more often, and does not define: `LegacyClient`, `os.system`. */
+  readonly names_used: readonly AddedName[];
   readonly secrets_added: readonly AddedSecret[];
   /** Names the changed files whose symbols or dependencies could not be read. */
   readonly warnings: readonly string[];
@@ -60,4 +62,27 @@ export interface AddedSecret {
   /** A file that is secret by its name, or a value in another file. */
   readonly kind: "file" | "value";
   readonly line?: number;
+}
+
+/** A rule that a comparison breaks. */
+export interface ObservedViolation {
+  /** Names the rule through all its versions. */
+  readonly key: string;
+  readonly rule: string;
+  readonly action: "warn" | "remediate" | "require_decision" | "hard_stop";
+  /** The paths or names that break it. */
+  readonly subjects: string[];
+  /** What is wrong with them. */
+  readonly fault: string;
+  readonly fix: string;
+  /** At least one for each subject. */
+  readonly places: readonly ViolationPlace[];
+}
+
+export interface ViolationPlace {
+  readonly subject: string;
+  /** For a fault of the whole change, its largest file. */
+  readonly path: string;
+  readonly line: number;
+  readonly detail?: string;
 }

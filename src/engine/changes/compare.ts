@@ -38,6 +38,7 @@ export async function compareWithBase(job: ComparisonJob): Promise<Comparison> {
     symbols: symbolChanges(states, files),
     dependencies_added: files.flatMap((file) => dependenciesAdded(states, file)),
     imports_added: [],
+    names_used: [],
     secrets_added: secretsAdded(files),
     warnings: [],
   };

@@ -1,13 +1,13 @@
 import type { z } from "zod";
+import { withoutSecrets } from "../../engine/secrets/typed.js";
+import { nameMatcher } from "../../model/patterns.js";
+import { quoteSome, quote } from "../../model/wording.js";
 import { recordAudit } from "../../platform/access/audit.js";
 import type { Actor } from "../../platform/access/principal.js";
 import { type Database, lock, transaction } from "../../platform/control/database.js";
 import { Refusal } from "../../platform/control/refusal.js";
-import { nameMatcher } from "../../model/patterns.js";
 import type { Approvals, approvalsChange } from "../../protocol/sessions/approvals.js";
 import type { Client } from "../../protocol/sessions/clients.js";
-import { withoutSecrets } from "../../engine/secrets/typed.js";
-import { quote, quoteSome } from "./rules/wording.js";
 
 export async function readApprovals(
   database: Database,

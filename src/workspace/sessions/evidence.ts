@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Selectable } from "kysely";
+import { quote } from "../../model/wording.js";
 import { type Database, type Tables, now } from "../../platform/control/database.js";
 import { asStored } from "../../platform/control/stored.js";
 import type { VerificationState } from "../../protocol/rules/mission.js";
@@ -11,7 +12,6 @@ import { changingRules } from "../governance/lifecycle.js";
 import { setClauseVerification } from "../governance/verification.js";
 import { isOpen } from "./matters.js";
 import { evidenceGate, verificationOf, checkOf, isFailure } from "./rules/evidence-gate.js";
-import { quote } from "./rules/wording.js";
 import { isBoundBy } from "./rules/work.js";
 import { type Session, readSession } from "./session.js";
 import type { Rules, Turn } from "./turn.js";

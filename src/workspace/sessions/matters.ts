@@ -1,11 +1,11 @@
 import type { Selectable } from "kysely";
 import type { z } from "zod";
+import { quote } from "../../model/wording.js";
 import { type Database, now } from "../../platform/control/database.js";
 import type { MatterTable } from "../../platform/control/tables/sessions.js";
 import type { Matter, remediationSchema } from "../../protocol/sessions/matters.js";
+import { summarize } from "../governance/violations.js";
 import type { OpenFinding } from "./rules/protocol.js";
-import { summarize } from "./rules/violations.js";
-import { quote } from "./rules/wording.js";
 
 type Content = Pick<Matter, "request" | "violation">;
 

@@ -1,15 +1,15 @@
 // What the sessions of one workspace know of one another.
 import type { z } from "zod";
-import type { Database } from "../../platform/control/database.js";
 import { unknownImportsAmong } from "../../engine/graph/gaps.js";
 import type { NamedRepository } from "../../engine/selection/selection.js";
+import type { Database } from "../../platform/control/database.js";
 import type { ChangedSymbol } from "../../protocol/sessions/inputs.js";
 import type {
   ContractChange,
   touchSchema,
   neighbourSchema,
 } from "../../protocol/sessions/neighbours.js";
-import { changesShape } from "./rules/footprint.js";
+import { changesShape } from "../governance/violations.js";
 import { importersAmong } from "./rules/importers.js";
 import { type Session, liveSince, sessionIn, sessionRows, statusOf } from "./session.js";
 import type { Rules } from "./turn.js";

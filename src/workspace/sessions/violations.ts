@@ -2,11 +2,11 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Violation, Matter } from "../../protocol/sessions/matters.js";
 import type { Footprint, Reporter } from "../../protocol/sessions/state.js";
+import { violationsOf, hardStopKeys } from "../governance/violations.js";
 import { bindingViolations, holdersOf } from "./holds.js";
 import { mattersOf, raiseMatter, matterIn, isOpen, findingOf, saveMatter } from "./matters.js";
 import { addNotice, noticesOf } from "./notices.js";
 import { extendFootprint, NO_FOOTPRINT, remainderOf } from "./rules/footprint.js";
-import { violationsOf, hardStopKeys } from "./rules/violations.js";
 import { type Session, saveSession } from "./session.js";
 import { MADEBOOK, type Turn, note } from "./turn.js";
 

@@ -1,13 +1,12 @@
 import type { z } from "zod";
+import { withoutSecrets } from "../../../engine/secrets/typed.js";
+import { counted, quote } from "../../../model/wording.js";
 import { Refusal } from "../../../platform/control/refusal.js";
-import { counted } from "../../../model/wording.js";
 import type { PlanInput, PlannedStep, StepMove } from "../../../protocol/sessions/inputs.js";
 import type { Plan } from "../../../protocol/sessions/plan.js";
 import type { planReply } from "../../../protocol/sessions/replies.js";
-import { withoutSecrets } from "../../../engine/secrets/typed.js";
 import { repositoryPath } from "../rules/footprint.js";
 import { moveStep, proposePlan, viewPlan } from "../rules/plan.js";
-import { quote } from "../rules/wording.js";
 import { type Turn, isHighRisk, note } from "../turn.js";
 import { type Call, agentTurn, refuseWhilePausedOrStopped, replyTo } from "./call.js";
 import { NO_MISSION } from "./detail.js";

@@ -2,7 +2,7 @@
 // stays as it is, and a notice is handed over only if the text holds it.
 import { withoutSecrets } from "../../../engine/secrets/typed.js";
 import { INTENT_CHARACTERS } from "../../../model/limits.js";
-import { clipped } from "../../../model/wording.js";
+import { clipped, quoteSome, quote } from "../../../model/wording.js";
 import type { PromptInput } from "../../../protocol/sessions/inputs.js";
 import type { PromptReply } from "../../../protocol/sessions/replies.js";
 import { describeVerdict } from "../../../protocol/sessions/verdict-text.js";
@@ -15,7 +15,6 @@ import { type Assessment, assess, describeChange, verdictOn } from "../assess.js
 import { isOpen, remediationsIn } from "../matters.js";
 import { describeNeighbour } from "../neighbours.js";
 import type { StoredNotice } from "../notices.js";
-import { quote, quoteSome } from "../rules/wording.js";
 import { type Session, isLive } from "../session.js";
 import { type Turn, loadRules, note } from "../turn.js";
 import { freeze, missionWarnings, summaryOf } from "./brief.js";

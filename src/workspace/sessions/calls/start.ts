@@ -1,6 +1,7 @@
 import type { z } from "zod";
 import { withoutSecrets } from "../../../engine/secrets/typed.js";
 import { wordWarning } from "../../../model/warnings.js";
+import { quote } from "../../../model/wording.js";
 import type { Principal } from "../../../platform/access/principal.js";
 import {
   type Workspace,
@@ -19,7 +20,6 @@ import { workspaceRecords, readRecord, findRecord } from "../../governance/recor
 import { checkClient, readApprovals } from "../approvals.js";
 import { NO_FOOTPRINT } from "../rules/footprint.js";
 import { NOT_BRIEFED } from "../rules/health.js";
-import { quote } from "../rules/wording.js";
 import {
   type Session,
   lockSessions,

@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import { withoutSecrets } from "../../../engine/secrets/typed.js";
+import { quote } from "../../../model/wording.js";
 import { now } from "../../../platform/control/database.js";
 import { Refusal } from "../../../platform/control/refusal.js";
 import type { Matter, ResolvedDecision } from "../../../protocol/sessions/matters.js";
@@ -12,7 +13,6 @@ import type { Plan } from "../../../protocol/sessions/plan.js";
 import { lastOnTask, openSessionsBoundBy } from "../holds.js";
 import { mattersOf, saveMatter, isOpen, findingOf } from "../matters.js";
 import { addNotice } from "../notices.js";
-import { quote } from "../rules/wording.js";
 import { isSameTask } from "../rules/work.js";
 import { type Session, saveSession } from "../session.js";
 import { type Turn, note } from "../turn.js";

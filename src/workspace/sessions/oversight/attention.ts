@@ -1,4 +1,5 @@
 import { compareText } from "../../../model/paths.js";
+import { quote } from "../../../model/wording.js";
 import type { Workspace } from "../../../platform/access/workspaces.js";
 import { type Database, fromNow } from "../../../platform/control/database.js";
 import type { Evidence } from "../../../protocol/sessions/evidence.js";
@@ -11,7 +12,6 @@ import { stoppedSessions, openSessionsBoundBy, lastOnTask } from "../holds.js";
 import { matterIn, waitsForPerson } from "../matters.js";
 import { latestOf } from "../rules/evidence-gate.js";
 import { viewPlan } from "../rules/plan.js";
-import { quote } from "../rules/wording.js";
 import { type Session, readSession, sessionIn, sessionRows, isLive } from "../session.js";
 import { summaryOf } from "./views.js";
 

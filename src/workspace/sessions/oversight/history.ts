@@ -1,11 +1,11 @@
 import type { z } from "zod";
+import { quote } from "../../../model/wording.js";
 import type { Database } from "../../../platform/control/database.js";
 import { type Page, type PageRequest, readPage } from "../../../platform/control/paging.js";
 import { Refusal, notFound } from "../../../platform/control/refusal.js";
 import type { ItemOf, ReplyOf } from "../../../protocol/endpoints.js";
 import type { ReportInput } from "../../../protocol/sessions/inputs.js";
 import type { eventSchema } from "../../../protocol/sessions/oversight.js";
-import { quote } from "../rules/wording.js";
 import { readSession } from "../session.js";
 
 const QUOTING_LINE =

@@ -1,10 +1,11 @@
 import type { z } from "zod";
 import { withoutSecrets } from "../../../engine/secrets/typed.js";
+import { quote } from "../../../model/wording.js";
 import { Refusal } from "../../../platform/control/refusal.js";
 import { asStored } from "../../../platform/control/stored.js";
+import type { Evidence } from "../../../protocol/sessions/evidence.js";
 import { evidenceInput } from "../../../protocol/sessions/inputs.js";
 import type { confirmationInput, observationInput } from "../../../protocol/sessions/oversight.js";
-import type { Evidence } from "../../../protocol/sessions/evidence.js";
 import {
   evidenceOf,
   columnsOfEvidence,
@@ -13,7 +14,6 @@ import {
   addObservation,
 } from "../evidence.js";
 import { checkOf, latestOf, isFailure, finderOf } from "../rules/evidence-gate.js";
-import { quote } from "../rules/wording.js";
 import { note } from "../turn.js";
 import { type Overseer, sessionHolding, overseerTurn, type Decided } from "./overseer.js";
 

@@ -1,9 +1,9 @@
 import { withoutSecrets } from "../../../engine/secrets/typed.js";
+import { quote } from "../../../model/wording.js";
 import { now } from "../../../platform/control/database.js";
 import { Refusal } from "../../../platform/control/refusal.js";
 import { holdersOf, haltsOn } from "../holds.js";
 import type { PauseOrStop } from "../rules/protocol.js";
-import { quote } from "../rules/wording.js";
 import { type Session, saveSession } from "../session.js";
 import { note } from "../turn.js";
 import { type Overseer, overseerTurn, reassessBoundBy, type Decided } from "./overseer.js";

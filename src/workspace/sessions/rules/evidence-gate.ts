@@ -1,3 +1,4 @@
+import { quote } from "../../../model/wording.js";
 import type {
   EvidenceKind,
   TrackedClause,
@@ -7,7 +8,6 @@ import type {
 import type { Requirement, Evidence, Gate } from "../../../protocol/sessions/evidence.js";
 import type { Plan } from "../../../protocol/sessions/plan.js";
 import { isDone } from "./plan.js";
-import { quote } from "./wording.js";
 
 type State = Requirement["state"];
 

@@ -1,8 +1,9 @@
 import { manifestFormatOf } from "../../../engine/manifests/registry.js";
-import { Refusal } from "../../../platform/control/refusal.js";
 import { joinPath } from "../../../model/paths.js";
+import { Refusal } from "../../../platform/control/refusal.js";
 import type { ChangedFile, ChangedSymbol, ReportInput } from "../../../protocol/sessions/inputs.js";
 import type { Footprint, Reporter } from "../../../protocol/sessions/state.js";
+import { changesShape } from "../../governance/violations.js";
 
 export const NO_FOOTPRINT: Footprint = { files: [], symbols: [], dependencies: [] };
 
@@ -10,10 +11,6 @@ const MAX_FOOTPRINT_ITEMS = 50_000;
 
 export function sizeOf({ files, symbols, dependencies }: Footprint): number {
   return files.length + symbols.length + dependencies.length;
-}
-
-export function changesShape(symbol: ChangedSymbol): boolean {
-  return symbol.contract_changed || !["added", "modified"].includes(symbol.change_kind);
 }
 
 /** Agents write paths as their tools do: absolute, with `./`, or with backslashes. */

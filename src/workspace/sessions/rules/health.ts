@@ -1,7 +1,7 @@
-import type { RecordStamp, RepositoryStamp } from "../../brief/brief.js";
-import { DIMENSIONS, type Health } from "../../../protocol/sessions/state.js";
 import type { NamedRepository } from "../../../engine/selection/selection.js";
-import { quote, quoteSome } from "./wording.js";
+import { quoteSome, quote } from "../../../model/wording.js";
+import { DIMENSIONS, type Health } from "../../../protocol/sessions/state.js";
+import type { RecordStamp, RepositoryStamp } from "../../brief/brief.js";
 
 type Dimension = (typeof DIMENSIONS)[number];
 type RecordDimension = Exclude<Dimension, "repository">;

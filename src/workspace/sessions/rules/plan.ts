@@ -1,8 +1,8 @@
+import { quote } from "../../../model/wording.js";
 import { Refusal } from "../../../platform/control/refusal.js";
 import { asStored } from "../../../platform/control/stored.js";
 import { type PlannedStep, type StepMove, plannedStep } from "../../../protocol/sessions/inputs.js";
 import type { Step, Plan, PlanView } from "../../../protocol/sessions/plan.js";
-import { quote } from "./wording.js";
 
 export function isDone(step: Step): boolean {
   return step.status === "complete" || step.status === "skipped";

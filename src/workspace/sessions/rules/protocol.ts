@@ -1,9 +1,9 @@
+import { quoteSome, quote } from "../../../model/wording.js";
 import type { Policy } from "../../../protocol/rules/policy.js";
 import type { DecisionRequestInput } from "../../../protocol/sessions/inputs.js";
 import type { Halt } from "../../../protocol/sessions/oversight.js";
 import type { Plan } from "../../../protocol/sessions/plan.js";
 import { type NextAction, type Verdict, NEXT_ACTIONS } from "../../../protocol/sessions/state.js";
-import { quote, quoteSome } from "./wording.js";
 
 export interface PauseOrStop {
   readonly kind: "pause" | "stop";

@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
 import { reportInput } from "../../../../src/protocol/sessions/inputs.js";
 import type { Reporter } from "../../../../src/protocol/sessions/state.js";
+import { violationsOf } from "../../../../src/workspace/governance/violations.js";
 import {
   NO_FOOTPRINT,
   changesIn,
   extendFootprint,
 } from "../../../../src/workspace/sessions/rules/footprint.js";
-import { violationsOf } from "../../../../src/workspace/sessions/rules/violations.js";
 import { constitution, policy } from "../../../support/governance.js";
 
 function footprintOf(reports: object[], by: Reporter = "model", toFix: string[] = []) {

@@ -54,7 +54,7 @@ const messages = bestQuotes("message");
 const lines = bestQuotes("line");
 
 /** It has the words of a message or a line of code that the task quotes. */
-export const quote: DefinitionSignal = {
+export const quotedText: DefinitionSignal = {
   name: "quote",
   measures: {
     message: (pool) => pool.candidates.map(({ row }) => messages(pool).get(row)?.strength ?? 0),

@@ -3,14 +3,14 @@ import { calls } from "./calls.js";
 import { frame } from "./frame.js";
 import { nameWords } from "./name-words.js";
 import { named } from "./named.js";
-import { quote } from "./quote.js";
+import { quotedText } from "./quote.js";
 import { shape } from "./shape.js";
 import type { DefinitionSignal } from "./signal.js";
 
 /** The plainest evidence first, as a reason gives it. After a change, fit the weights again. */
 export const DEFINITION_SIGNALS: readonly DefinitionSignal[] = [
   frame,
-  quote,
+  quotedText,
   named,
   calls,
   nameWords,
