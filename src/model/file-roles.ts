@@ -1,5 +1,5 @@
 import type { FileRole, Origin } from "./files.js";
-import { LANGUAGES, languageOf } from "./languages.js";
+import { type LanguageId, LANGUAGES, languageOf } from "./languages.js";
 import { nameOf } from "./paths.js";
 
 interface RoleRow {
@@ -36,7 +36,8 @@ const ROLE_ROWS: readonly RoleRow[] = [
   endingIn("test", String.raw`[._-](?:test|spec|cy|e2e)(?:-d)?\.[cm]?[jt]sx?|_spec\.(?:rb|lua)`),
   endingIn("test", String.raw`_(?:unit)?tests?\.(?:go|py|rb|rs|c|cc|cpp|exs|dart)`),
   endingIn("test", String.raw`(?:\wTests?|[a-z]IT)\.(?:java|kt|scala|groovy|cs|php|swift)`, ""),
-  named("test", String.raw`test_[^/]{1,200}\.(?:py|rb|c|cpp)|conftest\.py|tests\.(?:py|rs)`),
+  endingIn("test", String.raw`\.bats|_(?:test|spec)\.(?:sh|bash|zsh)|_test\.lua`),
+  named("test", String.raw`test_[^/]{1,200}\.(?:py|rb|c|cpp|lua)|conftest\.py|tests\.(?:py|rs)`),
   inFolder("test", String.raw`tests?|__tests?__|spec|e2e|cypress|testsuite`),
   inFolder("test", String.raw`[\w.]{1,60}[._-]tests|(?:android|integration|unit)-?tests?`),
   inRootFolder("test", String.raw`testing|specs|t|tests?[_-]\w{1,30}`),
@@ -49,8 +50,12 @@ const ROLE_ROWS: readonly RoleRow[] = [
   inRootFolder("docs", "docs?|documentation|website|man"),
   named("config", String.raw`(?:requirements|constraints)[\w.-]{0,40}\.txt|go\.(?:mod|sum|work)`),
   named("config", String.raw`setup\.py|noxfile\.py|gemfile|rakefile|procfile|justfile|codeowners`),
+  named("config", "(?:berks|brew|cap|danger|fast|guard|pod|puppet|steep|vagrant)file|appraisals"),
   named("config", String.raw`\.[^/]{1,60}|(?:gulp|grunt)file\.\w{2,3}`),
-  endingIn("config", String.raw`\.(?:conf(?:ig)?\.[cm]?[jt]s|gemspec|gradle(?:\.kts)?|lock)`),
+  endingIn(
+    "config",
+    String.raw`\.(?:conf(?:ig)?\.[cm]?[jt]s|(?:gem|pod|rock)spec|gradle(?:\.kts)?|lock)`,
+  ),
   inRootFolder("script", "scripts?|tools|hack"),
 ];
 
@@ -78,13 +83,13 @@ function rowOfFolder(folder: string): RoleRow | undefined {
   return last.row;
 }
 
-export function roleOf(path: string): FileRole {
+export function roleOf(path: string, language: LanguageId = languageOf(path)): FileRole {
   const name = nameOf(path);
   const ofFolder = rowOfFolder(path.slice(0, path.length - name.length));
   for (const row of ROLE_ROWS) {
     if (row === ofFolder || (row.about === "name" && row.pattern.test(name))) return row.role;
   }
-  return ROLE_OF_CATEGORY[LANGUAGES[languageOf(name)].category];
+  return ROLE_OF_CATEGORY[LANGUAGES[language].category];
 }
 
 const VENDORED_FOLDER =

@@ -5,7 +5,7 @@ type LanguageCategory = "code" | "markup" | "prose" | "config" | "data";
 interface LanguageRow {
   readonly label: string;
   readonly category: LanguageCategory;
-  /** Extensions and whole file names, in lower case. */
+  /** Extensions, whole file names and, after `#!`, interpreters. All are in lower case. */
   readonly files: readonly string[];
   /**
    * Where names do not pass through a file by a statement of their own. `implicit`: whatever a
@@ -20,42 +20,65 @@ function row(
   files: string,
   traits: Pick<LanguageRow, "reExports"> = {},
 ): LanguageRow {
-  return { label, category, files: files.split(" ").filter(Boolean), ...traits };
+  return { label, category, files: files.split(/\s+/).filter(Boolean), ...traits };
 }
 
 export const LANGUAGES = {
-  typescript: row("TypeScript", "code", ".ts .mts .cts"),
+  typescript: row(
+    "TypeScript",
+    "code",
+    ".ts .mts .cts #!deno #!bun #!tsx #!ts-node #!ts-node-esm #!ts-node-script",
+  ),
   tsx: row("TypeScript", "code", ".tsx"),
-  javascript: row("JavaScript", "code", ".js .mjs .cjs .jsx"),
+  javascript: row(
+    "JavaScript",
+    "code",
+    ".js .mjs .cjs .jsx .es6 .jsm .jake jakefile #!node #!nodejs #!zx #!qjs #!gjs",
+  ),
   vue: row("Vue", "code", ".vue"),
   svelte: row("Svelte", "code", ".svelte"),
   astro: row("Astro", "code", ".astro"),
-  python: row("Python", "code", ".py .pyi", { reExports: "implicit" }),
-  cython: row("Cython", "code", ".pyx .pxd"),
+  python: row(
+    "Python",
+    "code",
+    ".py .pyi .pyw .py3 .wsgi .tac sconstruct sconscript wscript #!python #!pypy #!uv #!pipx",
+    { reExports: "implicit" },
+  ),
+  cython: row("Cython", "code", ".pyx .pxd .pxi"),
   go: row("Go", "code", ".go"),
-  rust: row("Rust", "code", ".rs", { reExports: "spelled-out" }),
-  java: row("Java", "code", ".java"),
-  csharp: row("C#", "code", ".cs"),
+  rust: row("Rust", "code", ".rs #!rust-script", { reExports: "spelled-out" }),
+  java: row("Java", "code", ".java #!java #!jbang"),
+  csharp: row("C#", "code", ".cs .csx .cake #!dotnet #!dotnet-script"),
   c: row("C", "code", ".c .h"),
-  cpp: row("C++", "code", ".cc .cpp .cxx .hh .hpp .hxx .ipp .inl .tpp"),
-  ruby: row("Ruby", "code", ".rb .rake .gemspec .ru gemfile rakefile"),
-  php: row("PHP", "code", ".php"),
-  kotlin: row("Kotlin", "code", ".kt .kts"),
-  scala: row("Scala", "code", ".scala .sbt"),
-  groovy: row("Groovy", "code", ".groovy .gradle jenkinsfile"),
-  swift: row("Swift", "code", ".swift"),
+  cpp: row(
+    "C++",
+    "code",
+    ".cc .cpp .cxx .c++ .cppm .ixx .hh .hpp .hxx .h++ .ipp .inl .tpp .tcc .txx .ino",
+  ),
+  ruby: row(
+    "Ruby",
+    "code",
+    `.rb .rake .gemspec .ru .rbw .thor .jbuilder .builder .rabl .podspec .irbrc .pryrc .simplecov
+    gemfile rakefile appraisals berksfile brewfile capfile dangerfile fastfile guardfile podfile
+    puppetfile steepfile thorfile vagrantfile #!ruby #!jruby #!rake`,
+  ),
+  php: row("PHP", "code", ".php .phtml .php3 .php4 .php5 .ctp #!php"),
+  kotlin: row("Kotlin", "code", ".kt .kts #!kotlin"),
+  scala: row("Scala", "code", ".scala .sbt .sc #!scala #!scala-cli"),
+  groovy: row("Groovy", "code", ".groovy .gvy .gradle jenkinsfile #!groovy"),
+  swift: row("Swift", "code", ".swift #!swift"),
   "objective-c": row("Objective-C", "code", ".m .mm"),
-  dart: row("Dart", "code", ".dart"),
-  elixir: row("Elixir", "code", ".ex .exs"),
-  erlang: row("Erlang", "code", ".erl .hrl"),
-  haskell: row("Haskell", "code", ".hs"),
-  ocaml: row("OCaml", "code", ".ml .mli"),
-  fsharp: row("F#", "code", ".fs .fsx"),
-  clojure: row("Clojure", "code", ".clj .cljs .cljc"),
-  lua: row("Lua", "code", ".lua"),
-  perl: row("Perl", "code", ".pl .pm"),
-  r: row("R", "code", ".r"),
-  julia: row("Julia", "code", ".jl"),
+  dart: row("Dart", "code", ".dart #!dart"),
+  elixir: row("Elixir", "code", ".ex .exs #!elixir"),
+  erlang: row("Erlang", "code", ".erl .hrl .escript #!escript"),
+  haskell: row("Haskell", "code", ".hs .hsc #!runghc #!runhaskell"),
+  ocaml: row("OCaml", "code", ".ml .mli #!ocaml"),
+  fsharp: row("F#", "code", ".fs .fsi .fsx"),
+  clojure: row("Clojure", "code", ".clj .cljs .cljc #!bb"),
+  lua: row("Lua", "code", ".lua .rockspec .nse .luacheckrc #!lua #!luajit #!resty"),
+  perl: row("Perl", "code", ".pl .pm .psgi #!perl"),
+  r: row("R", "code", ".r #!rscript"),
+  julia: row("Julia", "code", ".jl #!julia"),
   zig: row("Zig", "code", ".zig"),
   fortran: row("Fortran", "code", ".f .f90"),
   solidity: row("Solidity", "code", ".sol"),
@@ -63,15 +86,26 @@ export const LANGUAGES = {
   shader: row("Shader", "code", ".glsl .vert .frag .wgsl .hlsl"),
   assembly: row("Assembly", "code", ".s .asm"),
   grammar: row("Grammar", "code", ".y .l .g4 .jj .pegjs .lalrpop"),
-  tcl: row("Tcl", "code", ".tcl"),
+  tcl: row("Tcl", "code", ".tcl #!tclsh #!wish #!expect"),
   sql: row("SQL", "code", ".sql"),
   graphql: row("GraphQL", "code", ".graphql .gql"),
   protobuf: row("Protocol Buffers", "code", ".proto"),
   prisma: row("Prisma", "code", ".prisma"),
-  shell: row("Shell", "code", ".sh .bash .zsh .fish"),
-  powershell: row("PowerShell", "code", ".ps1 .psm1"),
+  shell: row(
+    "Shell",
+    "code",
+    `.sh .bash .zsh .ksh .bats .command .zsh-theme .bashrc .bash_profile .bash_aliases .bash_logout
+    .profile .kshrc .zshrc .zshenv .zprofile .zlogin .zlogout pkgbuild apkbuild
+    #!sh #!bash #!zsh #!ash #!dash #!ksh #!mksh #!bats`,
+  ),
+  fish: row("fish", "code", ".fish #!fish"),
+  powershell: row("PowerShell", "code", ".ps1 .psm1 #!pwsh"),
   batch: row("Batch", "code", ".bat .cmd"),
-  css: row("CSS", "markup", ".css .scss .sass .less .styl"),
+  css: row("CSS", "markup", ".css .pcss .postcss"),
+  scss: row("SCSS", "markup", ".scss"),
+  sass: row("Sass", "markup", ".sass"),
+  less: row("Less", "markup", ".less"),
+  stylus: row("Stylus", "markup", ".styl"),
   html: row("HTML", "markup", ".html .htm"),
   template: row(
     "Template",
@@ -89,7 +123,11 @@ export const LANGUAGES = {
   xml: row("XML", "config", ".xml .csproj .fsproj .props .targets .plist .xsd"),
   hcl: row("HCL", "config", ".tf .hcl"),
   dockerfile: row("Dockerfile", "config", ".dockerfile dockerfile containerfile"),
-  makefile: row("Makefile", "config", ".mk makefile gnumakefile"),
+  makefile: row(
+    "Makefile",
+    "config",
+    ".mk .mak makefile gnumakefile bsdmakefile makefile.am makefile.in kbuild #!make",
+  ),
   cmake: row("CMake", "config", ".cmake cmakelists.txt"),
   notebook: row("Notebook", "data", ".ipynb"),
   table: row("Table", "data", ".csv .tsv .jsonl .ndjson"),
@@ -136,6 +174,7 @@ const LANGUAGE_BY_FILE = new Map(
   ),
 );
 
+/** By its name alone. An indexed file's `language` also heeds its first line. */
 export function languageOf(path: string): LanguageId {
   const name = nameOf(path).toLowerCase();
   return (
@@ -143,4 +182,25 @@ export function languageOf(path: string): LanguageId {
     LANGUAGE_BY_FILE.get(extensionOf(name)) ??
     (name.startsWith("dockerfile.") ? "dockerfile" : "text")
   );
+}
+
+const SHEBANG = /^#!(?!\[)(.{1,255})/;
+const VERSION = /[-\d.]*(?:exe)?$/;
+
+/**
+ * The language that a file of no telling name states at its start. In a shebang the first known
+ * program counts, which passes over `env -S`, its settings and launchers such as `npx`.
+ */
+export function languageStatedBy(start: string): LanguageId | undefined {
+  if (/^<\?php\s/.test(start)) return "php";
+  const words =
+    SHEBANG.exec(start)?.[1]!
+      .toLowerCase()
+      .split(/[\s"']+/) ?? [];
+  return words
+    .filter((word) => !word.includes("="))
+    .map((word) =>
+      LANGUAGE_BY_FILE.get(`#!${nameOf(word).replace(/^-s/, "").replace(VERSION, "")}`),
+    )
+    .find(Boolean);
 }

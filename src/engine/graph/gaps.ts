@@ -27,7 +27,7 @@ const unparsedFiles = remembered((index: RepositoryIndex): readonly UnparsedFile
   for (const { path, reason } of index.skipped)
     if (reason === "unreadable") found.push({ path, reason });
   return inPathOrder(
-    found.filter(({ path }) => isCode(languageOf(path)) || languageSteeredBy(path)),
+    found.filter(({ path }) => isCode(languageAt(index, path)) || languageSteeredBy(path)),
   );
 });
 
@@ -53,7 +53,8 @@ export function gapsInDependents(
   const families = new Set(reached.map(({ language }) => familyOf(language)));
   const unparsed = missingLinks(index).filter(
     ({ path, reason }) =>
-      families.has(familyAt(path)) && (reason !== "invalid" || couldLeadTo(index, path, reached)),
+      families.has(familyAt(index, path)) &&
+      (reason !== "invalid" || couldLeadTo(index, path, reached)),
   );
   const warnings = unparsedWarnings(unparsed, "more may depend on this than is known");
 
@@ -83,7 +84,7 @@ export function unparsedForSelection(
 ): UnparsedFile[] {
   const families = new Set(selected.map((file) => familyOf(index.files[file]!.language)));
   return unparsedFiles(index).filter(
-    ({ path, reason }) => reason !== "minified" || families.has(familyAt(path)),
+    ({ path, reason }) => reason !== "minified" || families.has(familyAt(index, path)),
   );
 }
 
@@ -121,7 +122,7 @@ const missingLinks = remembered((index: RepositoryIndex): readonly UnparsedFile[
     )
     .map(({ path }): UnparsedFile => ({ path, reason: "invalid" }));
   const linking = unparsedFiles(index).filter(
-    ({ path }) => importsAreRead(languageOf(path)) || languageSteeredBy(path),
+    ({ path }) => importsAreRead(languageAt(index, path)) || languageSteeredBy(path),
   );
   return inPathOrder([...linking, ...invalid]);
 });
@@ -188,8 +189,12 @@ function isCode(language: LanguageId): boolean {
   return LANGUAGES[language].category === "code";
 }
 
-function familyAt(path: string): LanguageId {
-  return familyOf(languageSteeredBy(path) ?? languageOf(path));
+function languageAt(index: RepositoryIndex, path: string): LanguageId {
+  return index.files[index.fileAt(path) ?? -1]?.language ?? languageOf(path);
+}
+
+function familyAt(index: RepositoryIndex, path: string): LanguageId {
+  return familyOf(languageSteeredBy(path) ?? languageAt(index, path));
 }
 
 function byLanguage(files: readonly IndexedFile[]): string {

@@ -1,11 +1,12 @@
 import { isUtf8 } from "node:buffer";
 import { createHash } from "node:crypto";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
-import { LANGUAGES, type LanguageId } from "../../model/languages.js";
+import { LANGUAGES, type LanguageId, languageStatedBy } from "../../model/languages.js";
 import { findSecrets, masked, type Span } from "../secrets/content.js";
+import { cellsOf } from "./notebook.js";
 
 export type Admission =
-  | { kind: "admitted"; text: string; redactions: number; utf8: boolean }
+  | { kind: "admitted"; language: LanguageId; text: string; redactions: number; utf8: boolean }
   | { kind: "skipped"; reason: "binary" | "lfs-pointer" };
 
 /** The digest tells one value from another. It could be guessed back, so it is never kept. */
@@ -29,15 +30,20 @@ function isBinary(sample: string, language: LanguageId): boolean {
 }
 
 /** The one way from a file's bytes to its text, through the secret gate. */
-export function admit(bytes: Uint8Array, language: LanguageId, onSecret?: OnSecret): Admission {
+export function admit(bytes: Uint8Array, ofPath: LanguageId, onSecret?: OnSecret): Admission {
   const sample = legacyHookDecode(bytes.subarray(0, SAMPLE_BYTES));
+  const language = ofPath === "text" ? (languageStatedBy(sample) ?? ofPath) : ofPath;
   if (isBinary(sample, language)) return { kind: "skipped", reason: "binary" };
   if (LFS_POINTER.test(sample)) return { kind: "skipped", reason: "lfs-pointer" };
   const raw = bytes.length > SAMPLE_BYTES ? legacyHookDecode(bytes) : sample;
-  const text = raw.replaceAll("\r\n", "\n").replaceAll("\0", VISIBLE_NUL);
-  const found = findSecrets(text, language);
-  if (onSecret) tellSecrets(text, found, onSecret);
-  return { kind: "admitted", ...masked(text, found), utf8: isUtf8(bytes) };
+  const cells = language === "notebook" ? cellsOf(raw) : undefined;
+  const text = (cells ?? raw).replaceAll("\r\n", "\n").replaceAll("\0", VISIBLE_NUL);
+  // Cells hold both prose and code.
+  const found = cells ? findSecrets(text, "text", ["python"]) : findSecrets(text, language);
+  // What a notebook's outputs hold is not shown, and is committed all the same.
+  if (onSecret && cells) tellSecrets(raw, findSecrets(raw, language), onSecret);
+  else if (onSecret) tellSecrets(text, found, onSecret);
+  return { kind: "admitted", language, ...masked(text, found), utf8: isUtf8(bytes) };
 }
 
 function tellSecrets(text: string, found: readonly Span[], onSecret: OnSecret): void {

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { type Linkage, NO_LINKAGE } from "../../model/facts.js";
+import type { LanguageId } from "../../model/languages.js";
 import { folderOf, foldersAbove, nameOf } from "../../model/paths.js";
 import type { Contents } from "../snapshot/contents.js";
 import type { Snapshot } from "../snapshot/snapshot.js";
@@ -24,7 +25,8 @@ export function affectedPaths(previous: Snapshot, after: Contents): ReadonlySet<
   const affected = new Set<string>();
   const answered = new Set<number>();
   for (const path of changedPaths) {
-    if (standingOf(before, path) !== standingOf(after, path)) {
+    const isOtherKind = standingOf(before, path) !== standingOf(after, path);
+    if (isOtherKind) {
       affected.add(path);
       for (const question of questionsOnPath(before, after, path)) answered.add(question);
       const old = before.fileAt(path);
@@ -33,10 +35,10 @@ export function affectedPaths(previous: Snapshot, after: Contents): ReadonlySet<
       }
     }
     const [oldLinkage, newLinkage] = [linkageOf(before, path), linkageOf(after, path)];
-    if (!isDeepStrictEqual(oldLinkage, newLinkage)) {
+    if (isOtherKind || !isDeepStrictEqual(oldLinkage, newLinkage)) {
       affected.add(path);
       answered.add(linkageQuestion(path));
-      for (const name of changedNames(oldLinkage, newLinkage))
+      for (const name of changedNames(oldLinkage, newLinkage, isOtherKind))
         answered.add(declarationQuestion(name));
     }
   }
@@ -57,8 +59,10 @@ function linkageOf(contents: Contents, path: string): Linkage {
   return file === undefined ? NO_LINKAGE : contents.linkage(file);
 }
 
-function standingOf(contents: Contents, path: string): "indexed" | "skipped" | "absent" {
-  if (contents.fileAt(path) !== undefined) return "indexed";
+/** A new shebang gives a path another language. */
+function standingOf(contents: Contents, path: string): LanguageId | "skipped" | "absent" {
+  const file = contents.fileAt(path);
+  if (file !== undefined) return contents.files[file]!.language;
   return isVisible(contents, path) ? "skipped" : "absent";
 }
 
@@ -74,9 +78,9 @@ function questionsOnPath(before: Contents, after: Contents, path: string): numbe
   ];
 }
 
-function changedNames(before: Linkage, after: Linkage): string[] {
+function changedNames(before: Linkage, after: Linkage, isOtherKind: boolean): string[] {
   const all = [...before.declares, ...after.declares];
-  if (before.module !== after.module) return all;
+  if (isOtherKind || before.module !== after.module) return all;
   const [had, has] = [new Set(before.declares), new Set(after.declares)];
   return all.filter((name) => had.has(name) !== has.has(name));
 }

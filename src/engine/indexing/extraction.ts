@@ -67,11 +67,12 @@ async function extractFile(file: BatchFile, batch: Batch): Promise<Extracted> {
     return { document: { ...blankDocument(file), notText: "secret" }, records: NO_RECORDS };
   }
 
-  const { text, redactions, utf8 } = admission;
+  const { text, redactions, utf8, language } = admission;
+  const asRead = { ...file, language };
   const lineStarts = lineStartsOf(text);
   const lines = text === "" ? 0 : lineStarts.length;
-  const minified = looksMinified(text, lines, file.language);
-  const parsed = await parseSource(text, file, minified, batch);
+  const minified = looksMinified(text, lines, language);
+  const parsed = await parseSource(text, asRead, minified, batch);
   const facts = typeof parsed === "string" ? NO_FACTS : parsed;
   const manifest = batch.wordsOnly ? undefined : await parseManifest(text, file);
   return {
@@ -82,14 +83,15 @@ async function extractFile(file: BatchFile, batch: Batch): Promise<Extracted> {
       utf8,
       redactions,
       degraded: typeof parsed === "string" ? parsed : undefined,
-      generated: minified || hasGeneratedNotice(text, file.language),
+      generated: minified || hasGeneratedNotice(text, language),
+      statedLanguage: language === file.language ? undefined : language,
       manifestFormat: manifest === undefined ? undefined : file.manifestFormat,
     },
     records: {
       definitions: definitionsLine(facts.definitions),
       linkages: facts.linkage === NO_LINKAGE ? "" : JSON.stringify(facts.linkage),
       manifests: manifest === undefined ? "" : JSON.stringify(manifest),
-      symbols: typeof parsed === "string" ? "" : symbolsRecord(text, file, facts),
+      symbols: typeof parsed === "string" ? "" : symbolsRecord(text, asRead, facts),
     },
   };
 }
@@ -98,6 +100,7 @@ function blankDocument(file: BatchFile): Document {
   return {
     blob: file.blob,
     reading: readingName(file),
+    statedLanguage: undefined,
     notText: undefined,
     bytes: file.size,
     lines: 0,

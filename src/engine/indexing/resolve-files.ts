@@ -1,5 +1,6 @@
 import { parsedLanguage } from "../languages/registry.js";
 import type { Linkage } from "../../model/facts.js";
+import { languageOf } from "../../model/languages.js";
 import { type Link, REACHES, type Resolution, type UnresolvedImport } from "../../model/links.js";
 import { compareText, nameOf } from "../../model/paths.js";
 import type { Contents } from "../snapshot/contents.js";
@@ -20,12 +21,14 @@ export function resolveFiles(
       : [...paths].sort().flatMap((path) => contents.files[contents.fileAt(path) ?? -1] ?? []);
   const wanted = files.flatMap(({ path, language: id }) => {
     const language = parsedLanguage(id);
-    return language ? [{ path, language, linkage: view.unrecordedLinkage(path) }] : [];
+    // A file that has lost its shebang must lose the links of the layers below too.
+    const isWanted = language !== undefined || languageOf(path) === "text";
+    return isWanted ? [{ path, language, linkage: view.unrecordedLinkage(path) }] : [];
   });
 
   return wanted.map(({ path, language, linkage }) => {
     const { value, questions } = view.record((): Resolution => {
-      const resolution = language.resolve(path, linkage, view);
+      const resolution = language?.resolve(path, linkage, view) ?? { links: [], unresolved: [] };
       const links = distinctLinks(resolution.links.filter((link) => link.to !== path));
       const indexed = (link: Link): boolean => contents.fileAt(link.to) !== undefined;
       // `hasFile` also records the question, so the link appears once its target is indexed.

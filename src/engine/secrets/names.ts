@@ -125,5 +125,5 @@ function isData(name: string): boolean {
   if (!DATA_EXTENSIONS.has(extension)) return false;
   const language = languageOf(name);
   const isBuildScript = ["makefile", "dockerfile", "cmake"].includes(language);
-  return !isBuildScript && LANGUAGES[language].category !== "code";
+  return name.startsWith(".") || (!isBuildScript && LANGUAGES[language].category !== "code");
 }

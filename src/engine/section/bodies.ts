@@ -9,8 +9,14 @@ export function renderBody(
   room: number,
 ): { text: string; whole: boolean } {
   const { language } = selected.repository.index.files[selected.file]!;
-  if (body.length <= room) {
-    const text = body.trim() === "" ? "" : `${fenced(body, language)}\n`;
+  // A notebook has blank lines in place of its outputs.
+  const shown = (text: string): string =>
+    language === "notebook"
+      ? `${text.replace(/\n{3,}/g, "\n\n").replace(/^\n+|\n+$/g, "")}\n`
+      : text;
+  const whole = shown(body);
+  if (whole.length <= room) {
+    const text = whole.trim() === "" ? "" : `${fenced(whole, language)}\n`;
     if (text.length <= room) return { text, whole: true };
   }
 
@@ -20,9 +26,9 @@ export function renderBody(
   for (const range of highlights) {
     const { line, endLine } = range;
     if (excerpts.some((shown) => shown.line <= endLine && line <= shown.endLine)) continue;
-    const code = lines.slice(line - 1, endLine).join("\n");
+    const code = shown(`${lines.slice(line - 1, endLine).join("\n")}\n`);
     if (code.length > left) continue;
-    const text = `Excerpt, ${describeLines(range)}:\n${fenced(`${code}\n`, language)}\n`;
+    const text = `Excerpt, ${describeLines(range)}:\n${fenced(code, language)}\n`;
     if (text.length > left) continue;
     excerpts.push({ line, endLine, text });
     left -= text.length;

@@ -1,4 +1,5 @@
 import { type Definition, type Linkage, NO_LINKAGE } from "../../model/facts.js";
+import { roleOf } from "../../model/file-roles.js";
 import {
   type FileId,
   type IndexedFile,
@@ -185,10 +186,11 @@ export class Contents {
       const { documents, row } = this.locate(entries.documents[entry]!);
       const ofContent = documents.traitsAt(row);
       if (ofContent.notText !== undefined) return { path, reason: ofContent.notText };
+      const { statedLanguage } = ofContent;
       return {
         path,
-        language: ofPath.language,
-        role: ofPath.role,
+        language: statedLanguage ?? ofPath.language,
+        role: statedLanguage ? roleOf(path, statedLanguage) : ofPath.role,
         origin: ofPath.declaredOrigin ?? (ofContent.generated ? "generated" : ofPath.origin),
         blob: documents.blobAt(row),
         bytes: documents.bytes[row]!,

@@ -1,4 +1,5 @@
 import type { Degradation } from "../../model/files.js";
+import type { LanguageId } from "../../model/languages.js";
 import { listAt, type Lists, listsOf, startsOf } from "../../model/lists.js";
 import { FILE_FIELDS } from "../terms/fields.js";
 import { distinctValues, packNumbers, packTable, unpackNumbers, unpackTable } from "./packing.js";
@@ -7,6 +8,8 @@ import { distinctValues, packNumbers, packTable, unpackNumbers, unpackTable } fr
 export interface DocumentTraits {
   /** How the path said to read it: its language and manifest format. */
   readonly reading: string;
+  /** What its first line says, where the path names no language. */
+  readonly statedLanguage: LanguageId | undefined;
   readonly notText: "binary" | "lfs-pointer" | "secret" | undefined;
   readonly utf8: boolean;
   readonly redactions: number;
@@ -43,7 +46,17 @@ export function documentKey({ blob, reading }: Pick<Document, "blob" | "reading"
 
 function traitsOf(document: Document): DocumentTraits {
   const { reading, notText, utf8, redactions, degraded, generated, manifestFormat } = document;
-  return { reading, notText, utf8, redactions, degraded, generated, manifestFormat };
+  const { statedLanguage } = document;
+  return {
+    reading,
+    statedLanguage,
+    notText,
+    utf8,
+    redactions,
+    degraded,
+    generated,
+    manifestFormat,
+  };
 }
 
 export function packDocuments(documents: readonly Document[]): DocumentTableParts {

@@ -129,6 +129,13 @@ test.each([
   expect(read(EXAMPLE.replace(clean, typed))).toEqual(read(EXAMPLE));
 });
 
+test("a size in quotes is a number", () => {
+  const policy = "policies:\n  - {key: a, name: A, severity: High, action: warn, trigger: ";
+  expect(read(`${policy}{kind: size, max_files: "20"}}`)).toMatchObject({
+    policies: [{ severity: "high", trigger: { max_files: 20 } }],
+  });
+});
+
 test.each([
   ['"src/**/*.{ts,tsx}, docs/"', ["src/**/*.{ts,tsx}", "docs/"]],
   ['"*.sql,{a,{b,c}}/*"', ["*.sql", "{a,{b,c}}/*"]],

@@ -4,6 +4,7 @@ import { withoutDirectives } from "../conditionals.js";
 import { MAX_DEFINITION_DEPTH } from "../outline.js";
 import type { Grammar, Parse } from "../parsing.js";
 import { Skeleton } from "../skeleton.js";
+import { lineFinder } from "../syntax.js";
 import { chainAt, closersOf, isWord, setOf, tokensOf } from "../tokens.js";
 import { holesIn, LEXICON } from "./literals.js";
 import { aritySuffixAt, referencesIn } from "./references.js";
@@ -42,29 +43,38 @@ interface Declared {
   readonly ownTypes: Set<string>;
   readonly partialTypes: Set<string>;
   readonly namespaces: Set<string>;
+  /** The first and last token of each `extension` block. */
+  readonly extensionBlocks: [first: number, last: number][];
   /** The tokens that are neither a using directive nor a namespace's name. */
   readonly code: string[];
 }
 
 /**
  * `declares` holds "Type" (a generic one as "Type`2"), ".Method" for an extension method, and marks:
- * "namespace A.B", "partial Type", "global using", "method Name" (of an interface). In a file with
- * several namespaces, `module` is absent and each type is also declared as "Namespace:Type".
+ * "namespace A.B", "partial Type", "global using", "method Name" (an extension's rival). In a file
+ * with several namespaces, `module` is absent and each type is also declared as "Namespace:Type".
  */
 export function extractCSharp(text: string, parse: Parse): SourceFacts {
   const tokens = withoutDirectives(tokensOf(text, LEXICON));
   const skeleton = new Skeleton(text, tokens);
-  const { imports, types, ownTypes, partialTypes, namespaces, code } = scan(tokens.words, skeleton);
+  const { imports, types, ownTypes, partialTypes, namespaces, extensionBlocks, code } = scan(
+    tokens.words,
+    skeleton,
+  );
   const definitions = skeleton.outline(parse, GRAMMAR, (root) => classMembersOf(root, CLASSES));
 
   const homes = new Set(types.map(([namespace]) => namespace));
   const module = homes.size > 1 ? undefined : ([...homes][0] ?? [...namespaces].at(-1) ?? "");
-  const extensions = definitions.filter(({ signature }) => /\((?:ref |in )?this /.test(signature));
+  const extending = linesWithin(text, tokens.starts, extensionBlocks);
+  const extensions = definitions.filter(
+    ({ signature, line, kind }) =>
+      /\((?:ref |in )?this /.test(signature) || (kind === "method" && extending.has(line)),
+  );
   const declares = new Set([
     ...types.map(([, name]) => name),
     ...(module === undefined ? types.map(([namespace, name]) => `${namespace}:${name}`) : []),
     ...extensions.map(({ name }) => `.${name}`),
-    ...interfaceMethodsIn(definitions).map((name) => `method ${name}`),
+    ...rivalMethodsIn(definitions, new Set(extensions)).map((name) => `method ${name}`),
     ...[...namespaces].map((name) => `namespace ${name}`),
     ...[...partialTypes].map((name) => `partial ${name}`),
     ...(imports.some(({ form }) => form === "global") ? ["global using"] : []),
@@ -86,12 +96,33 @@ export function extractCSharp(text: string, parse: Parse): SourceFacts {
   };
 }
 
-function interfaceMethodsIn(definitions: readonly Definition[]): string[] {
+function linesWithin(
+  text: string,
+  starts: readonly number[],
+  blocks: Declared["extensionBlocks"],
+): Set<number> {
+  const lines = new Set<number>();
+  if (blocks.length === 0) return lines;
+  const lineAt = lineFinder(text);
+  for (const [first, last] of blocks)
+    for (let at = first; at < last; at++) lines.add(lineAt(starts[at]!));
+  return lines;
+}
+
+/** A call may mean these, and not an extension. Names of one word collide too often to leave any out. */
+function rivalMethodsIn(
+  definitions: readonly Definition[],
+  extensions: ReadonlySet<Definition>,
+): string[] {
   const interfaces = new Set<string | undefined>(
     definitions.filter(({ kind }) => kind === "interface").map(({ name }) => name),
   );
   return definitions
-    .filter(({ kind, parent }) => kind === "method" && interfaces.has(parent))
+    .filter((each) => each.kind === "method" && !extensions.has(each))
+    .filter(
+      ({ name, parent, exported }) =>
+        interfaces.has(parent) || (exported && !/[a-z][A-Z]/.test(name)),
+    )
     .map(({ name }) => name);
 }
 
@@ -103,6 +134,7 @@ function scan(words: readonly string[], skeleton: Skeleton): Declared {
     ownTypes: new Set(),
     partialTypes: new Set(),
     namespaces: new Set(),
+    extensionBlocks: [],
     code: [],
   };
   const outer: { namespace: string[]; end: number }[] = [];
@@ -150,6 +182,13 @@ function scan(words: readonly string[], skeleton: Skeleton): Declared {
       words[at + 1] !== "]"
     ) {
       skeleton.cut(at, (bodyEnd = closers[at]!));
+    } else if (word === "extension" && at < typeEnd && opensExtension(words, at)) {
+      // The grammar predates these blocks. Without their frame, the members are the class's own.
+      bodyEnd = words.indexOf("{", at);
+      const closer = closers[bodyEnd] || typeEnd;
+      skeleton.cut(at, bodyEnd);
+      skeleton.cut(closer);
+      found.extensionBlocks.push([bodyEnd, closer]);
     } else if (TYPE_KEYWORDS.has(word) && namesType(words, at)) {
       declare(at + 1);
       opens = "type";
@@ -179,6 +218,15 @@ function namesType(words: readonly string[], keyword: number): boolean {
 }
 
 const MAX_HEADER_TOKENS = 64;
+
+/** `extension(string text) {` or `extension<T>(…) where … {`. */
+function opensExtension(words: readonly string[], keyword: number): boolean {
+  const header = words.slice(keyword, keyword + MAX_HEADER_TOKENS);
+  const end = header.findIndex((word) => word === "{" || word === ";");
+  return (
+    BEFORE_ATTRIBUTE.has(words[keyword - 1]!) && /^[(<]$/.test(header[1]!) && header[end] === "{"
+  );
+}
 
 function delegateNameAt(words: readonly string[], keyword: number): number | undefined {
   const header = words.slice(keyword, keyword + MAX_HEADER_TOKENS);

@@ -20,7 +20,12 @@ const STANDARD_METHODS =
   GetType GetValue GetValueOrDefault GroupBy IndexOf IsNullOrEmpty IsNullOrWhiteSpace LastIndexOf
   LastOrDefault OrderBy ReadAsync RemoveAll SelectMany SequenceEqual SetValue SingleOrDefault
   StartsWith ToArray ToDictionary ToHashSet ToList ToString TrimEnd TrimStart TryAdd TryGetValue
-  TryParse WriteAsync WriteLine`);
+  TryParse WriteAsync WriteLine
+  Add Aggregate All Any Append Average Be Build Cancel Cast Clear Clone Close Combine Compare Concat
+  Contains Count Create Delay Delete Dequeue Dispose Distinct Empty Enqueue Equal Equals Except Exists
+  Find First Flush Format Get Insert Invoke Join Last Load Log Match Max Min Move Open Parse Peek Pop
+  Push Read Remove Replace Reset Reverse Run Select Send Set Single Skip Slice Sort Split Start Stop
+  Substring Sum Take Trim Union Wait Where Write Zip`);
 
 /** "`2" when a list of two type arguments opens at the token, else "". */
 export function aritySuffixAt(words: readonly string[], opener: number): string {
@@ -60,8 +65,7 @@ export function referencesIn(words: readonly string[], members: ReadonlySet<stri
 
     if (previous === ".") {
       const isCall = words[at + 1] === "(" || aritySuffixAt(words, at + 1) !== "";
-      if (isCall && /[a-z][A-Z]/.test(word) && !STANDARD_METHODS.has(word))
-        references.add(`.${word}`);
+      if (isCall && !STANDARD_METHODS.has(word)) references.add(`.${word}`);
       continue;
     }
     const chain = chainAt(words, at, ".");

@@ -19,7 +19,8 @@ import {
   readUsing,
 } from "../typed/code.js";
 import { readVerb } from "../typed/directives.js";
-import type { TypedDialect } from "../typed/types.js";
+import { readParameter } from "../typed/declarations.js";
+import { readTypeArgument, type TypedDialect } from "../typed/types.js";
 
 const OPENING = /(?:\$+@?|@\$?)?(?:"{3,}|")/y;
 
@@ -62,7 +63,26 @@ const LEXICON = lexiconOf({
   },
 });
 
+const BODY = setOf("{ ;");
+
+/** The members of an `extension` block are those of the class around it. */
+function readExtension(reader: Reader): boolean {
+  const body = reader.find(BODY);
+  if (reader.tokens[body] !== "{") return false;
+  reader.at++;
+  reader.enter("function");
+  reader.typeArguments(readTypeArgument);
+  reader.inside(() => readParameter(reader));
+  reader.leave();
+  reader.at = body;
+  reader.body();
+  return true;
+}
+
 function statement(reader: Reader): boolean {
+  const mayExtend =
+    reader.word === "extension" && reader.scope.kind === "type" && /^[(<]$/.test(reader.next);
+  if (mayExtend && readExtension(reader)) return true;
   if (reader.token === "namespace") return readNamespace(reader);
   if (reader.next === "using") reader.takeWord("global");
   // As a modifier, `new` hides an inherited member.

@@ -34,6 +34,7 @@ export interface Site extends Pick<Scan, "text" | "language"> {
 
 export const COMMAND_FORMATS = new Set<LanguageId>([
   "shell",
+  "fish",
   "dockerfile",
   "batch",
   "makefile",
