@@ -1,2 +1,2 @@
 /** Raise it whenever a rule changes: snapshots are rebuilt, and stored text is gated again. */
-export const GATE_VERSION = 6;
+export const GATE_VERSION = 7;
