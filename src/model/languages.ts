@@ -145,7 +145,7 @@ const FAMILIES: readonly { read: readonly LanguageId[]; unread?: readonly Langua
     unread: ["html", "template"],
   },
   { read: ["python"], unread: ["cython", "notebook"] },
-  { read: ["java"], unread: ["kotlin", "scala", "groovy", "clojure"] },
+  { read: ["java", "kotlin"], unread: ["scala", "groovy", "clojure"] },
   { read: ["csharp"], unread: ["fsharp"] },
   { read: ["c", "cpp"], unread: ["objective-c", "swift", "cuda", "zig", "assembly", "grammar"] },
   { read: ["go"] },

@@ -140,7 +140,7 @@ test("refs lists a symbol's uses, and impact its users and their tests", async (
 
 test("impact says that nothing depends on a file only when that is known", async () => {
   const folder = temporaryFolder({
-    "Tax.kt": "class Tax",
+    "Tax.groovy": "class Tax",
     "tax.ts": "",
     "huge.ts": `import "./tax.js";${" ".repeat(1 << 20)}`,
     "alone.py": "",
@@ -149,8 +149,8 @@ test("impact says that nothing depends on a file only when that is known", async
   expect(await notice("impact", "alone.py")).toBe(
     "madebook: No other indexed file depends on alone.py.\n",
   );
-  expect(await notice("impact", "Tax.kt")).toBe(
-    "madebook: Imports are not read in Kotlin files, so what depends on Tax.kt is not known.\n",
+  expect(await notice("impact", "Tax.groovy")).toBe(
+    "madebook: Imports are not read in Groovy files, so what depends on Tax.groovy is not known.\n",
   );
   for (const args of [["impact", "tax.ts"], ["graph"], ["select", "tax"], ["index"]]) {
     expect(await notice(...args)).toMatch(/^madebook: 1 file was not parsed.*huge\.ts \(too large/);

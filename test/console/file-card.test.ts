@@ -5,15 +5,15 @@ import { button, card, expectText, go, openConsole } from "./browser.js";
 
 test("a file's card does not take unread imports for none", async () => {
   const team = await Team.create((await startService()).admin);
-  await team.connect({ "Tax.kt": "class Tax", "Cart.kt": "val tax = Tax()" });
+  await team.connect({ "Tax.groovy": "class Tax", "Cart.groovy": "val tax = Tax()" });
   const page = await openConsole(team, "repositories");
   await page.getByRole("main").getByRole("link", { name: "shop" }).click();
   await go(page, "Module graph");
-  await button(page.getByRole("main"), "Tax.kt").click();
-  await expectText(card(page, "Tax.kt")).toMatch(
+  await button(page.getByRole("main"), "Tax.groovy").click();
+  await expectText(card(page, "Tax.groovy")).toMatch(
     /A change reaches\s*not known\s+Imports\s+none known\s+Imported by\s+none known/,
   );
-  await expectText(card(page, "Tax.kt")).toContain("what depends on Tax.kt is not known");
+  await expectText(card(page, "Tax.groovy")).toContain("what depends on Tax.groovy is not known");
 });
 
 test("a file's card has its links in every folder, and each of them opens", async () => {

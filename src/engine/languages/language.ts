@@ -74,6 +74,8 @@ export interface Naming {
   readonly hasOpenTypes?: boolean;
   /** Even the language's own types can be given members. */
   readonly extendsBuiltins?: boolean;
+  /** A function or variable in scope is used as a member of the types that are its supertypes. */
+  readonly hasExtensions?: boolean;
   /** A type implements an interface by having its members. */
   readonly isStructural?: boolean;
   /** A type takes the members of the types that it holds, and overrides none of them. */

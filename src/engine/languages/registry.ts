@@ -5,6 +5,7 @@ import { CSHARP } from "./csharp/language.js";
 import { GO } from "./go/language.js";
 import { JAVA } from "./java/language.js";
 import { JAVASCRIPT } from "./javascript/language.js";
+import { KOTLIN } from "./kotlin/language.js";
 import type { Language } from "./language.js";
 import { PHP } from "./php/language.js";
 import { PYTHON } from "./python/language.js";
@@ -20,6 +21,7 @@ const PARSED_LANGUAGES: readonly Language[] = [
   GO,
   RUST,
   JAVA,
+  KOTLIN,
   CSHARP,
   C,
 ];

@@ -278,10 +278,10 @@ export class Binder {
       case "unknown":
         return UNKNOWN;
       case "outside":
-        return owner.kind === "outside" ? OUTSIDE : UNKNOWN;
+        return owner.kind === "outside" && !asker.naming.hasExtensions ? OUTSIDE : UNKNOWN;
       case "list":
       case "wrapped":
-        return asker.naming.extendsBuiltins ? UNKNOWN : OUTSIDE;
+        return asker.naming.extendsBuiltins || asker.naming.hasExtensions ? UNKNOWN : OUTSIDE;
       case "table":
         return this.valueOf(value.held);
       case "module":
@@ -293,9 +293,24 @@ export class Binder {
           isField,
           value.kind === "super" ? 1 : 0,
         );
-        return member ? this.meaningOfDeclared(member) : UNKNOWN;
+        if (member) return this.meaningOfDeclared(member);
+        return asker.naming.hasExtensions ? this.extensionOf(value.declared, name, asker) : UNKNOWN;
       }
     }
+  }
+
+  private extensionOf(type: Declared, name: string, asker: SymbolDocument): Meaning {
+    const ancestry = this.ancestryOf(type);
+    // A member comes first, and a base that is not known could have one.
+    if (ancestry.includes(undefined)) return UNKNOWN;
+    const own = asker.topLevel(name);
+    const found = own ? this.meaningOfDeclared(own) : this.firstIn(asker, asker.facts.opened, name);
+    if (found?.kind !== "declared" || found.declared.kind === "class") return UNKNOWN;
+    const { document, supertypes } = found.declared;
+    const fits = supertypes.some((id) =>
+      ancestry.includes(this.typeOf(this.meaningOf(document, id))),
+    );
+    return fits ? found : UNKNOWN;
   }
 
   private ownMembers(type: Declared, name: string): readonly Declared[] {

@@ -18,7 +18,7 @@ test("imports count as read in exactly the languages that are parsed", () => {
   expect(ids.filter(importsAreRead)).toEqual(ids.filter((id) => parsedLanguage(id)));
 });
 
-test.each(["Tax.kt", "Tax.swift", "a.css", "a.hbs", "a.sh", "a.json", "a.unheard"])(
+test.each(["Tax.groovy", "Tax.hs", "a.css", "a.hbs", "a.sh", "a.json", "a.unheard"])(
   "what depends on %s is not known",
   async (path) => {
     expect(await impactIn({ [path]: "" }, path)).toMatchObject({
@@ -36,8 +36,8 @@ test("a stylesheet's known importers are listed, but not as all of them", async 
 });
 
 test.each([
-  ["Tax.java", "Cart.kt", ""],
-  ["tax.h", "Cart.swift", ""],
+  ["Tax.java", "Cart.groovy", ""],
+  ["tax.h", "Cart.m", ""],
   ["tax.py", "cart.pyx", ""],
   ["tax-rates.js", "cart.html", `<script src="/tax-rates.js"></script>`],
   ["static/tax.js", "templates/cart.html", `<script src="/tax.js"></script>`],
@@ -92,14 +92,14 @@ test("a brief names an unparsed file in its text and its warnings", async () => 
 });
 
 test("both sessions learn that a change of shape cannot be followed into a file", async () => {
-  const index = await indexOf({ "tax.ts": "", "huge.ts": TOO_LARGE, "Cart.kt": "" });
+  const index = await indexOf({ "tax.ts": "", "huge.ts": TOO_LARGE, "Cart.groovy": "" });
   const session = (namedFiles, symbols = []) => ({ namedFiles, footprint: { files: [], symbols } });
-  const reader = session(["huge.ts", "Cart.kt"]);
+  const reader = session(["huge.ts", "Cart.groovy"]);
   const author = session(
     [],
     [{ symbol: "tax", path: "tax.ts", change_kind: "signature_changed", contract_changed: true }],
   );
-  const expected = [expect.stringContaining("huge.ts"), expect.stringContaining("Cart.kt")];
+  const expected = [expect.stringContaining("huge.ts"), expect.stringContaining("Cart.groovy")];
   expect(importGaps(reader, [author], [{ index }])).toEqual(expected);
   expect(importGaps(author, [reader], [{ index }])).toEqual(expected);
   expect(importGaps(reader, [session(["tax.ts"])], [{ index }])).toEqual([]);

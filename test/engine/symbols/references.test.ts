@@ -82,7 +82,7 @@ test("the uses are complete unless a file that could hold one was not read", asy
   const index = await indexOf({
     "Tax.java":
       "public class Tax { public int rate() { return 1; } public int other() { return 1; } }",
-    "Use.kt": "val a = Tax().rate()",
+    "Use.groovy": "val a = Tax().rate()",
     "README.md": "other",
     "a.js": "export function bundled() {}\nexport function alone() {}",
     "bundle.js": `bundled();${"var a=1;".repeat(20_000)}`,
@@ -93,7 +93,7 @@ test("the uses are complete unless a file that could hold one was not read", asy
   expect(referencesTo(index, "rate")).toMatchObject({
     complete: false,
     warnings: [
-      "1 file was not parsed, so there may be more uses: Use.kt (its language is not read).",
+      "1 file was not parsed, so there may be more uses: Use.groovy (its language is not read).",
     ],
   });
   expect(unparsed("bundled")).toEqual([{ path: "bundle.js", reason: "minified" }]);

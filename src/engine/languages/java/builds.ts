@@ -2,11 +2,11 @@ import { GRADLE, GRADLE_CATALOG } from "../../manifests/gradle.js";
 import { MAVEN } from "../../manifests/maven.js";
 import { folderOf, nameOf } from "../../../model/paths.js";
 import type { RepositoryView } from "../language.js";
-import { nearestAbove } from "../nearest.js";
+import { nearestAbove, nearestTo, preferring } from "../nearest.js";
 import { setOf } from "../tokens.js";
 
 /** A Maven or Gradle project. */
-export interface Project {
+interface Project {
   readonly folder: string;
   readonly artifact: string;
   /** The artifacts that it depends on directly. */
@@ -14,11 +14,11 @@ export interface Project {
 }
 
 const PLATFORM =
-  /^(?:java|javax|jdk|sun|com\.sun|org\.(?:w3c\.dom|xml\.sax|ietf\.jgss)|android|dalvik|kotlin)\./;
+  /^(?:java|javax|jdk|sun|com\.sun|org\.(?:w3c\.dom|xml\.sax|ietf\.jgss|gradle)|android|dalvik|kotlin|platform|scala|sbt)\./;
 /** Words that tell one library from another no better than chance. */
 const COMMON_WORDS = setOf("com org net io dev de api core util utils java test impl internal");
 
-export function projectOf(path: string, repository: RepositoryView): Project | undefined {
+function projectOf(path: string, repository: RepositoryView): Project | undefined {
   const byFolder = repository.memo("java:projects", () => {
     const builds = [...repository.configs(GRADLE), ...repository.configs(MAVEN)];
     return new Map(
@@ -48,4 +48,29 @@ export function isOutsidePackage(packageName: string, repository: RepositoryView
     return new Set(libraries.flatMap((name) => name.toLowerCase().split(/[.:-]/)));
   });
   return packageName.split(".", 3).some((word) => declared.has(word) && !COMMON_WORDS.has(word));
+}
+
+const MAIN_SOURCES = /(?:^|\/)src\/(?:main|\w+Main)\//;
+const TEST_SOURCES = /(?:^|\/)src\/(?:test|\w+Test)\//;
+const SHARED_SOURCES = /(?:^|\/)(?:common(?:Main|Test)?|shared)\//;
+
+/** Several projects, platforms or variants can each declare a name. More than one file left is ambiguous. */
+export function chooseFor(
+  path: string,
+  candidates: readonly string[],
+  repository: RepositoryView,
+): readonly string[] {
+  if (candidates.length === 0) return candidates;
+  const isMain = MAIN_SOURCES.test(path);
+  const visible = isMain ? candidates.filter((file) => !TEST_SOURCES.test(file)) : candidates;
+  if (visible.length <= 1) return visible;
+  const project = projectOf(path, repository);
+  const reachable = preferring(visible, (file) => {
+    const other = projectOf(file, repository);
+    return (
+      other === project || (other !== undefined && project?.needs.has(other.artifact) === true)
+    );
+  });
+  const nearest = preferring(nearestTo(path, reachable), (file) => SHARED_SOURCES.test(file));
+  return preferring(nearest, (file) => /(?:^|\/)src\/main\/(?:java|kotlin|scala)\//.test(file));
 }

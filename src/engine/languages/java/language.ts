@@ -1,7 +1,7 @@
 import type { Language } from "../language.js";
 import { scanSymbols } from "../scan/reader.js";
 import { extractJava } from "./extract.js";
-import { resolveJava } from "./resolve.js";
+import { resolveJvm } from "./resolve.js";
 import { JAVA_DIALECT, JAVA_NAMING } from "./symbols.js";
 
 export const JAVA: Language = {
@@ -9,5 +9,5 @@ export const JAVA: Language = {
   extract: (text, _id, parse) => extractJava(text, parse),
   scan: (text, _id, definitions) => scanSymbols(text, JAVA_DIALECT, definitions),
   naming: JAVA_NAMING,
-  resolve: resolveJava,
+  resolve: resolveJvm,
 };

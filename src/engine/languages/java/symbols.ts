@@ -5,7 +5,7 @@ import { memberOf, moduleNamed } from "../scan/terms.js";
 import { isCapitalised, setOf } from "../tokens.js";
 import { readTypedPostfix, readTypedPrimary, readTypedStatement } from "../typed/code.js";
 import { type TypedDialect } from "../typed/types.js";
-import { filesOfImported } from "./resolve.js";
+import { JVM_NAMING } from "./resolve.js";
 
 const LEXICON = lexiconOf({
   keywords: `assert break case catch class continue do else enum extends finally for if implements import
@@ -68,7 +68,7 @@ export const JAVA_DIALECT: TypedDialect = {
 };
 
 export const JAVA_NAMING: Naming = {
-  holders: ({ module, name, path }, repository) => filesOfImported(module, name, path, repository),
+  ...JVM_NAMING,
   reach: "links",
   callsApart: true,
   itemMethods: setOf("get getFirst getLast join next orElse orElseThrow peek poll pop"),

@@ -102,6 +102,8 @@ export class Lexer {
   last = ";";
   /** For the lexicon's own use: indents, or literals that are still to come. */
   readonly pending: number[] = [];
+  /** How many more brackets were opened than closed. */
+  unpaired = 0;
   /** How many of `open` lie outside the hole that is being read. */
   private floor = 0;
   private holes = 0;
@@ -304,9 +306,14 @@ export class Lexer {
     if (mark === ")" || mark === "]" || mark === "}") {
       this.countLinesTo(start);
       this.close(BRACKETS[mark]!);
+      if (this.last === CLOSE) this.starts[this.starts.length - 1] = start;
+      this.unpaired--;
     } else {
       this.push(mark, start, "");
-      if (mark === "(" || mark === "[" || mark === "{") this.open.push(this.tokens.length - 1);
+      if (mark === "(" || mark === "[" || mark === "{") {
+        this.open.push(this.tokens.length - 1);
+        this.unpaired++;
+      }
     }
     return start + 1;
   }

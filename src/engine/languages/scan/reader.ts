@@ -99,6 +99,8 @@ export class Reader {
   readonly closers: readonly number[];
   /** In the head of an `if` or a loop, where a brace starts the body and no literal. */
   inHead = false;
+  /** The position of the opener that is being read. */
+  bracket = -1;
   private depth = 0;
   private steps = 0;
   private callbackAt = -1;
@@ -215,12 +217,13 @@ export class Reader {
   inside(read: (reader: Reader) => unknown): void {
     const closer = this.closers[this.at];
     if (!closer) return;
-    const { inHead } = this;
+    const { inHead, bracket } = this;
     this.inHead = false;
-    this.at++;
+    this.bracket = this.at++;
     this.each(read);
     this.at = Math.max(this.at, closer + 1);
     this.inHead = inHead;
+    this.bracket = bracket;
   }
 
   // Scopes
@@ -520,7 +523,7 @@ export class Reader {
   }
 
   /** Keeps the cost of a text that is no code in step with its length. */
-  private spend(): void {
+  spend(): void {
     if (++this.steps > MOST_STEPS_PER_TOKEN * this.tokens.length) throw new Unreadable();
   }
 

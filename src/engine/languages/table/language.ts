@@ -1,0 +1,64 @@
+import type { Linkage, SourceFacts } from "../../../model/facts.js";
+import type { SymbolFacts } from "../../../model/symbol-facts.js";
+import type { Language } from "../language.js";
+import { outlineOf } from "../outline.js";
+import { factsOf } from "../scan/facts.js";
+import { Lexer, Unreadable } from "../scan/lexer.js";
+import type { Dialect } from "../scan/reader.js";
+import { readLabel, readPostfix, readPrimary, readTableStatement } from "./code.js";
+import { ADDED, type Table, TableReader } from "./reader.js";
+
+interface Reading extends SourceFacts {
+  readonly text: string;
+  readonly symbols: SymbolFacts;
+}
+
+export function tabledLanguage(
+  table: Table,
+  language: Omit<Language, "extract" | "scan">,
+): Language {
+  const dialect: Dialect = {
+    ...table,
+    statement: readTableStatement,
+    primary: readPrimary,
+    postfix: readPostfix,
+    label: readLabel,
+  };
+  // A file's names are asked for right after its outline.
+  let last: Reading | undefined;
+  const read = (text: string): Reading =>
+    last?.text === text ? last : (last = readingOf(text, table, dialect));
+  return { ...language, extract: read, scan: (text) => read(text).symbols };
+}
+
+function readingOf(text: string, table: Table, dialect: Dialect): Reading {
+  const lexer = new Lexer(text, table.lexicon).readAll();
+  // All that follows a stray bracket would be read in the wrong scope.
+  if (lexer.unpaired !== 0) throw new Unreadable();
+  const reader = new TableReader(lexer, dialect, table);
+  reader.statements();
+  const definitions = outlineOf(text, reader.found);
+  const symbols = factsOf(reader.collected, dialect, definitions);
+  const { imports, declares, module } = reader;
+  const linkage: Linkage = {
+    imports,
+    declares: [...declares].sort(),
+    references: referencesIn(symbols),
+    ...(module !== undefined && { module }),
+  };
+  return { text, definitions, linkage, symbols };
+}
+
+/** What the file does not explain: `name`, `module.name`, and `+name` for a member of a value. */
+function referencesIn({ expressions, occurrences, declarations }: SymbolFacts): string[] {
+  const own = new Set(declarations.map(({ name }) => name));
+  const names = new Set<string>();
+  for (const { expression, kind } of occurrences) {
+    const { operation, name, of } = expressions[expression]!;
+    if (kind === "import" || operation === "declared" || operation === "key") continue;
+    if (operation !== "member" && operation !== "field") names.add(name);
+    else if (expressions[of]!.operation === "module") names.add(`${expressions[of]!.name}.${name}`);
+    else if (!own.has(name)) names.add(ADDED + name);
+  }
+  return [...names].sort();
+}
