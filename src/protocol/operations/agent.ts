@@ -89,7 +89,7 @@ export const AGENT_OPERATIONS = [
     endpoint: "POST /sessions/:id/heartbeat",
     summary: "Keep a session live, and read its state",
     body: z.object({}),
-    reply: replies.stateReply,
+    reply: replies.heartbeatReply,
     readOnly: true,
   }),
   operation({

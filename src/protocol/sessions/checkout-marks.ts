@@ -25,3 +25,6 @@ function placeOf(address: string): string {
   const path = url.includes("://") ? new URL(url).pathname : url.slice(url.lastIndexOf(":") + 1);
   return `${host}/${path.replace(/^\/+/, "")}`;
 }
+
+/** In place of a blob's mark, for a file that is deleted. */
+export const GONE = "0".repeat(12);

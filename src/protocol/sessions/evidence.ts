@@ -8,6 +8,8 @@ export const evidenceSchema = evidenceInput.extend({
   source: z.enum(["reported", "ci", "person"]),
   created_at: z.string(),
   stands: z.boolean().describe("A failure that only CI or a person can replace."),
+  outdated: z.boolean().optional().describe("The source has changed since it passed."),
+  commit: z.string().optional().describe("The session's head when it was given."),
   reported_since: evidenceInput.shape.status
     .optional()
     .describe("What an agent has said of such a failure since."),

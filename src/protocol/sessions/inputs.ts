@@ -98,6 +98,7 @@ export const planInput = z.object({
 export const changedFile = z.object({
   path: path.describe("From the repository's root."),
   change_kind: z.enum(FILE_CHANGE_KINDS).default("modified"),
+  previous_path: path.optional().describe("Of a renamed file."),
   lines_added: count.optional().describe("Since the session began."),
   lines_removed: count.optional(),
 });
@@ -172,6 +173,32 @@ const decisionMade = z.object({
   applies_to: z.array(patternSchema).max(20).default([]).describe("Paths or symbols."),
 });
 
+export const addedName = z.object({ name, path: path.optional() });
+
+export const addedSecret = z.object({
+  path,
+  kind: z.enum(["file", "value"]),
+  line: count.optional(),
+});
+
+const fromCheckout = z
+  .object({
+    contents: z
+      .array(z.tuple([path, z.string().regex(/^[0-9a-f]{12}$/)]))
+      .max(2_500)
+      .default([])
+      .describe("Each file with the start of its blob id, or zeros if it is gone."),
+    imports: z.array(addedName).max(2_000).default([]),
+    names: z
+      .array(addedName)
+      .max(2_000)
+      .default([])
+      .describe("New uses of what is on a do-not-use list."),
+    secrets: z.array(addedSecret).max(2_000).default([]),
+    uncompared: prose(1_000).optional().describe("Why only the files of this change are known."),
+  })
+  .describe("What the hooks and the MCP server read in the checkout.");
+
 export const reportInput = z.object({
   files: z.array(changedFile).max(2_000).optional(),
   symbols: z.array(changedSymbol).max(500).optional(),
@@ -188,6 +215,7 @@ export const reportInput = z.object({
     .max(10)
     .optional()
     .describe("What future sessions should be told, once a lead approves it."),
+  checkout: fromCheckout.optional(),
 });
 
 export const decisionRequestInput = z.object({

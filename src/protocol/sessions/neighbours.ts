@@ -22,9 +22,11 @@ export const neighbourSchema = z.object({
   label: z.string().nullable(),
   status: z.enum(SESSION_STATUSES),
   mission_id: z.int().nullable(),
+  repository: z.string().nullable().describe("Null if it cannot be told."),
   branch: z.string().nullable(),
   intent: z.string().nullable(),
   ...touchSchema.shape,
+  shared_files: z.array(z.string()).describe("Those that both sessions have changed."),
 });
 
 export const contractChangeSchema = z.object({
@@ -34,6 +36,7 @@ export const contractChangeSchema = z.object({
   change_kind: z.string(),
   contract_detail: z.string().nullable(),
   your_files: z.array(z.string()),
+  uses: z.array(z.object({ path: z.string(), line: z.int() })).optional(),
 });
 
 export type ContractChange = z.infer<typeof contractChangeSchema>;

@@ -14,6 +14,8 @@ import {
   briefedOnSchema,
   healthSchema,
   footprintSchema,
+  differenceSchema,
+  pushSchema,
 } from "./state.js";
 
 const text = z.string().nullable();
@@ -71,7 +73,11 @@ export const pageSchema = summarySchema.extend({
     .describe("Violations of other sessions on the same work that bind this one."),
   evidence: z.array(evidenceSchema),
   evidence_gate: gateSchema,
-  changes: footprintSchema,
+  changes: footprintSchema.describe("What the model reported, the hooks saw or a push holds."),
+  pushes: z
+    .array(pushSchema)
+    .describe("The last head that was compared, for each of its branches."),
+  differences: z.array(differenceSchema),
   pull_request: namedPullRequest
     .extend({ status: z.enum(["green", "red"]).nullable(), status_error: text })
     .nullable(),

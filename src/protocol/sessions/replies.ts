@@ -10,6 +10,10 @@ const texts = z.array(z.string());
 
 export const stateReply = verdictSchema.extend({ session_id: z.int() });
 
+export const heartbeatReply = stateReply.extend({
+  do_not_use: texts.describe("The names whose uses a hook reports."),
+});
+
 export const briefReply = stateReply.extend({
   stop_requested: z.boolean(),
   pause_reason: z.string().nullable(),
@@ -64,7 +68,13 @@ export const reportReply = stateReply.extend({
   already_recorded: z.boolean().describe("This was a retry."),
   new_remediations: z.array(remediationSchema),
   warnings: texts,
-  affected_sessions: z.array(z.object({ session_id: z.int(), symbols: texts })),
+  affected_sessions: z.array(
+    z.object({
+      session_id: z.int(),
+      symbols: texts.describe("The changed contracts that it uses."),
+      files: texts.describe("Those that it has changed too."),
+    }),
+  ),
   proposed_decisions: z.array(z.object({ key: z.string(), title: z.string() })),
 });
 

@@ -1,6 +1,6 @@
 // Where a session stands: what it must do next, how current its brief is, and what it has changed.
 import { z } from "zod";
-import { changedFile, changedSymbol, addedDependency } from "./inputs.js";
+import { changedFile, changedSymbol, addedDependency, addedName, addedSecret } from "./inputs.js";
 
 export const SESSION_STATUSES = [
   "starting",
@@ -63,13 +63,35 @@ export const briefedOnSchema = z.object({
   decision_count: z.int(),
 });
 
-/** The sum of a session's reports: how its worktree differs from where it began. */
+/** How a session's code differs from where it began. */
 export const footprintSchema = z.object({
   files: z.array(changedFile),
   symbols: z.array(changedSymbol),
   dependencies: z.array(addedDependency),
+  imports: z.array(addedName).optional(),
+  names: z.array(addedName).optional(),
+  secrets: z.array(addedSecret).optional(),
 });
 
 export type Footprint = z.infer<typeof footprintSchema>;
+
+export const pushSchema = z.object({
+  repository: z.string(),
+  branch: z.string(),
+  commit: z.string(),
+  at: z.string(),
+});
+
+/** A part of a change on which the accounts differ. One that has said nothing at all is null. */
+export const differenceSchema = z.object({
+  kind: z.enum(["file", "contract", "dependency", "import", "secret"]),
+  name: z.string(),
+  path: z.string().nullable(),
+  by_model: z.boolean().nullable(),
+  by_hooks: z.boolean().nullable(),
+  pushed: z.boolean().nullable(),
+});
+
+export type Difference = z.infer<typeof differenceSchema>;
 
 export type Reporter = "hook" | "model";

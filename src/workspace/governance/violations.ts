@@ -49,24 +49,48 @@ const RESTORE =
 const TAKE_OUT =
   "Take it out. Then report the file or manifest again in files, and leave it out of symbols and dependencies_added.";
 
-/** Checks what a session has reported against the policies and the do-not-use lists. */
+/** Checks a session's changes against the policies and the do-not-use lists. */
 export function violationsOf(
   rules: CheckedRules,
-  { files, symbols, dependencies }: Footprint,
+  footprint: Footprint,
   branch: string | null,
+  account: "reported" | "observed" = "reported",
 ): Violation[] {
+  const { files, symbols, dependencies, imports = [], secrets = [] } = footprint;
   const placeOf = ({ symbol, path }: ChangedSymbol): Place => ({ subject: symbol, path });
+  const named = ({ name, path }: { name: string; path?: string }): Place => ({
+    subject: name,
+    path,
+  });
   const change: Change = {
     files,
     contracts: symbols.filter(changesShape).map(placeOf),
-    dependencies: dependencies.map(({ name }) => ({ subject: name })),
-    imports: [],
-    names: symbols.filter(({ change_kind }) => change_kind !== "removed").map(placeOf),
+    dependencies: dependencies.map(named),
+    imports: imports.map(named),
+    names: namesIn(footprint).map(named),
     branch,
   };
-  return findingsOf(rules, change).map(({ key, rule, action, places, fault, fixAndReport }) => {
-    return { key, rule, action, subjects: subjectsOf(places), fault, fix: fixAndReport };
+  const findings = [
+    ...findingsOf(rules, change).map((each) =>
+      account === "observed" ? each : { ...each, fix: each.fixAndReport },
+    ),
+    ...secretFindings({ secrets_added: secrets }),
+  ];
+  return findings.map(({ key, rule, action, places, fault, fix }) => {
+    return { key, rule, action, subjects: subjectsOf(places), fault, fix };
   });
+}
+
+/** A model reports what it uses among its symbols. */
+export function namesIn({ names, symbols }: Footprint): NonNullable<Footprint["names"]> {
+  const present = symbols.filter(({ change_kind }) => change_kind !== "removed");
+  return names ?? present.map(({ symbol, path }) => ({ name: symbol, path }));
+}
+
+export function doNotUseOf({ constitution }: Pick<CheckedRules, "constitution">): string[] {
+  return (
+    constitution?.content.rules.flatMap((rule) => (rule.enforced ? rule.do_not_use : [])) ?? []
+  );
 }
 
 /** The same of what really changed, with the place of each subject. A new secret is a warning. */
@@ -144,7 +168,9 @@ function findingsOf({ policies, constitution }: CheckedRules, change: Change): F
   return [...ofPolicies, ...ofRules].filter(({ places }) => places.length > 0);
 }
 
-function secretFindings({ secrets_added }: Comparison): Omit<Finding, "fixAndReport">[] {
+function secretFindings({
+  secrets_added,
+}: Pick<Comparison, "secrets_added">): Omit<Finding, "fixAndReport">[] {
   const places = secrets_added.map(({ path, line, kind }) => ({
     ...{ subject: path, path, line },
     detail: kind === "file" ? "named as a file of secrets" : "holds what looks like a secret",

@@ -18,17 +18,8 @@ export async function codeOfCheckout(
   marks: CheckoutMarks | undefined,
 ): Promise<Code> {
   if (marks === undefined) return code;
-  const connected = await database
-    .selectFrom("repositories")
-    .select(["name", "url"])
-    .where("workspace_id", "=", workspaceId)
-    .orderBy("name")
-    .execute();
-  const isKnown =
-    connected.length === 0 ||
-    connected.some(({ url }) => marks.remotes.includes(remoteMark(url) ?? "")) ||
-    code.repositories.some(({ index }) => isRelated(index, marks));
-  if (isKnown) return code;
+  const connected = await connectedTo(database, workspaceId);
+  if (connected.length === 0 || nameAmong(connected, code, marks) !== undefined) return code;
   // It may yet prove to be a fork of one that has no index.
   const pending = code.warnings.filter(({ kind }) =>
     ["not-indexed", "index-failed"].includes(kind),
@@ -41,11 +32,39 @@ export async function codeOfCheckout(
   return { repositories: [], warnings: [foreign, ...pending] };
 }
 
+/** The name of the workspace's repository that the checkout is. */
+export async function repositoryOfCheckout(
+  database: Database,
+  workspaceId: number,
+  code: Code,
+  marks: CheckoutMarks,
+): Promise<string | undefined> {
+  return nameAmong(await connectedTo(database, workspaceId), code, marks);
+}
+
+type Connected = readonly { name: string; url: string }[];
+
+function connectedTo(database: Database, workspaceId: number): Promise<Connected> {
+  const all = database.selectFrom("repositories").select(["name", "url"]).orderBy("name");
+  return all.where("workspace_id", "=", workspaceId).execute();
+}
+
+function nameAmong(connected: Connected, code: Code, marks: CheckoutMarks): string | undefined {
+  const found =
+    connected.find(({ url }) => marks.remotes.includes(remoteMark(url) ?? "")) ??
+    code.repositories.find(({ index }) => isRelated(index, marks));
+  return found?.name;
+}
+
 /** A fork or a mirror has another address. A shallow clone or a fresh copy has no common commit. */
-function isRelated(index: RepositoryIndex, { commits, blobs }: CheckoutMarks): boolean {
+export function isRelated(index: RepositoryIndex, { commits, blobs }: CheckoutMarks): boolean {
   const known = marksOf(index);
   if (commits.some((commit) => known.has(commit))) return true;
   return blobs.filter((blob) => known.has(blob)).length > blobs.length * SHARED_FILES;
+}
+
+export function holdsCommit(index: RepositoryIndex, commit: string): boolean {
+  return marksOf(index).has(shortMark(commit));
 }
 
 const marksOf = remembered(({ commit, history, files }: RepositoryIndex): Set<string> => {

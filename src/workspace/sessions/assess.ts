@@ -1,23 +1,24 @@
-import { quoteSome, quote } from "../../model/wording.js";
+import { quote } from "../../model/wording.js";
 import type { Matter, Violation } from "../../protocol/sessions/matters.js";
-import type { ContractChange } from "../../protocol/sessions/neighbours.js";
 import type { Halt } from "../../protocol/sessions/oversight.js";
 import type { Verdict } from "../../protocol/sessions/state.js";
 import { matchDecisions } from "../governance/decision-scope.js";
 import type { TaskScope, Versioned } from "../governance/governance.js";
 import { routeSkills } from "../governance/skill-router.js";
-import { summarize, violationsOf } from "../governance/violations.js";
+import { summarize } from "../governance/violations.js";
 import { standingFailures } from "./evidence.js";
 import { rejectedMissions, holdersOf, bindingViolations, stopsBinding } from "./holds.js";
 import { findingOf, isOpen, mattersOf } from "./matters.js";
-import { contractChangesFor, importGaps, neighboursOf } from "./neighbours.js";
-import { type StoredNotice, addNotice, noticesOf } from "./notices.js";
+import { importGaps, neighboursOf } from "./neighbours.js";
+import { type StoredNotice, noticesOf } from "./notices.js";
+import { changesOf } from "./rules/accounts.js";
 import { describeFailure } from "./rules/evidence-gate.js";
 import { NOT_BRIEFED, type RuleStamps, contextHealth, driftIn } from "./rules/health.js";
 import { type PauseOrStop, decide } from "./rules/protocol.js";
 import type { Session } from "./session.js";
-import { MADEBOOK, type Rules, type Turn, isHighRisk, note } from "./turn.js";
-import { trackViolations } from "./violations.js";
+import { type Rules, type Turn, isHighRisk } from "./turn.js";
+import { trackViolations, violationsIn } from "./violations.js";
+import { trackNeighbours, describeChange, describeOverlap } from "./warn.js";
 
 const MAX_CONTRACT_REASONS = 10;
 
@@ -36,17 +37,13 @@ export interface Assessment {
 /** Checks the session against the rules and its neighbours, and records what is new. */
 export async function assess(turn: Turn): Promise<Assessment> {
   const { database, session, rules } = turn;
-  const violations = violationsOf(rules.governance, session.footprint, session.branch);
+  const violations = violationsIn(rules, session);
   const isWarning = ({ action }: Violation): boolean => action === "warn";
   const neighbours = await neighboursOf(database, session);
   const holders = await holdersOf(database, session);
   if (session.ended_at === null) {
-    await trackViolations(
-      turn,
-      violations.filter((violation) => !isWarning(violation)),
-      holders,
-    );
-    await trackContracts(turn, neighbours);
+    await trackViolations(turn, violations, holders);
+    await trackNeighbours(turn, neighbours);
   }
   const { briefing, headCommit } = session;
   session.health = briefing
@@ -64,13 +61,18 @@ export async function assess(turn: Turn): Promise<Assessment> {
     stops: stopsBinding(session, holders),
     rejectedMissions: await rejectedMissions(turn, holders),
     // The operator may have added a pattern since the notice was stored.
-    notices: (await noticesOf(database, session.id)).filter(
-      (item) => item.kind !== "contract" || !rules.isSecret(item.change.path ?? ""),
+    notices: (await noticesOf(database, session.id)).filter((item) =>
+      item.kind === "overlap"
+        ? !item.files.some(rules.isSecret)
+        : item.kind !== "contract" || !rules.isSecret(item.change.path ?? ""),
     ),
     neighbours,
     warnings: [
       ...violations.filter(isWarning).map(summarize),
       ...(await standingFailures(database, session)).map(describeFailure),
+      ...(session.uncompared
+        ? [`Your last change is not fully checked. ${session.uncompared}`]
+        : []),
       ...importGaps(session, neighbours, rules.repositories),
     ],
   };
@@ -93,7 +95,7 @@ export function verdictOn(
     requests: open.flatMap((matter) => matter.request ?? []),
     plan: session.plan,
     highRisk: isHighRisk(rules),
-    hasChanges: session.footprint.files.length > 0,
+    hasChanges: changesOf(session).files.length > 0,
     briefed: session.briefing !== null,
     drift: [...driftIn(session.health), ...reasonsIn(notices.filter(({ id }) => id > received))],
   });
@@ -112,16 +114,16 @@ export async function conclude(
 function reasonsIn(notices: readonly StoredNotice[]): string[] {
   const changes = notices.flatMap((item) => (item.kind === "contract" ? [item.change] : []));
   const answers = notices.flatMap((item) => (item.kind === "decision" ? [item.decision] : []));
+  const overlaps = notices.flatMap((item) =>
+    item.kind === "overlap" && !item.isSameWork ? item : [],
+  );
   const unnamed = changes.length - MAX_CONTRACT_REASONS;
   return [
     ...answers.map(({ title }) => `A person has answered ${quote(title)}.`),
     ...changes.slice(0, MAX_CONTRACT_REASONS).map(describeChange),
     ...(unnamed > 0 ? [`${unnamed} more symbols that your files use have changed shape.`] : []),
+    ...overlaps.slice(-MAX_CONTRACT_REASONS).map(describeOverlap),
   ];
-}
-
-export function describeChange({ session_id, symbol, your_files }: ContractChange): string {
-  return `Session ${session_id} changed the shape of ${quote(symbol)}, which is used in ${quoteSome(your_files)}.`;
 }
 
 export function ruleStamps({ governance, mission }: Rules, scope: TaskScope): RuleStamps {
@@ -137,21 +139,4 @@ export function ruleStamps({ governance, mission }: Rules, scope: TaskScope): Ru
     policies: stamps(policies),
     decisions: stamps(matchDecisions(decisions, scope).map(({ record }) => record)),
   };
-}
-
-/** Done on the reader's side, so that a file which it takes up later is covered too. */
-async function trackContracts(turn: Turn, neighbours: readonly Session[]): Promise<void> {
-  const { database, session, rules } = turn;
-  const changes = neighbours.flatMap((author) =>
-    contractChangesFor(session, author, author.footprint.symbols, rules),
-  );
-  if (changes.length === 0) return;
-  const identity = (change: ContractChange): string =>
-    JSON.stringify({ ...change, your_files: [] });
-  const notices = await noticesOf(database, session.id);
-  const told = new Set(notices.map((item) => item.kind === "contract" && identity(item.change)));
-  for (const change of changes.filter((each) => !told.has(identity(each)))) {
-    await addNotice(database, session.id, { kind: "contract", change });
-    await note({ ...turn, actor: MADEBOOK }, "contract_change", describeChange(change));
-  }
 }

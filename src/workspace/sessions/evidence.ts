@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Selectable } from "kysely";
-import { quote } from "../../model/wording.js";
+import { quote, quoteSome } from "../../model/wording.js";
 import { type Database, type Tables, now } from "../../platform/control/database.js";
 import { asStored } from "../../platform/control/stored.js";
 import type { VerificationState } from "../../protocol/rules/mission.js";
@@ -11,19 +11,29 @@ import { loadMission } from "../governance/in-force.js";
 import { changingRules } from "../governance/lifecycle.js";
 import { setClauseVerification } from "../governance/verification.js";
 import { isOpen } from "./matters.js";
-import { evidenceGate, verificationOf, checkOf, isFailure } from "./rules/evidence-gate.js";
+import {
+  evidenceGate,
+  verificationOf,
+  checkOf,
+  isFailure,
+  latestOf,
+  isReview,
+} from "./rules/evidence-gate.js";
 import { isBoundBy } from "./rules/work.js";
 import { type Session, readSession } from "./session.js";
-import type { Rules, Turn } from "./turn.js";
+import { MADEBOOK, type Rules, type Turn, note } from "./turn.js";
 
 const SETTLED_BY_OTHERS: readonly VerificationState[] = ["verified", "failed"];
+
+/** An entry with the code that it is about. */
+type StoredEntry = EvidenceInput & Pick<Evidence, "commit" | "outdated">;
 
 export function evidenceIn({
   content,
   holds_work,
   ...columns
 }: Selectable<Tables["session_evidence"]>): Evidence {
-  return { ...(JSON.parse(content) as EvidenceInput), ...columns, stands: holds_work === 1 };
+  return { ...(JSON.parse(content) as StoredEntry), ...columns, stands: holds_work === 1 };
 }
 
 /** Oldest first. Evidence counts for a whole mission, and a failure that stands for the whole work. */
@@ -92,7 +102,9 @@ export function gateOf(
     mission: isReleased ? null : (mission?.content ?? null),
     plan: session.plan,
     evidence,
-    unsettled,
+    unsettled: session.uncompared
+      ? [...unsettled, `A comparison of the last change. ${session.uncompared}`]
+      : unsettled,
   });
 }
 
@@ -108,8 +120,7 @@ export async function addEvidence(
   );
   const isKnown = (entry: EvidenceInput): boolean => {
     const known = last.get(checkOf(entry));
-    if (known?.session_id !== session.id || known.created_at < (session.changedAt ?? ""))
-      return false;
+    if (known?.session_id !== session.id || known.outdated) return false;
     return isDeepStrictEqual(asStored(evidenceInput, known), entry);
   };
   const fresh = entries.filter((entry) => !isKnown(entry));
@@ -122,7 +133,7 @@ export async function addEvidence(
 /** What CI or a person found. It replaces a failure of that check wherever on the work it was found. */
 export async function addObservation(
   turn: Turn,
-  entry: EvidenceInput,
+  entry: StoredEntry,
   source: Evidence["source"],
 ): Promise<Evidence> {
   const { database, session } = turn;
@@ -142,13 +153,13 @@ export async function addObservation(
   const added: Evidence[] = [];
   for (const each of sessions) {
     added.push(...(await insertEvidence(database, each, [entry], source)));
-    await verifyClauses(turn, each, entry);
+    await verifyClauses(turn, each, [entry]);
   }
   return added[0]!;
 }
 
 export function columnsOfEvidence(
-  entry: EvidenceInput,
+  entry: StoredEntry,
   source: Evidence["source"],
 ): Pick<Tables["session_evidence"], "source" | "content" | "holds_work"> {
   return {
@@ -161,11 +172,11 @@ export function columnsOfEvidence(
 async function insertEvidence(
   database: Database,
   session: Session,
-  entries: readonly EvidenceInput[],
+  entries: readonly StoredEntry[],
   source: Evidence["source"],
 ): Promise<Evidence[]> {
   const rows = entries.map((entry) => ({
-    ...columnsOfEvidence(entry, source),
+    ...columnsOfEvidence({ commit: session.headCommit ?? undefined, ...entry }, source),
     session_id: session.id,
     created_at: now(),
   }));
@@ -173,14 +184,34 @@ async function insertEvidence(
   return added.map(evidenceIn);
 }
 
+/** What has passed so far, in the session or its mission, ran on other code. */
+export async function outdateEvidence(turn: Turn): Promise<void> {
+  const { database, session } = turn;
+  const passed = (await evidenceOf(database, session)).filter(
+    ({ status, outdated }) => status === "passed" && !outdated,
+  );
+  for (const entry of passed) {
+    const stored = { ...asStored(evidenceInput, entry), commit: entry.commit, outdated: true };
+    const row = database.updateTable("session_evidence").where("id", "=", entry.id);
+    await row.set(columnsOfEvidence(stored, entry.source)).execute();
+  }
+  const expired = latestOf(passed).filter((entry) => !isReview(entry));
+  if (expired.length === 0) return;
+  const byRule = { ...turn, actor: { ...turn.actor, ...MADEBOOK } };
+  const labels = quoteSome(expired.map(({ label }) => label));
+  await note(byRule, "evidence_outdated", `The source has changed since ${labels} passed.`);
+  await verifyClauses(byRule, session, [], expired);
+}
+
 /**
  * An agent's word moves a clause only between `unverified` and `reported`. What CI or a person
- * `observed` settles only the clauses that ask for its kind.
+ * `observed` settles only the clauses that ask for its kind, and what `expired` reopens only those.
  */
 export async function verifyClauses(
   turn: Turn,
   session: Session,
-  observed?: EvidenceInput,
+  observed: readonly StoredEntry[] = [],
+  expired: readonly EvidenceInput[] = [],
 ): Promise<void> {
   const { database, workspace, actor } = turn;
   const { mission_id } = session;
@@ -195,8 +226,15 @@ export async function verifyClauses(
       if (state === undefined || state === clause.verification) continue;
       const isSettled = SETTLED_BY_OTHERS.includes(clause.verification);
       const settles = SETTLED_BY_OTHERS.includes(state);
-      const isObserved = clause.evidence.some((kind) => kind === observed?.kind);
-      if (isObserved ? isSettled && !settles : isSettled || settles) continue;
+      const isAsked = (entry: EvidenceInput): boolean =>
+        clause.evidence.some((kind) => kind === entry.kind);
+      const isObserved = observed.some(isAsked);
+      // A failure is also lifted by a pass that the code has left behind since.
+      const reopens =
+        clause.verification === "verified"
+          ? expired.some(isAsked)
+          : observed.some((entry) => entry.outdated && isAsked(entry));
+      if (!reopens && (isObserved ? isSettled && !settles : isSettled || settles)) continue;
       await setClauseVerification(database, workspace, mission.id, clause.number, state, actor);
     }
   });

@@ -1,6 +1,6 @@
 // What binds a session because of the other sessions on its work, live or ended.
-import { type Selectable, sql } from "kysely";
-import type { Database } from "../../platform/control/database.js";
+import { type Selectable, type SelectQueryBuilder, sql } from "kysely";
+import { type Database, type Tables, fromNow } from "../../platform/control/database.js";
 import { type Page, readPage } from "../../platform/control/paging.js";
 import type { SessionTable } from "../../platform/control/tables/sessions.js";
 import { LARGEST_ID } from "../../protocol/fields.js";
@@ -9,20 +9,18 @@ import type { Halt } from "../../protocol/sessions/oversight.js";
 import { loadMission } from "../governance/in-force.js";
 import { isOpen, mattersOf } from "./matters.js";
 import { isUnderRejection } from "./rules/plan.js";
-import { isBoundBy, isSameTask } from "./rules/work.js";
+import { REF_PREFIX, isBoundBy, isSameTask } from "./rules/work.js";
 import { type Session, sessionIn, sessionRows, isLive } from "./session.js";
 import type { Turn } from "./turn.js";
 
+const BRANCH_MILLISECONDS = 30 * 24 * 60 * 60_000;
+
 /** The other sessions on this one's work that have a stop, a rejected plan or an open matter. */
 export async function holdersOf(database: Database, session: Session): Promise<Session[]> {
-  const withMatters = database
-    .selectFrom("session_matters")
-    .select("session_id")
-    .where("status", "=", "open");
   const rows = await sessionRows(database, session.workspace_id)
     .where("token_id", "=", session.token_id)
     .where("id", "!=", session.id)
-    .where((eb) => eb.or([eb("holds_work", "=", 1), eb("id", "in", withMatters)]))
+    .where((eb) => eb.or([eb("holds_work", "=", 1), eb("id", "in", withOpenMatters(database))]))
     .orderBy("id")
     .execute();
   return rows.map(sessionIn).filter((holder) => isBoundBy(session, holder));
@@ -104,6 +102,34 @@ export async function openSessionsBoundBy(database: Database, holder: Session): 
     .where("id", "!=", holder.id)
     .execute();
   return rows.map(sessionIn).filter((session) => isBoundBy(session, holder));
+}
+
+/** Of any token, newest first. A name is used again in time, so those that are long over are left out. */
+export async function sessionsOnBranch(
+  database: Database,
+  workspaceId: number,
+  branch: string,
+): Promise<Session[]> {
+  const rows = await sessionRows(database, workspaceId)
+    .where((eb) =>
+      eb("last_seen_at", ">=", fromNow(-BRANCH_MILLISECONDS)).or(
+        "id",
+        "in",
+        withOpenMatters(database),
+      ),
+    )
+    .where(sql<boolean>`replace(state, ${JSON.stringify(branch).slice(1)}, '') != state`)
+    .orderBy("id", "desc")
+    .execute();
+  const isIt = (named: string): boolean =>
+    named === branch || named.replace(REF_PREFIX, "") === branch;
+  return rows.map(sessionIn).filter(({ branches }) => branches.some(isIt));
+}
+
+function withOpenMatters(
+  database: Database,
+): SelectQueryBuilder<Tables, "session_matters", { session_id: number }> {
+  return database.selectFrom("session_matters").select("session_id").where("status", "=", "open");
 }
 
 /** The newest session on the same task, of those below an id. */

@@ -8,6 +8,13 @@ type Notice =
   | { readonly kind: "decision"; readonly decision: ResolvedDecision }
   | { readonly kind: "remediation"; readonly matterId: number }
   | { readonly kind: "contract"; readonly change: ContractChange }
+  | {
+      readonly kind: "overlap";
+      readonly sessionId: number;
+      readonly files: readonly string[];
+      /** Two sessions of one piece of work are told, but neither has to stop for a brief. */
+      readonly isSameWork: boolean;
+    }
   | { readonly kind: "pause"; readonly pauseOrStop: PauseOrStop };
 
 export type StoredNotice = Notice & { readonly id: number };

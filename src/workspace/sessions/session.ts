@@ -15,6 +15,8 @@ import type {
   SESSION_STATUSES,
 } from "../../protocol/sessions/state.js";
 import type { TaskScope } from "../governance/governance.js";
+import type { Push } from "./rules/accounts.js";
+import type { Contents } from "./rules/contents.js";
 import type { Stamps } from "./rules/health.js";
 import { isUnderRejection } from "./rules/plan.js";
 import type { PauseOrStop } from "./rules/protocol.js";
@@ -53,8 +55,17 @@ interface SessionState {
   /** The pause that the last brief cleared. The agent keeps to it until its next call. */
   obeyedPause: PauseOrStop | null;
   plan: Plan | null;
+  /** The sum of the model's reports. `rules/accounts.ts` adds the two that follow. */
   footprint: Footprint;
-  changedAt: string | null;
+  /** What the hooks found in the checkout. */
+  seen?: Footprint;
+  pushes?: readonly Push[];
+  /** The last that is known of each changed file's content. */
+  contents?: Contents;
+  /** Why the hooks know only the files of the last change. */
+  uncompared?: string | undefined;
+  /** The name of the repository that its checkout was found to be. */
+  repository?: string | undefined;
   pullRequest: NamedPullRequest | null;
   /** Its row, if a connected repository holds it. */
   pullRequestId: number | null;

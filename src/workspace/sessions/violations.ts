@@ -1,14 +1,43 @@
 // Keeps the matters of a session, and of those that bind it, in step with the rules.
 import { isDeepStrictEqual } from "node:util";
+import { quote } from "../../model/wording.js";
 import type { Violation, Matter } from "../../protocol/sessions/matters.js";
-import type { Footprint, Reporter } from "../../protocol/sessions/state.js";
 import { violationsOf, hardStopKeys } from "../governance/violations.js";
-import { bindingViolations, holdersOf } from "./holds.js";
+import { bindingViolations, sessionsOnBranch } from "./holds.js";
 import { mattersOf, raiseMatter, matterIn, isOpen, findingOf, saveMatter } from "./matters.js";
 import { addNotice, noticesOf } from "./notices.js";
-import { extendFootprint, NO_FOOTPRINT, remainderOf } from "./rules/footprint.js";
-import { type Session, saveSession } from "./session.js";
-import { MADEBOOK, type Turn, note } from "./turn.js";
+import { changesOf, isSameBranch, reportedBy } from "./rules/accounts.js";
+import { NO_FOOTPRINT } from "./rules/footprint.js";
+import { type Session, isLive } from "./session.js";
+import { MADEBOOK, type Turn, note, type Rules } from "./turn.js";
+
+/** What was pushed is also judged alone, so that nothing which is only reported can mend it. */
+export function violationsIn(
+  { governance }: Rules,
+  session: Session,
+  branch = session.branch,
+): Violation[] {
+  const found = new Map(
+    violationsOf(governance, changesOf(session), branch).map((each) => [each.key, each]),
+  );
+  for (const { key, fix } of violationsOf(
+    governance,
+    session.seen ?? NO_FOOTPRINT,
+    branch,
+    "observed",
+  )) {
+    const known = found.get(key);
+    if (known) found.set(key, { ...known, fix: `${fix} The hooks see that when your turn ends.` });
+  }
+  for (const { changes, branch } of session.pushes ?? []) {
+    for (const pushed of violationsOf(governance, changes, branch, "observed")) {
+      const subjects = new Set([...(found.get(pushed.key)?.subjects ?? []), ...pushed.subjects]);
+      const fix = `${pushed.fix} It is pushed to ${quote(branch)}, so no report clears it: commit the fix and push it.`;
+      found.set(pushed.key, { ...pushed, subjects: [...subjects], fix });
+    }
+  }
+  return [...found.values()];
+}
 
 /** A lead's answer covers the subjects that they saw, so further ones make a matter of their own. */
 export async function trackViolations(
@@ -18,24 +47,45 @@ export async function trackViolations(
 ): Promise<void> {
   const { database, session } = turn;
   for (const each of [session, ...holders]) await settleViolations(turn, each);
-  if (violations.length === 0) return;
+  const binding = violations.filter(({ action }) => action !== "warn");
+  if (binding.length === 0) return;
   const known = [
     ...(await mattersOf(database, session.id)).filter(({ status }) => status !== "resolved"),
     ...(await bindingViolations(database, holders)),
     ...(await allowedEarlier(turn)),
   ];
-  const covered = new Set(
-    known.flatMap(
-      ({ violation }) => violation?.subjects.map((subject) => `${violation.key}\0${subject}`) ?? [],
-    ),
-  );
-  for (const found of violations) {
+  const covered = new Set([...coveredBy(known), ...(await leftToOthers(turn))]);
+  for (const found of binding) {
     const subjects = found.subjects.filter((subject) => !covered.has(`${found.key}\0${subject}`));
     if (subjects.length === 0) continue;
     const matter = await raiseMatter(database, session.id, { violation: { ...found, subjects } });
     await addNotice(database, session.id, { kind: "remediation", matterId: matter.id });
     await note({ ...turn, actor: MADEBOOK }, "violation", matter.title);
   }
+}
+
+function coveredBy(matters: readonly Pick<Matter, "violation">[]): string[] {
+  return matters.flatMap(
+    ({ violation }) => violation?.subjects.map((subject) => `${violation.key}\0${subject}`) ?? [],
+  );
+}
+
+/** What is only in the pushed code, and was allowed to, or is up to, another session on the branch. */
+async function leftToOthers({ database, session, rules }: Turn): Promise<string[]> {
+  const matters: Matter[] = [];
+  for (const push of session.pushes ?? []) {
+    for (const other of await sessionsOnBranch(database, session.workspace_id, push.branch)) {
+      if (other.id === session.id || !other.pushes?.some((each) => isSameBranch(each, push)))
+        continue;
+      const isHeld = ({ status }: Matter): boolean =>
+        status === "answered" || (status === "open" && isLive(other));
+      matters.push(...(await mattersOf(database, other.id)).filter(isHeld));
+    }
+  }
+  if (matters.length === 0) return [];
+  const own = violationsOf(rules.governance, reportedBy(session), session.branch);
+  const isOwn = new Set(coveredBy(own.map((violation) => ({ violation }))));
+  return coveredBy(matters).filter((each) => !isOwn.has(each));
 }
 
 /** What a lead allowed an earlier session, where the answer was handed on to this one. */
@@ -52,13 +102,13 @@ async function allowedEarlier({ database, session }: Turn): Promise<Matter[]> {
 export async function settleViolations(
   { database, rules }: Turn,
   session: Session,
-  { footprint, branch }: Pick<Session, "footprint" | "branch"> = session,
+  branch = session.branch,
 ): Promise<void> {
   const open = (await mattersOf(database, session.id)).filter(
     (each) => isOpen(each) && each.violation,
   );
   if (open.length === 0) return;
-  const violations = violationsOf(rules.governance, footprint, branch);
+  const violations = violationsIn(rules, session, branch);
   const hardStops = hardStopKeys(rules.governance);
   for (const matter of open) {
     const { key, subjects } = matter.violation!;
@@ -76,30 +126,5 @@ export async function settleViolations(
     } else if (!isDeepStrictEqual(violation, matter.violation)) {
       await saveMatter(database, { ...matter, violation });
     }
-  }
-}
-
-/** Adds a report to the session's changes. What it undoes is also undone for those that bind it. */
-export async function extendChanges(turn: Turn, changes: Footprint, via: Reporter): Promise<void> {
-  const { database, session } = turn;
-  const holders = await holdersOf(database, session);
-  const binding = await bindingViolations(database, holders);
-  const toFix = new Set(
-    [...(await mattersOf(database, session.id)), ...binding]
-      .map(findingOf)
-      .flatMap((finding) => (finding?.action === "remediate" ? finding.subjects : [])),
-  );
-  session.footprint = extendFootprint(session.footprint, changes, via, toFix);
-  for (const holder of holders) {
-    if (!binding.some(({ session_id }) => session_id === holder.id)) continue;
-    // A hook counts from where its own session began, so its zeros say nothing of an earlier one.
-    const footprint = extendFootprint(
-      holder.footprint,
-      via === "hook" ? NO_FOOTPRINT : changes,
-      via,
-      toFix,
-    );
-    await settleViolations(turn, holder, { footprint, branch: session.branch ?? holder.branch });
-    await saveSession(database, { ...holder, footprint: remainderOf(holder.footprint, footprint) });
   }
 }

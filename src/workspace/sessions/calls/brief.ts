@@ -70,7 +70,7 @@ export async function brief(call: Call, given: ContextInput): Promise<BriefReply
       other_sessions: {
         guidance: others.length > 0 ? OTHERS_ARE_LIVE : NO_OTHERS,
         changed_under_you: fresh.flatMap((item) => (item.kind === "contract" ? [item.change] : [])),
-        sessions: others.map((other) => describeNeighbour(other, rules.isSecret)),
+        sessions: others.map((other) => describeNeighbour(session, other, rules)),
       },
       protocol: PROTOCOL_TEXT,
       context_snapshot_id: snapshotId,

@@ -1,9 +1,11 @@
+import type { z } from "zod";
 import type { Principal } from "../../../platform/access/principal.js";
 import type { Workspace } from "../../../platform/access/workspaces.js";
 import { now } from "../../../platform/control/database.js";
 import { Refusal } from "../../../platform/control/refusal.js";
-import type { StateReply } from "../../../protocol/sessions/replies.js";
+import type { StateReply, heartbeatReply } from "../../../protocol/sessions/replies.js";
 import type { Reporter } from "../../../protocol/sessions/state.js";
+import { doNotUseOf } from "../../governance/violations.js";
 import { checkClient, readApprovals } from "../approvals.js";
 import { conclude } from "../assess.js";
 import { stopsBinding, holdersOf } from "../holds.js";
@@ -74,9 +76,12 @@ export async function replyTo(call: Call, turn: Turn): Promise<StateReply> {
   return { ...(await conclude(turn, call.received)).verdict, session_id: turn.session.id };
 }
 
-export function heartbeat(call: Call): Promise<StateReply> {
+export function heartbeat(call: Call): Promise<z.infer<typeof heartbeatReply>> {
   // Like a hook's call, it is no sign that a paused agent has gone back to work.
-  return agentTurn({ ...call, via: "hook" }, (turn) => replyTo(call, turn));
+  return agentTurn({ ...call, via: "hook" }, async (turn) => ({
+    ...(await replyTo(call, turn)),
+    do_not_use: doNotUseOf(turn.rules.governance),
+  }));
 }
 
 export async function refuseWhilePausedOrStopped({ database, session }: Turn): Promise<void> {

@@ -11,12 +11,13 @@ import { bullet } from "../../brief/layout.js";
 import { compileShortBrief } from "../../brief/short/compile.js";
 import { changesTask, statesTask } from "../../brief/short/places.js";
 import { briefSources } from "../../briefing/briefing.js";
-import { type Assessment, assess, describeChange, verdictOn } from "../assess.js";
+import { type Assessment, assess, verdictOn } from "../assess.js";
 import { isOpen, remediationsIn } from "../matters.js";
 import { describeNeighbour } from "../neighbours.js";
 import type { StoredNotice } from "../notices.js";
 import { type Session, isLive } from "../session.js";
 import { type Turn, loadRules, note } from "../turn.js";
+import { describeOverlap, describeChange } from "../warn.js";
 import { freeze, missionWarnings, summaryOf } from "./brief.js";
 import { type Call, agentTurn, ownSession } from "./call.js";
 
@@ -158,6 +159,8 @@ function sentencesOf(
       const open = matters.filter((matter) => matter.id === notice.matterId && isOpen(matter));
       return remediationsIn(open).map(({ violation, fix }) => `${violation} ${fix}`);
     }
+    case "overlap":
+      return [describeOverlap(notice)];
     case "contract": {
       const detail = notice.change.contract_detail;
       return [
@@ -173,8 +176,13 @@ function pushesSince({ session }: Turn): string[] {
   return detail === undefined ? [] : [detail];
 }
 
-function neighbourLine({ rules }: Turn, other: Session): string[] {
-  const { session_id, label, intent, files, touching } = describeNeighbour(other, rules.isSecret);
+function neighbourLine({ session, rules }: Turn, other: Session): string[] {
+  const { session_id, repository, label, intent, files, touching } = describeNeighbour(
+    session,
+    other,
+    rules,
+  );
+  const where = repository && rules.repositories.length > 1 ? `, in ${quote(repository)},` : "";
   const aim = label ?? intent;
   const symbols = touching.map(({ symbol }) => symbol);
   const parts = [
@@ -182,5 +190,5 @@ function neighbourLine({ rules }: Turn, other: Session): string[] {
     ...(files.length > 0 ? [`is in ${quoteSome(files)}`] : []),
     ...(symbols.length > 0 ? [`has changed ${quoteSome(symbols)}`] : []),
   ];
-  return parts.length > 0 ? [`Session ${session_id} ${parts.join("; ")}.`] : [];
+  return parts.length > 0 ? [`Session ${session_id}${where} ${parts.join("; ")}.`] : [];
 }

@@ -9,14 +9,14 @@ import type { Footprint } from "../../../protocol/sessions/state.js";
 import { proposeDecision } from "../../governance/proposed-decisions.js";
 import { checkModel, readApprovals } from "../approvals.js";
 import { conclude } from "../assess.js";
+import { extendChanges } from "../changes.js";
 import { addEvidence } from "../evidence.js";
 import { remediationsIn } from "../matters.js";
-import { contractChangesFor } from "../neighbours.js";
+import { affectedBy } from "../neighbours.js";
 import { claimPullRequest } from "../pull-requests.js";
 import { changesIn, sizeOf } from "../rules/footprint.js";
-import { isLive, moveToBranch } from "../session.js";
+import { moveToBranch } from "../session.js";
 import { type Turn, note } from "../turn.js";
-import { extendChanges } from "../violations.js";
 import { type Call, agentTurn } from "./call.js";
 
 const NOTHING_TO_REPORT =
@@ -45,19 +45,13 @@ export function reportChange(call: Call, given: ReportInput): Promise<z.infer<ty
         : [];
 
     const { verdict, matters, neighbours, warnings } = await conclude(turn, call.received);
-    const affected = neighbours.filter(isLive).map((reader) => ({
-      session_id: reader.id,
-      symbols: contractChangesFor(reader, session, changes.symbols, rules).map(
-        (change) => change.symbol,
-      ),
-    }));
     return {
       ...verdict,
       session_id: session.id,
       already_recorded: isRetry,
       new_remediations: remediationsIn(matters),
       warnings: [...warnings, ...(report.pull_request ? claimWarnings : [])],
-      affected_sessions: affected.filter(({ symbols }) => symbols.length > 0),
+      affected_sessions: affectedBy(session, changes, neighbours, rules),
       proposed_decisions: proposed,
     };
   });
@@ -107,7 +101,7 @@ async function record(
       reported_via: via,
       retry_key: key ?? null,
       fingerprint,
-      content: JSON.stringify(report),
+      content: JSON.stringify({ ...report, checkout: undefined }),
       at: now(),
     })
     .execute();
@@ -144,12 +138,10 @@ async function applyChanges(
 ): Promise<void> {
   const { session } = turn;
   moveToBranch(session, report.branch);
-  await extendChanges(turn, changes, via);
-  if (sizeOf(changes) > 0) {
-    session.changedAt = now();
-    // A hook reports at the end of the turn, so its report is of work done before any completion.
-    if (via === "model" && session.phase === "implementation_complete") session.phase = "working";
-  }
+  await extendChanges(turn, changes, via, report.checkout);
+  // A hook reports at the end of the turn, so its report is of work done before any completion.
+  const goesOn = via === "model" && sizeOf(changes) > 0;
+  if (goesOn && session.phase === "implementation_complete") session.phase = "working";
   session.headCommit = report.head_commit || session.headCommit;
   session.progress = report.progress ?? session.progress;
   session.pullRequest = report.pull_request ?? session.pullRequest;

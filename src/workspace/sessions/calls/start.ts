@@ -17,6 +17,7 @@ import type { WorkspaceChoice, startReply } from "../../../protocol/sessions/rep
 import { groundsOf } from "../../briefing/briefing.js";
 import { loadMission } from "../../governance/in-force.js";
 import { workspaceRecords, readRecord, findRecord } from "../../governance/records.js";
+import { repositoryOfCheckout } from "../../repositories/recognize.js";
 import { checkClient, readApprovals } from "../approvals.js";
 import { NO_FOOTPRINT } from "../rules/footprint.js";
 import { NOT_BRIEFED } from "../rules/health.js";
@@ -62,7 +63,7 @@ export async function startSession(
   const workspace = await chooseWorkspace(database, principal, workspaceId);
   if ("guidance" in workspace) return workspace;
   const input = { ...asked, mission_id: await chooseMission(database, workspace, mission) };
-  const { isKnown, warning } = await placeCheckout(start, workspace, input);
+  const { isKnown, repository, warning } = await placeCheckout(start, workspace, input);
 
   const { session, continued } = await transaction(database, async (changes) => {
     await lockSessions(changes, workspace.id);
@@ -73,6 +74,7 @@ export async function startSession(
     session.baseCommit ??= input.base_commit || null;
     session.worktreePath ??= input.worktree_path || null;
     if (input.checkout) session.checkoutMarks = isKnown ? undefined : input.checkout;
+    session.repository = repository ?? session.repository;
     await saveSession(changes, session);
     return { session, continued: earlier !== undefined };
   });
@@ -159,11 +161,15 @@ async function placeCheckout(
   { context }: Start,
   workspace: Workspace,
   { checkout, branch }: StartInput,
-): Promise<{ isKnown: boolean; warning?: string | undefined }> {
+): Promise<{ isKnown: boolean; repository?: string | undefined; warning?: string | undefined }> {
   if (checkout === undefined) return { isKnown: false };
   const { code } = await groundsOf(context, workspace, { branch, checkoutMarks: checkout });
   const foreign = code.warnings.find(({ kind }) => kind === "foreign-checkout");
-  return { isKnown: code.repositories.length > 0, warning: foreign && wordWarning(foreign) };
+  return {
+    isKnown: code.repositories.length > 0,
+    repository: await repositoryOfCheckout(context.database, workspace.id, code, checkout),
+    warning: foreign && wordWarning(foreign),
+  };
 }
 
 async function openSession(
@@ -197,7 +203,6 @@ async function openSession(
     obeyedPause: null,
     plan: null,
     footprint: NO_FOOTPRINT,
-    changedAt: null,
     pullRequest: null,
     pullRequestId: null,
     reports: { hook: 0, model: 0 },

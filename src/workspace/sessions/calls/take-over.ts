@@ -17,7 +17,7 @@ export async function takeOver(
 
   // A client that was killed leaves its session live, so what a person said is passed on regardless.
   const unread = (await noticesOf(database, earlier.id)).filter(
-    ({ id, kind }) => id > earlier.handedThrough && kind !== "contract",
+    ({ id, kind }) => id > earlier.handedThrough && kind !== "contract" && kind !== "overlap",
   );
   for (const notice of unread) await addNotice(database, session.id, notice);
   if (earlier.pauseOrStop?.kind === "pause") session.pauseOrStop = earlier.pauseOrStop;

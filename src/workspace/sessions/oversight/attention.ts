@@ -10,7 +10,7 @@ import { proposedDecisions } from "../../governance/proposed-decisions.js";
 import { evidenceOf } from "../evidence.js";
 import { stoppedSessions, openSessionsBoundBy, lastOnTask } from "../holds.js";
 import { matterIn, waitsForPerson } from "../matters.js";
-import { latestOf } from "../rules/evidence-gate.js";
+import { counts, latestOf } from "../rules/evidence-gate.js";
 import { viewPlan } from "../rules/plan.js";
 import { type Session, readSession, sessionIn, sessionRows, isLive } from "../session.js";
 import { summaryOf } from "./views.js";
@@ -121,7 +121,7 @@ async function unconfirmedEvidence(
     for (const evidence of latestOf(await evidenceOf(database, session))) {
       const { session_id, source, status } = evidence;
       if (session_id !== session.id || source !== "reported" || status !== "passed") continue;
-      items.push(evidenceItem(evidence, summaryOf(session, stopped)));
+      if (counts(evidence)) items.push(evidenceItem(evidence, summaryOf(session, stopped)));
     }
   }
   return items;

@@ -32,7 +32,12 @@ export async function confirmEvidence(
     const { database, session } = turn;
     const all = await evidenceOf(database, session);
     const before = all.find((entry) => entry.id === id)!;
-    const entry = { ...asStored(evidenceInput, before), status: input.status ?? before.status };
+    const entry = {
+      ...asStored(evidenceInput, before),
+      status: input.status ?? before.status,
+      commit: before.commit,
+      outdated: before.outdated,
+    };
     checkConfirmation(all, before, input);
     const row = await database
       .updateTable("session_evidence")
@@ -40,7 +45,7 @@ export async function confirmEvidence(
       .where("id", "=", id)
       .returningAll()
       .executeTakeFirstOrThrow();
-    await verifyClauses(turn, session, entry);
+    await verifyClauses(turn, session, [entry]);
     const differs = entry.status === before.status ? "" : `, not ${before.status}`;
     const text = `Confirmed ${entry.kind} ${quote(entry.label)} as ${entry.status}${differs}.`;
     await note(turn, "evidence_confirmed", text);

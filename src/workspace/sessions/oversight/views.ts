@@ -9,6 +9,7 @@ import { evidenceOf, gateOf } from "../evidence.js";
 import { haltsOn, stoppedSessions, holdersOf, bindingViolations } from "../holds.js";
 import { mattersOf } from "../matters.js";
 import { touchedBy } from "../neighbours.js";
+import { changesOf, differencesIn } from "../rules/accounts.js";
 import { latestOf } from "../rules/evidence-gate.js";
 import { viewPlan } from "../rules/plan.js";
 import {
@@ -99,7 +100,9 @@ export async function sessionPage(
     held_by: heldBy,
     evidence: latestOf(evidence),
     evidence_gate: gateOf(session, mission, evidence, [...matters, ...heldBy]),
-    changes: session.footprint,
+    changes: changesOf(session),
+    pushes: [...(session.pushes ?? [])],
+    differences: differencesIn(session),
     pull_request: await pullRequestOf(database, session),
   };
 }

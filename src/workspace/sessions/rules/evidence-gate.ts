@@ -23,10 +23,11 @@ interface GateInput {
 /** What must hold before a pull request, and how well each thing is known to hold. */
 export function evidenceGate({ mission, plan, evidence, unsettled }: GateInput): Gate {
   const current = latestOf(evidence);
+  const renewed = new Set(current.filter(counts).map(({ kind }) => kind));
   const requirements: Requirement[] = [
     ...(mission?.clauses ?? []).flatMap((clause) => clauseRequirements(clause, current)),
     ...planRequirements(plan, mission?.risk === "high", current),
-    ...current.flatMap(entryRequirement),
+    ...current.flatMap((entry) => entryRequirement(entry, renewed)),
     ...unsettled.map((name) => ({ name, state: "missing" as const })),
   ];
   if (requirements.length === 0) {
@@ -81,6 +82,16 @@ export function isFailure({ status }: Pick<Evidence, "status">): boolean {
   return status === "failed" || status === "partial";
 }
 
+/** A person has read the change. A test, whoever confirms it, has only run on some code. */
+export function isReview({ kind, source }: Evidence): boolean {
+  return kind === "human_review" || (kind === "security_review" && source === "person");
+}
+
+/** Whether it is a pass that holds for the code as it is now. */
+export function counts(entry: Evidence): boolean {
+  return entry.status === "passed" && (!entry.outdated || isReview(entry));
+}
+
 export function finderOf({ source }: Evidence): string {
   return { ci: "CI", person: "A person", reported: "The agent" }[source];
 }
@@ -94,7 +105,7 @@ export function describeFailure(entry: Evidence): string {
 function stateOfKind(kind: EvidenceKind, current: readonly Evidence[]): State {
   const entries = current.filter((entry) => entry.kind === kind);
   if (entries.some(isFailure)) return "failed";
-  const passed = entries.filter((entry) => entry.status === "passed");
+  const passed = entries.filter(counts);
   if (passed.length === 0) return "missing";
   return passed.some((entry) => entry.source !== "reported") ? "confirmed" : "reported";
 }
@@ -140,11 +151,16 @@ function planRequirements(
 }
 
 /** A check that nothing asked for still counts once it has been run. */
-function entryRequirement(entry: Evidence): Requirement[] {
+function entryRequirement(entry: Evidence, renewed: ReadonlySet<string>): Requirement[] {
   const name = `Passing ${entry.kind} ${quote(entry.label)}`;
   if (entry.stands)
     return [{ name: `${name}, from CI or a person, who found it to fail`, state: "failed" }];
   if (isFailure(entry)) return [{ name, state: "failed" }];
   if (entry.status !== "passed") return [];
-  return [{ name, state: entry.source === "reported" ? "reported" : "confirmed" }];
+  if (!counts(entry)) {
+    if (entry.kind === "other" || renewed.has(entry.kind)) return [];
+    return [{ name: `${name} again, as the source has changed since`, state: "missing" }];
+  }
+  const state = entry.source === "reported" ? "reported" : "confirmed";
+  return [{ name: entry.outdated ? `${name}, of an earlier commit` : name, state }];
 }

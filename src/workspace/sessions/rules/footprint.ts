@@ -2,7 +2,7 @@ import { manifestFormatOf } from "../../../engine/manifests/registry.js";
 import { joinPath } from "../../../model/paths.js";
 import { Refusal } from "../../../platform/control/refusal.js";
 import type { ChangedFile, ChangedSymbol, ReportInput } from "../../../protocol/sessions/inputs.js";
-import type { Footprint, Reporter } from "../../../protocol/sessions/state.js";
+import type { Footprint } from "../../../protocol/sessions/state.js";
 import { changesShape } from "../../governance/violations.js";
 
 export const NO_FOOTPRINT: Footprint = { files: [], symbols: [], dependencies: [] };
@@ -26,7 +26,11 @@ export function changesIn(report: ReportInput, worktree: string | null): Footpri
   const tidy = (path: string | undefined): string | undefined =>
     path && repositoryPath(path, worktree);
   return {
-    files: (report.files ?? []).map((file) => ({ ...file, path: tidy(file.path)! })),
+    files: (report.files ?? []).map((file) => ({
+      ...file,
+      path: tidy(file.path)!,
+      ...(file.previous_path && { previous_path: tidy(file.previous_path) }),
+    })),
     symbols: (report.symbols ?? []).map((symbol) => ({ ...symbol, path: tidy(symbol.path) })),
     dependencies: (report.dependencies_added ?? []).map((dependency) => ({
       ...dependency,
@@ -36,30 +40,29 @@ export function changesIn(report: ReportInput, worktree: string | null): Footpri
 }
 
 /**
- * Adds one report. A file that is back as it was leaves the footprint with all that was in it.
+ * Adds one of the model's reports. A file that is back as it was leaves the footprint with all that was in it.
  * `toFix` names the symbols and dependencies that the agent was told to take out: they leave when
- * the agent itself reports their file again without them. A hook sees neither, so it cannot tell.
+ * the agent itself reports their file again without them.
  */
 export function extendFootprint(
   before: Footprint,
   changes: Footprint,
-  reporter: Reporter,
   toFix: ReadonlySet<string>,
 ): Footprint {
   const files = new Map(before.files.map((file) => [file.path, file]));
   const restored = new Set<string | undefined>();
   for (const file of changes.files) {
     const earlier = files.get(file.path);
-    if (isRestored(earlier, file, reporter)) {
+    if (isRestored(earlier, file)) {
       files.delete(file.path);
       restored.add(file.path);
     } else {
-      const isStillNew = earlier?.change_kind === "added" && reporter === "model";
+      const isStillNew = earlier?.change_kind === "added";
       files.set(file.path, { ...earlier, ...file, ...(isStillNew && { change_kind: "added" }) });
     }
   }
 
-  const revisited = new Set(reporter === "model" ? changes.files.map((file) => file.path) : []);
+  const revisited = new Set(changes.files.map((file) => file.path));
   const unplaced = revisitsUnplaced(before, [...revisited]);
   const remains = (name: string, path: string | undefined, kind: keyof Unplaced): boolean => {
     const isRevisited = path === undefined ? unplaced[kind] : revisited.has(path);
@@ -73,6 +76,9 @@ export function extendFootprint(
   ].map((added) => [`${added.manifest_path}\0${added.name}`, added] as const);
 
   const after = {
+    imports: before.imports?.filter(({ name, path }) => remains(name, path, "symbol")),
+    names: before.names?.filter(({ name, path }) => remains(name, path, "symbol")),
+    secrets: before.secrets?.filter(({ path }) => remains(path, path, "symbol")),
     files: [...files.values()],
     symbols: mergeSymbols(
       before.symbols.filter(({ symbol, path }) => remains(symbol, path, "symbol")),
@@ -81,6 +87,10 @@ export function extendFootprint(
     ),
     dependencies: [...new Map(dependencies).values()],
   };
+  return withinLimit(after);
+}
+
+export function withinLimit(after: Footprint): Footprint {
   if (sizeOf(after) > MAX_FOOTPRINT_ITEMS) {
     const message = `A session holds at most ${MAX_FOOTPRINT_ITEMS} changed files, symbols and dependencies. End it and start another.`;
     throw new Refusal("invalid", message);
@@ -102,24 +112,14 @@ function revisitsUnplaced(before: Footprint, paths: readonly string[]): Unplaced
   return { symbol, dependency };
 }
 
-/** What is left of `before` in `after`. */
-export function remainderOf(before: Footprint, after: Footprint): Footprint {
-  const paths = new Set(after.files.map(({ path }) => path));
-  const symbols = new Set(after.symbols.map(symbolKey));
-  const names = new Set(after.dependencies.map(({ name }) => name));
-  return {
-    files: before.files.filter(({ path }) => paths.has(path)),
-    symbols: before.symbols.filter((symbol) => symbols.has(symbolKey(symbol))),
-    dependencies: before.dependencies.filter(({ name }) => names.has(name)),
-  };
+export function isUnchanged(file: Partial<ChangedFile>): boolean {
+  return file.change_kind === "modified" && file.lines_added === 0 && file.lines_removed === 0;
 }
 
-function isRestored(earlier: ChangedFile | undefined, file: ChangedFile, by: Reporter): boolean {
+/** A model's zeros in a first report mean that it did not count. */
+function isRestored(earlier: ChangedFile | undefined, file: ChangedFile): boolean {
   if (earlier?.change_kind === "added" && file.change_kind === "deleted") return true;
-  const isUnchanged =
-    file.change_kind === "modified" && file.lines_added === 0 && file.lines_removed === 0;
-  // A hook's counts come from git. A model's zeros in a first report mean that it did not count.
-  return isUnchanged && (by === "hook" || earlier !== undefined);
+  return earlier !== undefined && isUnchanged(file);
 }
 
 function symbolKey({ path, symbol }: ChangedSymbol): string {

@@ -1,5 +1,7 @@
 // A piece of work outlasts its sessions. This says which sessions are on the same one.
 
+export const REF_PREFIX = /^(refs\/)?(heads\/|(remotes\/)?origin\/)/;
+
 interface Work {
   readonly id: number;
   readonly token_id: number;
@@ -31,5 +33,5 @@ function isUnnamed({ mission_id, branches }: Work): boolean {
 }
 
 function plainBranch(branch: string): string {
-  return branch.replace(/^(refs\/)?(heads\/|(remotes\/)?origin\/)/, "").toLowerCase();
+  return branch.replace(REF_PREFIX, "").toLowerCase();
 }

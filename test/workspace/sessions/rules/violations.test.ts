@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
 import { reportInput } from "../../../../src/protocol/sessions/inputs.js";
-import type { Reporter } from "../../../../src/protocol/sessions/state.js";
 import { violationsOf } from "../../../../src/workspace/governance/violations.js";
 import {
   NO_FOOTPRINT,
@@ -9,10 +8,10 @@ import {
 } from "../../../../src/workspace/sessions/rules/footprint.js";
 import { constitution, policy } from "../../../support/governance.js";
 
-function footprintOf(reports: object[], by: Reporter = "model", toFix: string[] = []) {
+function footprintOf(reports: object[], toFix: string[] = []) {
   return reports
     .map((report) => changesIn(reportInput.parse(report), "/home/a/shop"))
-    .reduce((sum, changes) => extendFootprint(sum, changes, by, new Set(toFix)), NO_FOOTPRINT);
+    .reduce((sum, changes) => extendFootprint(sum, changes, new Set(toFix)), NO_FOOTPRINT);
 }
 
 const files = (...paths: string[]) => ({ files: paths.map((path) => ({ path, lines_added: 6 })) });
@@ -91,12 +90,11 @@ test("a file leaves the footprint when it is restored, or added and then deleted
   expect(footprint.files.map(({ path }) => path)).toEqual(["c"]);
 });
 
-test("only the model, and only when told to, takes a dependency out by naming its manifest", () => {
+test("only when told to does the model take a dependency out by naming its manifest", () => {
   const dependencies_added = [{ name: "moment", manifest_path: "package.json" }];
   const reports = [{ dependencies_added }, files("package.json")];
-  expect(footprintOf(reports, "model", ["moment"]).dependencies).toEqual([]);
-  expect(footprintOf(reports, "hook", ["moment"]).dependencies).toEqual(dependencies_added);
-  expect(footprintOf(reports, "model").dependencies).toEqual(dependencies_added);
+  expect(footprintOf(reports, ["moment"]).dependencies).toEqual([]);
+  expect(footprintOf(reports).dependencies).toEqual(dependencies_added);
 });
 
 test("a later edit of its body does not hide that a symbol changed shape", () => {
