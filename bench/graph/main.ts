@@ -7,10 +7,18 @@ import type { Oracle, Subject } from "./oracle.js";
 import { PYTHON_ORACLE } from "./python.js";
 import { RUST_ORACLE } from "./rust.js";
 import { printSample } from "./sample.js";
+import { SASS_ORACLE } from "./sass.js";
 import { withSubject } from "./subject.js";
 import { TYPESCRIPT_ORACLE } from "./typescript.js";
 
-const ORACLES = [TYPESCRIPT_ORACLE, PYTHON_ORACLE, GO_ORACLE, JAVA_ORACLE, RUST_ORACLE];
+const ORACLES = [
+  TYPESCRIPT_ORACLE,
+  PYTHON_ORACLE,
+  GO_ORACLE,
+  JAVA_ORACLE,
+  RUST_ORACLE,
+  SASS_ORACLE,
+];
 
 const USAGE = `Usage: npm run bench:graph -- <language> <checkout>… [--show N]
        npm run bench:graph -- <language>[,<language>…] <checkout>… --sample N

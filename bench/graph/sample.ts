@@ -1,13 +1,13 @@
 import { createHash } from "node:crypto";
 import { moduleGraph } from "../../src/engine/graph/edges.js";
-import { languageOf } from "../../src/model/languages.js";
 import { compareText } from "../../src/model/paths.js";
 import { pair, type Subject } from "./oracle.js";
 
 /** For languages without an oracle: edges and unresolved imports to check against the source. */
 export function printSample({ index }: Subject, languages: readonly string[], size: number): void {
   const { edges, unresolved } = moduleGraph(index);
-  const wanted = ({ from }: { from: string }): boolean => languages.includes(languageOf(from));
+  const wanted = ({ from }: { from: string }): boolean =>
+    languages.includes(index.files[index.fileAt(from)!]!.language);
   const groups = {
     edges: edges.filter(wanted).map(({ from, to, kind }) => `${pair(from, to)} (${kind})`),
     unresolved: unresolved

@@ -10,7 +10,9 @@ export type DefinitionKind =
   | "constant"
   | "variable"
   | "module"
-  | "macro";
+  | "macro"
+  | "mixin"
+  | "rule";
 
 export interface Definition {
   readonly name: string;

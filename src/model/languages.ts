@@ -152,6 +152,7 @@ const FAMILIES: readonly { read: readonly LanguageId[]; unread?: readonly Langua
   { read: ["rust"] },
   { read: ["ruby"] },
   { read: ["php"] },
+  { read: ["css", "scss", "sass", "less"], unread: ["stylus"] },
 ];
 
 const READ = new Set(FAMILIES.flatMap(({ read }) => read));

@@ -27,7 +27,12 @@ const unparsedFiles = remembered((index: RepositoryIndex): readonly UnparsedFile
   for (const { path, reason } of index.skipped)
     if (reason === "unreadable") found.push({ path, reason });
   return inPathOrder(
-    found.filter(({ path }) => isCode(languageAt(index, path)) || languageSteeredBy(path)),
+    found.filter(({ path, reason }) => {
+      const language = languageAt(index, path);
+      // A built stylesheet holds what it imported.
+      if (importsAreRead(language) && !isCode(language)) return reason !== "minified";
+      return isCode(language) || languageSteeredBy(path);
+    }),
   );
 });
 
@@ -50,7 +55,7 @@ export function gapsInDependents(
 ): Gaps {
   const targets = asked.map((file) => index.files[file]!);
   const reached = [...targets, ...dependents.map((file) => index.files[file]!)];
-  const families = new Set(reached.map(({ language }) => familyOf(language)));
+  const families = familiesUsing(reached);
   const unparsed = missingLinks(index).filter(
     ({ path, reason }) =>
       families.has(familyAt(index, path)) &&
@@ -142,7 +147,7 @@ function couldLeadTo(
 
 /** Code of the same family could use any of them. A page uses only a script that it names. */
 function unreadUsersOf(index: RepositoryIndex, used: readonly IndexedFile[]): IndexedFile[] {
-  const families = new Set(used.map(({ language }) => familyOf(language)));
+  const families = familiesUsing(used);
   let naming: ReadonlySet<FileId> | undefined;
   return index.files.filter((file, id) => {
     if (!families.has(familyOf(file.language)) || !isUnreadProgram(file)) return false;
@@ -183,6 +188,12 @@ function pagesNaming(
 /** A build script, such as Gradle's, runs before the code beside it exists. */
 export function isUnreadProgram({ language, role, manifestFormat }: IndexedFile): boolean {
   return !importsAreRead(language) && !manifestFormat && role !== "config" && role !== "ci";
+}
+
+/** Scripts and pages use stylesheets too. */
+function familiesUsing(files: readonly IndexedFile[]): Set<LanguageId> {
+  const families = new Set(files.map(({ language }) => familyOf(language)));
+  return families.has("css") ? families.add("javascript") : families;
 }
 
 function isCode(language: LanguageId): boolean {

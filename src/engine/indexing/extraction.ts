@@ -21,7 +21,7 @@ import { definedKeysOf, FILE_FIELDS } from "../terms/fields.js";
 import { TermScanner } from "../terms/scanner.js";
 import { admit } from "./admission.js";
 import { type Batch, type BatchFile, readingName } from "./batch.js";
-import { hasGeneratedNotice, looksMinified } from "./machine-written.js";
+import { hasGeneratedNotice, isBuiltStylesheet, looksMinified } from "./machine-written.js";
 
 /** A bundle's one-letter names help nobody, and from this size they take long to parse. */
 const UNPARSED_MINIFIED_CHARACTERS = 100_000;
@@ -71,7 +71,7 @@ async function extractFile(file: BatchFile, batch: Batch): Promise<Extracted> {
   const asRead = { ...file, language };
   const lineStarts = lineStartsOf(text);
   const lines = text === "" ? 0 : lineStarts.length;
-  const minified = looksMinified(text, lines, language);
+  const minified = looksMinified(text, lines, language) || isBuiltStylesheet(text, language);
   const parsed = await parseSource(text, asRead, minified, batch);
   const facts = typeof parsed === "string" ? NO_FACTS : parsed;
   const manifest = batch.wordsOnly ? undefined : await parseManifest(text, file);
@@ -131,7 +131,8 @@ async function parseSource(
   if (batch.wordsOnly) return "parse-failed";
   const language = parsedLanguage(file.language);
   if (language === undefined) return NO_FACTS;
-  if (minified && text.length > UNPARSED_MINIFIED_CHARACTERS) return "minified";
+  if (minified && (file.language === "css" || text.length > UNPARSED_MINIFIED_CHARACTERS))
+    return "minified";
   try {
     return await withParser(batch.parseMilliseconds, (parse) =>
       language.extract(text, file.language, parse),

@@ -7,6 +7,10 @@ const GENERATED_NOTICE =
 
 const MINIFIED_FROM_CHARACTERS = 5_000;
 const MINIFIED_LINE_CHARACTERS = 500;
+const BUILT_FROM_CHARACTERS = 20_000;
+const BUNDLED_FROM_CHARACTERS = 100_000;
+/** The comment that minifiers keep, with which a library's build starts. */
+const BANNER = /^(?:@charset .{1,20}\s)?\/\*!/;
 
 /** Whether a comment at the top says that a tool wrote the file. */
 export function hasGeneratedNotice(text: string, language: LanguageId): boolean {
@@ -22,4 +26,11 @@ export function looksMinified(text: string, lines: number, language: LanguageId)
     text.length > lines * MINIFIED_LINE_CHARACTERS &&
     LANGUAGES[language].category !== "prose"
   );
+}
+
+/** Its rules would be thousands of definitions that nobody edits. A short one may be design tokens. */
+export function isBuiltStylesheet(text: string, language: LanguageId): boolean {
+  if (language !== "css" || text.length < BUILT_FROM_CHARACTERS) return false;
+  if (text.length > BUNDLED_FROM_CHARACTERS && BANNER.test(text)) return true;
+  return hasGeneratedNotice(text, language) || text.includes("/*# sourceMappingURL=");
 }

@@ -66,8 +66,13 @@ export interface Naming {
   innerModule?(asked: Asked, repository: RepositoryView): string | undefined;
   /** A file offers only what it exports, and not all that it declares or imports. */
   readonly listsExports?: boolean;
-  /** The files whose names need no import: those of its package, its links, or their links too. */
-  readonly reach?: "package" | "links" | "includes";
+  /**
+   * The files whose names need no import: those of its package, its links, or their links too.
+   * A `bundle` is all that is included together with it.
+   */
+  readonly reach?: "package" | "links" | "includes" | "bundle";
+  /** Such a name means one thing in every file, wherever it is declared. */
+  readonly universalNames?: RegExp;
   /** Several files within reach can declare one thing: its parts, variants or prototype. */
   readonly declaresTwice?: boolean;
   /** A type can get members in other files. */

@@ -11,6 +11,7 @@ import { PHP } from "./php/language.js";
 import { PYTHON } from "./python/language.js";
 import { RUBY } from "./ruby/language.js";
 import { RUST } from "./rust/language.js";
+import { STYLES } from "./styles/language.js";
 
 const PARSED_LANGUAGES: readonly Language[] = [
   JAVASCRIPT,
@@ -24,6 +25,7 @@ const PARSED_LANGUAGES: readonly Language[] = [
   KOTLIN,
   CSHARP,
   C,
+  STYLES,
 ];
 
 const BY_ID = new Map(

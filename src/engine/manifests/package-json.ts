@@ -17,6 +17,8 @@ export interface PackageConfig {
   readonly dependencies?: readonly Requirement[];
   readonly workspaces?: readonly string[];
   readonly overrides?: readonly Requirement[];
+  /** The folders that its scripts give to the compilers of Sass and Less. */
+  readonly loadPaths?: readonly string[];
 }
 
 const DEPENDENCY_FIELDS = [
@@ -28,6 +30,7 @@ const DEPENDENCY_FIELDS = [
 
 const ENTRY_FIELDS = ["source", "types", "typings", "svelte", "main", "module", "browser"];
 const LOCAL_RANGE = /^(?:workspace:|link:|portal:|file:(?!.*\.t(?:ar\.)?gz$)|\.\.?\/)/;
+const LOAD_PATH = /(?:--(?:load|include)-path[= ]| -I ?)["']?([^\s"']+)/g;
 const MAX_ENTRIES_SHOWN = 6;
 
 export const PACKAGE_JSON: ManifestFormat<PackageConfig> = {
@@ -65,6 +68,7 @@ export const PACKAGE_JSON: ManifestFormat<PackageConfig> = {
         imports: manifest.get("imports") ?? undefined,
         dependencies: dependencies.map(({ name, version }): Requirement => [name, version ?? "*"]),
         workspaces,
+        loadPaths: loadPathsOf(manifest),
         overrides: [["overrides"], ["resolutions"], ["pnpm", "overrides"]].flatMap((keys) =>
           localOverrides(tableOf(manifest, ...keys)),
         ),
@@ -107,4 +111,13 @@ function firstTarget(exported: unknown): string | undefined {
   const conditions = tableOf(exported);
   const chosen = conditions.get("import") ?? conditions.get("default") ?? conditions.get("require");
   return chosen === undefined ? undefined : firstTarget(chosen);
+}
+
+function loadPathsOf(manifest: Table): string[] {
+  const commands = textsOf([...tableOf(manifest, "scripts").values()]);
+  return commands
+    .filter((command) => /\b(?:sass|lessc)\b/.test(command))
+    .flatMap((command) =>
+      [...command.matchAll(LOAD_PATH)].flatMap(([, paths]) => paths!.split(":")),
+    );
 }

@@ -46,6 +46,8 @@ const KIND_WEIGHTS: Record<DefinitionKind, number> = {
   function: 1,
   method: 1,
   class: 1,
+  mixin: 1,
+  rule: 1,
   macro: 0.9,
   interface: 0.9,
   enum: 0.8,

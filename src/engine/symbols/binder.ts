@@ -142,6 +142,7 @@ export class Binder {
   areOne(one: Declared | undefined, other: Declared | undefined): boolean {
     if (one === other) return true;
     if (!one || !other || one.name !== other.name || one.name === "") return false;
+    if (one.document.naming.universalNames?.test(one.name)) return true;
     if (
       (one.kind === "variable") !== (other.kind === "variable") &&
       one.document === other.document
@@ -421,7 +422,9 @@ export class Binder {
     }
     const opened = this.firstIn(document, document.facts.opened, name);
     if (opened) return opened;
-    const near = this.mentioning(name, this.reachOf(document))
+    const isUniversal = document.naming.universalNames?.test(name);
+    const reach = isUniversal ? familyAround(this.index, document.file) : this.reachOf(document);
+    const near = this.mentioning(name, reach)
       .flatMap((file) => this.document(file).named(name))
       .filter(
         ({ kind }) => kind !== "alias" && !(operation === "free-type" && kind === "function"),
@@ -468,7 +471,9 @@ export class Binder {
             files.add(index.fileAt(sibling) ?? file);
         return files;
       }
-      for (const from of naming.reach === "includes" ? files : [...files])
+      for (const part of naming.reach === "bundle" ? files : [])
+        for (const link of index.linksTo(part)) files.add(link.file);
+      for (const from of naming.reach === "links" ? [...files] : files)
         for (const link of index.linksFrom(from))
           if (naming.reach === "links" || link.kind !== "same-package") files.add(link.file);
       return files;

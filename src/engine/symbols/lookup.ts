@@ -30,6 +30,7 @@ export interface Candidate extends Sought {
 
 const LONGEST_SYMBOL = 500;
 const MOST_SUGGESTIONS = 5;
+const STYLE_MARKS = ["$", "@", "--", ".", "%"];
 const SEPARATOR = /\.prototype\.|::|->|[.\\]|(?<=[\w$])#/;
 
 /** In path order. Throws when there is none. */
@@ -47,7 +48,7 @@ export function candidatesFor(binder: Binder, symbol: string, place?: string): C
   const name = parts.at(-1)!;
   const container = parts.at(-2);
   const within = place === undefined ? undefined : filesAt(index, place);
-  const everywhere = sitesNamed(binder, name, container);
+  const everywhere = sitesMeant(binder, symbol.trim(), name, container);
   const candidates = grouped(binder, everywhere).filter(({ sites }) =>
     sites.some(({ file }) => within?.has(file) ?? true),
   );
@@ -64,6 +65,22 @@ export function candidatesFor(binder: Binder, symbol: string, place?: string): C
 function filesAt(index: RepositoryIndex, typed: string): Set<FileId> {
   const place = placeAt(index, typed);
   return new Set(place.kind === "file" ? [place.file] : place.files);
+}
+
+/** A stylesheet's names have marks, which may be left out. A bare name is rather code's than a rule's. */
+function sitesMeant(
+  binder: Binder,
+  typed: string,
+  name: string,
+  container: string | undefined,
+): Site[] {
+  const spelled = (whole: string): Site[] => sitesNamed(binder, whole, undefined);
+  const exact = typed === name ? [] : spelled(typed);
+  if (exact.length > 0) return exact;
+  const named = sitesNamed(binder, name, container);
+  const ofCode = named.filter(({ definition }) => definition.kind !== "rule");
+  if (named.length > 0) return ofCode.length > 0 ? ofCode : named;
+  return container === undefined ? STYLE_MARKS.flatMap((mark) => spelled(mark + name)) : [];
 }
 
 function sitesNamed(binder: Binder, name: string, container: string | undefined): Site[] {

@@ -1,7 +1,7 @@
 // The uses of a definition, and what it calls, from the index alone.
 import type { Use } from "../../model/answers.js";
 import type { Definition } from "../../model/facts.js";
-import type { FileId } from "../../model/files.js";
+import type { FileId, IndexedFile } from "../../model/files.js";
 import { importsAreRead, familyOf, languageOf } from "../../model/languages.js";
 import { compareText } from "../../model/paths.js";
 import type { RepositoryIndex } from "../../model/repository-index.js";
@@ -136,6 +136,11 @@ function enclosingFinder(
   };
 }
 
+/** Its uses are copies of those in its sources. */
+function isBuiltCss({ language, origin }: IndexedFile): boolean {
+  return language === "css" && origin === "generated";
+}
+
 /** Nothing is known of the words of a file that was too large or could not be read. */
 function unparsedAmong(
   index: RepositoryIndex,
@@ -149,7 +154,7 @@ function unparsedAmong(
   const isProgram = (file: FileId): boolean =>
     importsAreRead(index.files[file]!.language) || isUnreadProgram(index.files[file]!);
   const files = [...new Set([...mentioning, ...tooLarge])]
-    .filter(isProgram)
+    .filter((file) => isProgram(file) && !isBuiltCss(index.files[file]!))
     .map((file): UnparsedFile => {
       const { path, degraded, language } = index.files[file]!;
       return {

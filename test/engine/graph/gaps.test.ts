@@ -18,7 +18,7 @@ test("imports count as read in exactly the languages that are parsed", () => {
   expect(ids.filter(importsAreRead)).toEqual(ids.filter((id) => parsedLanguage(id)));
 });
 
-test.each(["Tax.groovy", "Tax.hs", "a.css", "a.hbs", "a.sh", "a.json", "a.unheard"])(
+test.each(["Tax.groovy", "Tax.hs", "a.styl", "a.hbs", "a.fish", "a.json", "a.unheard"])(
   "what depends on %s is not known",
   async (path) => {
     expect(await impactIn({ [path]: "" }, path)).toMatchObject({
@@ -29,9 +29,11 @@ test.each(["Tax.groovy", "Tax.hs", "a.css", "a.hbs", "a.sh", "a.json", "a.unhear
 );
 
 test("a stylesheet's known importers are listed, but not as all of them", async () => {
-  expect(await impactIn({ "a.css": "", "a.ts": `import "./a.css";` }, "a.css")).toMatchObject({
+  expect(await impactIn({ "a.styl": "", "a.ts": `import "./a.styl";` }, "a.styl")).toMatchObject({
     dependents: [{ path: "a.ts" }],
-    warnings: ["Imports are not read in CSS files, so what else depends on a.css is not known."],
+    warnings: [
+      "Imports are not read in Stylus files, so what else depends on a.styl is not known.",
+    ],
   });
 });
 
@@ -103,4 +105,10 @@ test("both sessions learn that a change of shape cannot be followed into a file"
   expect(importGaps(reader, [author], [{ index }])).toEqual(expected);
   expect(importGaps(author, [reader], [{ index }])).toEqual(expected);
   expect(importGaps(reader, [session(["tax.ts"])], [{ index }])).toEqual([]);
+});
+
+test("a page that names a stylesheet may use it", async () => {
+  const files = { "theme.css": "", "a.html": '<link href="theme.css">', "b.html": "" };
+  const { complete, dependents } = await impactIn(files, "theme.css");
+  expect(!complete || dependents.some(({ path }) => path === "a.html")).toBe(true);
 });

@@ -8,11 +8,16 @@ export interface ComponentScript {
   /** The files that `src` attributes name. */
   readonly sources: readonly string[];
   readonly markupStart: number;
+  readonly styles: readonly StyleBlock[];
 }
 
 interface Block {
   readonly start: number;
   readonly end: number;
+}
+
+interface StyleBlock extends Block {
+  readonly lang: string;
 }
 
 const TAG_OR_COMMENT = /<!--|<(script|style|template)(?=[\s>])/g;
@@ -24,6 +29,7 @@ export function scriptOf(text: string, language: LanguageId): ComponentScript {
   const frontMatter = language === "astro" ? frontMatterOf(text) : undefined;
   const blocks: Block[] = frontMatter ? [frontMatter] : [];
   const sources: string[] = [];
+  const styles: StyleBlock[] = [];
   let dialect: Dialect = language === "astro" ? "typescript" : "javascript";
   let offset = frontMatter?.end ?? 0;
   for (;;) {
@@ -45,13 +51,20 @@ export function scriptOf(text: string, language: LanguageId): ComponentScript {
     const attributes = attributesIn(rest);
     const source = attributes.get("src");
     if (source?.startsWith(".") || source?.startsWith("@")) sources.push(source);
+    if (tag === "style") styles.push({ start, end: offset, lang: attributes.get("lang") ?? "css" });
     if (tag !== "script" || !CODE_TYPE.test(attributes.get("type") ?? "module")) continue;
     blocks.push({ start, end: offset });
     const lang = attributes.get("lang");
     if (lang === "tsx") dialect = "tsx";
     else if (dialect !== "tsx" && (lang === "ts" || lang === "typescript")) dialect = "typescript";
   }
-  return { code: codeOf(text, blocks), dialect, sources, markupStart: frontMatter?.end ?? 0 };
+  return {
+    code: codeOf(text, blocks),
+    dialect,
+    sources,
+    styles,
+    markupStart: frontMatter?.end ?? 0,
+  };
 }
 
 const FENCE = /^[ \t]*---/gm;
