@@ -49,7 +49,7 @@ const STEPS: readonly (readonly Ending[])[] = [
     ending("tor", "t", 4),
     ending("ssor", "ss", 3),
   ],
-  [ending("e", "", 3)],
+  [ending("e", "", 3), ending("our", "or", 3)],
 ];
 
 /** Most words fit no row, and their last letter tells so at once. */

@@ -1,2 +1,2 @@
 /** Raise it when terms, chunks or fields change: every snapshot is then rebuilt. */
-export const SEARCH_VERSION = 1;
+export const SEARCH_VERSION = 2;

@@ -227,7 +227,7 @@ test("the section points at a rule's own line in a long stylesheet", async () =>
   const text = `${rules(20, "story")}a.tag {\n  color: blue;\n}\n${rules(300, "comment")}`;
   const { path } = createRepository({ "app.css": text, "README.md": "A site" });
   const repository = await indexRepository(path, { home: temporaryFolder() });
-  expect((await repository.select("change the tag color")).text).toContain("L81-83 a.tag");
+  expect((await repository.select("tag colours")).text).toContain("L81-83 a.tag");
 });
 
 test("an incremental index of stylesheets equals a clean one", () =>
