@@ -45,6 +45,13 @@ export function isInside(folder: string, path: string): boolean {
   return folder === "" || path.startsWith(`${folder}/`);
 }
 
+/** The deepest folder that holds all of them. */
+export function commonFolder(paths: readonly string[]): string {
+  return foldersAbove(paths[0] ?? "").find((folder) =>
+    paths.every((path) => isInside(folder, path)),
+  )!;
+}
+
 /** Code-unit order. Unlike `localeCompare` it is the same on every machine. */
 export function compareText(left: string, right: string): number {
   return left < right ? -1 : left > right ? 1 : 0;

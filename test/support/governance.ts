@@ -62,6 +62,8 @@ export function entry(part: BrainEntry["part"], text: string, fields: Partial<Br
     evidence: [],
     flag: null,
     replaces: null,
+    folder: null,
+    companion: null,
     repository_removed: false,
     updated_at: "",
     ...fields,

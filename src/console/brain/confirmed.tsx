@@ -12,7 +12,7 @@ import { Prose } from "../ui/code.js";
 import { Card } from "../ui/layout.js";
 import { Loaded } from "../ui/status.js";
 import { ENTRY_FIELDS, useEditing } from "./editing.js";
-import { byPart, EntryRow } from "./entry.js";
+import { byPart, EntryRow, PolicyOffer } from "./entry.js";
 
 const ENTRIES = "/workspaces/:id/brain/entries";
 
@@ -50,7 +50,7 @@ function Parts({ all }: { all: readonly BrainEntry[] }): ReactNode {
             send(`PATCH ${ENTRIES}/:entry`, {
               id,
               entry,
-              body: { category: null, ...words, version },
+              body: { category: null, folder: null, ...words, version },
             })
           }
         />
@@ -66,6 +66,7 @@ function Parts({ all }: { all: readonly BrainEntry[] }): ReactNode {
               actions={
                 <>
                   {editButton(entry)}
+                  <PolicyOffer entry={entry} />
                   <EntryActions entry={entry} />
                 </>
               }

@@ -20,6 +20,12 @@ export const ENTRY_FIELDS: readonly Field[] = [
     kind: "text",
     hint: "Groups the stack and the standards.",
   },
+  {
+    name: "folder",
+    label: "Folder",
+    kind: "text",
+    hint: "It is briefed first when the selected files lie here.",
+  },
 ];
 
 interface Saving<Entry> {
@@ -38,22 +44,27 @@ export function useEditing<Entry extends BrainEntry & { readonly replaced?: Brai
   entries: readonly Entry[],
   { title, label, save }: Saving<Entry>,
 ): Editing<Entry> {
-  const [held, hold] = useState<Entry>();
-  const others = entries.filter(({ id }) => id !== held?.id);
+  const [held, hold] = useState<{ entry: Entry; position: number }>();
+  const others = entries.filter(({ id }) => id !== held?.entry.id);
   const editButton = (entry: Entry): ReactNode => {
     const newest = entries.find(({ id }) => id === entry.id) ?? entry;
     return (
       <DialogButton
         label="Edit"
         title={title}
-        onOpenChange={(isOpen) => hold(isOpen ? entry : undefined)}
+        onOpenChange={(isOpen) =>
+          hold(isOpen ? { entry, position: entries.indexOf(entry) } : undefined)
+        }
       >
         {(close) => (
           <VersionedForm
             fields={ENTRY_FIELDS}
             stored={{ version: newest.version, values: newest }}
             submits={(version) => [
-              { label, run: (words) => save(entry, { category: null, ...words, version }) },
+              {
+                label,
+                run: (words) => save(entry, { category: null, folder: null, ...words, version }),
+              },
             ]}
             onDone={close}
           >
@@ -63,6 +74,6 @@ export function useEditing<Entry extends BrainEntry & { readonly replaced?: Brai
       </DialogButton>
     );
   };
-  const shown = (held ? [...others, held] : others).sort((left, right) => left.id - right.id);
+  const shown = held ? others.toSpliced(held.position, 0, held.entry) : others;
   return { shown, editButton };
 }

@@ -1,7 +1,6 @@
 import { type ReactNode, useState } from "react";
 import { Link } from "wouter";
 import type { BrainEntry, BrainProposal } from "../../protocol/rules/brain-entry.js";
-import { PART_TITLES } from "../../protocol/rules/brain-parts.js";
 import { send } from "../api/connection.js";
 import { Checkbox } from "../forms/inputs.js";
 import { useWorkspaceId } from "../shell/place.js";
@@ -10,7 +9,7 @@ import { Prose } from "../ui/code.js";
 import { Card, Empty } from "../ui/layout.js";
 import { OnceRead } from "../ui/once-read.js";
 import { useEditing } from "./editing.js";
-import { byPart, EntryRow } from "./entry.js";
+import { EntryRow, PolicyOffer } from "./entry.js";
 
 /** A tick is for the words that were read, and lapses when they change. */
 const stampOf = ({ id, version }: BrainEntry): string => `${id} ${version}`;
@@ -65,6 +64,7 @@ export function Proposals({ proposals }: { proposals: readonly BrainProposal[] }
           </OnceRead>
           {editButton(entry)}
           <Action label="Reject" run={() => decide("reject", [entry])} />
+          <PolicyOffer entry={entry} />
         </>
       }
     />
@@ -89,13 +89,9 @@ export function Proposals({ proposals }: { proposals: readonly BrainProposal[] }
           run={() => decide("reject", chosen)}
         />
       </div>
-      {byPart(shown)
-        .filter(([, entries]) => entries.length > 0)
-        .map(([part, entries]) => (
-          <Card key={part} title={PART_TITLES[part]}>
-            <ul className="entries">{entries.map(row)}</ul>
-          </Card>
-        ))}
+      <Card title="Proposals" about="The most useful come first.">
+        <ul className="entries">{shown.map(row)}</ul>
+      </Card>
     </>
   );
 }

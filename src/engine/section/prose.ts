@@ -50,7 +50,7 @@ function escapedLines(lines: readonly string[], escape: string): string[] {
   );
 }
 
-function isTangled(line: string): boolean {
+export function isTangled(line: string): boolean {
   return NESTING.exec(line)![0].length > LONGEST_MARKS || line.includes(LONG_FENCE);
 }
 
@@ -89,7 +89,7 @@ function keepsToItself(markdown: string): boolean {
   return first?.type === "heading" && first === blocks.at(-1);
 }
 
-function blocksOf(markdown: string): Node[] {
+export function blocksOf(markdown: string): Node[] {
   const walker = parser.parse(markdown).walker();
   const blocks: Node[] = [];
   for (let step = walker.next(); step; step = walker.next()) {

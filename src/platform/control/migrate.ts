@@ -6,6 +6,7 @@ import { createBrainTables } from "./migrations/003-brain.js";
 import { createSessionTables } from "./migrations/004-sessions.js";
 import { addGateColumns } from "./migrations/005-gate.js";
 import { addOversightColumns } from "./migrations/006-oversight.js";
+import { addBrainColumns } from "./migrations/007-brain-folders.js";
 
 /** In order. A released migration never changes: add one to the end. */
 const MIGRATIONS = new Map<string, (database: Database) => Promise<void>>([
@@ -15,6 +16,7 @@ const MIGRATIONS = new Map<string, (database: Database) => Promise<void>>([
   ["004-sessions", createSessionTables],
   ["005-gate", addGateColumns],
   ["006-oversight", addOversightColumns],
+  ["007-brain-folders", addBrainColumns],
 ]);
 
 /**

@@ -7,6 +7,8 @@ import {
   entryContentSchema,
   proposalSchema,
 } from "../rules/brain-entry.js";
+import { POLICY } from "../rules/kinds.js";
+import { recordReply } from "./records.js";
 
 /** A brain is reviewed as a whole, so a page holds all of an ordinary one. */
 const LARGEST_LIST = 1_000;
@@ -28,6 +30,7 @@ const confirmation = rejection.extend({
   text: entryFields.text.optional().describe("Your own words, in place of the proposal's."),
   part: entryFields.part.optional(),
   category: entryFields.category.optional(),
+  folder: entryFields.folder.optional(),
 });
 
 const manyReply = z.object({ proposals: z.array(entrySchema) });
@@ -36,7 +39,7 @@ export const BRAIN_OPERATIONS = [
   operation({
     name: "brain.proposals",
     endpoint: "GET /workspaces/:id/brain/proposals",
-    summary: "List what the repositories show and nobody has confirmed yet",
+    summary: "List what the repositories show and nobody has confirmed yet, the most useful first",
     access: { roles: ROLES, scope: "workspace" },
     query: listQuery.extend({ status: z.enum(["proposed", "rejected"]).default("proposed") }),
     reply: z.object({ proposals: z.array(proposalSchema), next_cursor: nextCursor }),
@@ -56,6 +59,13 @@ export const BRAIN_OPERATIONS = [
     access: ADMIN,
     body: rejection,
     reply: entrySchema,
+  }),
+  operation({
+    name: "brain.draft_policy",
+    endpoint: "POST /workspaces/:id/brain/proposals/:proposal/policy",
+    summary: "Draft the missing_companion policy that a proposal offers",
+    access: ADMIN,
+    reply: recordReply(POLICY),
   }),
   operation({
     name: "brain.confirm_many",

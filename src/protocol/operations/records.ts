@@ -26,7 +26,7 @@ type Holder = keyof typeof HOLDERS;
 
 const approve = z.boolean().default(false).describe("Approve the new version at once.");
 
-function recordReply<Content>(kind: kinds.Kind<Content>) {
+export function recordReply<Content>(kind: kinds.Kind<Content>) {
   return z.object({
     id,
     key: z.string(),

@@ -1,6 +1,6 @@
 // A rulebook is all that people have written for a workspace, as one document.
 import { z } from "zod";
-import { entryContentSchema } from "./brain-entry.js";
+import { entryContentSchema, type EntryContent } from "./brain-entry.js";
 import { BRAIN_PARTS } from "./brain-parts.js";
 import { constitutionSchema } from "./constitution.js";
 import { decisionSchema } from "./decision.js";
@@ -40,7 +40,20 @@ const brainEntrySchema = z.preprocess(
   entryContentSchema.omit({ part: true }),
 );
 
-const brainPartSchema = z.array(brainEntrySchema).superRefine(distinct("text")).optional();
+/** The same words may be said of two folders. */
+const brainPartSchema = z
+  .array(brainEntrySchema)
+  .superRefine((entries, context) =>
+    distinct("text")(
+      entries.map((entry) => ({ text: nameOfEntry(entry) })),
+      context,
+    ),
+  )
+  .optional();
+
+export function nameOfEntry({ text, folder }: Pick<EntryContent, "text" | "folder">): string {
+  return text.trim() + (folder ? ` (${folder}/)` : "");
+}
 
 export const rulebookSchema = z.strictObject({
   organization: z

@@ -1,5 +1,6 @@
-import { proposeBrain } from "../../workspace/brain/propose.js";
+import { findingsOf } from "../../workspace/brain/propose.js";
 import { reconcile } from "../../workspace/brain/reconcile.js";
+import { Survey } from "../../workspace/brain/survey.js";
 import { findRepository } from "../../workspace/repositories/repository.js";
 import type { Service } from "../service/service.js";
 
@@ -8,10 +9,11 @@ export async function runBrainJob(service: Service, repositoryId: number): Promi
   const { database, indexes } = service;
   const opened = await indexes.openRepository(repositoryId);
   if (!opened) return;
-  const proposals = await proposeBrain(opened.index, (paths) => indexes.readTexts(opened, paths));
+  const survey = new Survey(opened.index, (paths) => indexes.readTexts(opened, paths));
+  const findings = await findingsOf(survey);
   // It may have been renamed or disconnected meanwhile.
   const repository = await findRepository(database, repositoryId);
   if (!repository) return;
   const { id, workspace_id: workspaceId, name } = repository;
-  await reconcile(database, { id, workspaceId, name }, proposals);
+  await reconcile(database, { id, workspaceId, name }, survey, findings);
 }

@@ -35,6 +35,8 @@ function typedColumns(text: Rewrite): Columns {
       text,
       finding: text,
       found_text: text,
+      folder: text,
+      companion: json,
       evidence: json,
       repository_name: text,
     },

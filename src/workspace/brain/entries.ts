@@ -4,7 +4,7 @@ import type { Actor } from "../../platform/access/principal.js";
 import { now, type Database } from "../../platform/control/database.js";
 import { Refusal } from "../../platform/control/refusal.js";
 import type { BrainEntry, EntryContent, BrainProposal } from "../../protocol/rules/brain-entry.js";
-import { compareParts } from "../../protocol/rules/brain-parts.js";
+import { compareParts, type BrainPart } from "../../protocol/rules/brain-parts.js";
 import {
   changeBrain,
   deleteRow,
@@ -43,7 +43,7 @@ export function confirmedEntries(database: Database, workspaceId: number): Promi
   return entriesWithStatus(database, workspaceId, "confirmed");
 }
 
-/** Each with the entry that confirming it would delete. */
+/** The most useful first, each with the entry that confirming it would delete. */
 export async function listProposals(
   database: Database,
   workspaceId: number,
@@ -68,7 +68,13 @@ async function entriesWithStatus(
     .where("status", "=", status)
     .orderBy("id")
     .execute();
-  return rows.map(entryOf).sort((left, right) => compareParts(left.part, right.part));
+  const place = (row: Row): number => (status === "confirmed" ? 0 : (row.position ?? 0));
+  return rows
+    .sort(
+      (left, right) =>
+        place(left) - place(right) || compareParts(left.part as BrainPart, right.part as BrainPart),
+    )
+    .map(entryOf);
 }
 
 export async function readEntry(
@@ -84,10 +90,14 @@ export function addEntry(
   database: Database,
   actor: Actor,
   workspaceId: number,
-  { part, category, text, resolved }: EntryContent,
+  { part, category, text, folder, resolved }: EntryContent,
 ): Promise<BrainEntry> {
   return changeBrain(database, workspaceId, async (changing) => {
-    const words = { part, ...withoutSecrets({ category, text }), resolved: Number(resolved) };
+    const words = {
+      part,
+      ...withoutSecrets({ category, text, folder: folder || null }),
+      resolved: Number(resolved),
+    };
     const written = await rowsOf(changing, workspaceId)
       .where((row) => row.and({ status: "confirmed", finding: null, ...words }))
       .executeTakeFirst();
@@ -118,10 +128,7 @@ export function editEntry(
   return changeBrain(database, workspaceId, async (changing) => {
     const row = await confirmedRow(changing, workspaceId, id, version);
     const content = contentAfter(row, changes);
-    const isSame = Object.entries(content).every(
-      ([field, value]) => row[field as keyof Row] === value,
-    );
-    if (isSame) return entryOf(row);
+    if (holdsContent(row, content)) return entryOf(row);
     const edited = await revise(changing, row, content);
     // Whoever read a proposal to replace this entry has not seen these words.
     const updates = await rowsOf(changing, workspaceId).where("replaces", "=", id).execute();
@@ -174,15 +181,20 @@ export function keepEntry(
   });
 }
 
+export function holdsContent(row: Row, content: Partial<Row>): boolean {
+  return Object.entries(content).every(([field, value]) => row[field as keyof Row] === value);
+}
+
 export function contentAfter(
   row: Row,
   changes: EntryChanges,
-): Pick<Row, "part" | "category" | "text" | "resolved" | "author"> {
-  const { part, category, text, resolved } = withoutSecrets(changes);
+): Pick<Row, "part" | "category" | "text" | "folder" | "resolved" | "author"> {
+  const { part, category, text, folder, resolved } = withoutSecrets(changes);
   return {
     part: part ?? row.part,
     category: category === undefined ? row.category : category,
     text: text ?? row.text,
+    folder: folder === undefined ? row.folder : folder || null,
     resolved: resolved === undefined ? row.resolved : Number(resolved),
     author: text === undefined || text === row.text ? row.author : "person",
   };
@@ -195,12 +207,12 @@ export function auditEntry(
   action: string,
   row: Row,
 ): Promise<void> {
-  const { version, part, category, text, resolved } = entryOf(row);
+  const { version, part, category, text, folder, resolved } = entryOf(row);
   return recordAudit(database, actor, {
     action,
     subject: `brain entry ${row.id}`,
     workspaceId: row.workspace_id,
-    details: { version, part, category, text, resolved },
+    details: { version, part, category, text, resolved, ...(folder && { folder }) },
   });
 }
 

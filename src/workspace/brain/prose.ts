@@ -1,9 +1,11 @@
+import type { Node } from "commonmark";
+import { blocksOf, isTangled } from "../../engine/section/prose.js";
 import type { Document } from "./document.js";
 
-/** A paragraph, or a list item with what is nested in it, as plain text. */
+/** A paragraph or a list item with what is nested in it, as plain text, or a block of code. */
 export interface Passage {
   readonly text: string;
-  readonly kind: "paragraph" | "item";
+  readonly kind: "paragraph" | "item" | "code";
   /** Of its first line, from zero. */
   readonly position: number;
   /** The headings above it, outermost first. */
@@ -12,93 +14,89 @@ export interface Passage {
   readonly leadIn: string | undefined;
 }
 
-const FENCE = /^\s*(`{3,}|~{3,})/;
-const HEADING = /^(#{1,6}|={1,6})\s+(.*)|^\s*<h([1-6])\b[^>]*>(.*)/;
-const HTML_BLOCK = /^\s*<(?:p|div)\b/;
-const UNDERLINE = /^([=~^*#-])\1{2,}\s*$/;
-const ITEM = /^(\s*)(?:[-*+]|\d{1,3}[.)])\s+(?:\[[ x]\] )?(.*)/;
 /** Tables, link definitions and reStructuredText's directives and fields. */
-const NOT_PROSE = /^\s*(?:\||\[[^\]]{1,200}\]: |\.\. |:[\w -]{1,40}:(?: |$)|> ?\[!)/;
+const NOT_PROSE = /^\s*(?:\||\[[^\]]{1,200}\]: |\.\. |:[\w -]{1,40}:(?: |$)|\[!\w+\])/;
+const OWN_BLOCK = /^\s*<!--(?=.*\bmadebook\b).*?\b(begin|start|end)\b.*-->/i;
 const LONGEST_PASSAGE = 4_000;
 
-/** Markdown, reStructuredText and AsciiDoc, as far as detectors need them. Code is left out. */
+export function proseOf(document: Document): Passage[] {
+  return passagesOf(document).filter(({ kind }) => kind !== "code");
+}
+
 export function passagesOf(document: Document): Passage[] {
-  const lines = withoutCode(document.lines);
+  const lines = markdownOf(document);
   const passages: Passage[] = [];
-  const headings: { level: number; text: string }[] = [];
-  const underlines: string[] = ["="];
-  let open: { kind: Passage["kind"]; position: number; indent: number; text: string } | undefined;
+  const above: { level: number; text: string }[] = [];
+  const items = new Map<Node, number>();
   let leadIn: string | undefined;
 
-  function close(): void {
-    const text = plainText(open?.text ?? "");
-    if (open && text !== "") {
-      const { kind, position } = open;
-      passages.push({
-        text,
-        kind,
-        position,
-        headings: headings.map((each) => each.text),
-        leadIn: kind === "item" ? leadIn : undefined,
-      });
-      if (kind === "paragraph") leadIn = text.endsWith(":") ? text : undefined;
-    }
-    open = undefined;
+  function add(kind: Passage["kind"], text: string, position: number): void {
+    if (text === "") return;
+    const headings = above.map((each) => each.text);
+    passages.push({ text, kind, position, headings, leadIn: kind === "item" ? leadIn : undefined });
+    if (kind !== "item") leadIn = kind === "paragraph" && text.endsWith(":") ? text : undefined;
   }
 
   function enter(level: number, text: string): void {
-    close();
-    while ((headings.at(-1)?.level ?? 0) >= level) headings.pop();
-    headings.push({ level, text: plainText(text.replace(/ #+\s*$/, "")) });
+    while ((above.at(-1)?.level ?? 0) >= level) above.pop();
+    above.push({ level, text });
     leadIn = undefined;
   }
 
-  for (let position = 0; position < lines.length; position++) {
-    const line = lines[position]!;
-    const heading = HEADING.exec(line);
-    const underline = UNDERLINE.exec(lines[position + 1] ?? "")?.[1];
-    const item = ITEM.exec(line);
-    if (HTML_BLOCK.test(line)) close();
-    if (heading) {
-      enter(heading[1]?.length ?? Number(heading[3]), heading[2] ?? heading[4]!);
-    } else if (line.trim() === "" || UNDERLINE.test(line) || NOT_PROSE.test(line)) {
-      const isNested =
-        line.trim() === "" &&
-        open?.kind === "item" &&
-        /^\s{2,}[-*+] /.test(lines[position + 1] ?? "");
-      if (!isNested) close();
-    } else if (underline !== undefined && !open && !item) {
-      if (!underlines.includes(underline)) underlines.push(underline);
-      enter(underlines.indexOf(underline) + 1, line);
-    } else if (item && !(open?.kind === "item" && item[1]!.length > open.indent)) {
-      close();
-      open = { kind: "item", position, indent: item[1]!.length, text: item[2]! };
-    } else if (open) {
-      const joint = item && !/[:.;]\W{0,2}$/.test(open.text.slice(-3)) ? "; " : " ";
-      if (open.text.length < LONGEST_PASSAGE)
-        open.text += joint + (item?.[2] ?? line.replace(/^\s*>/, ""));
-    } else if (!/^(?: {4}|\t)/.test(line) || /^\s*<[a-z]/.test(lines[position - 1] ?? "")) {
-      open = { kind: "paragraph", position, indent: 0, text: line.replace(/^\s*>/, "") };
+  for (const block of blocksOf(lines.join("\n"))) {
+    const [[line, column], [end]] = block.sourcepos;
+    if (block.type === "code_block") {
+      add("code", block.literal!, block.info === null ? line - 1 : line);
+    } else if (
+      block.type === "html_block" &&
+      !/^\s*<(?:!--|pre|script|style)/.test(block.literal!)
+    ) {
+      let position = line - 1;
+      for (const element of block.literal!.split(/\n(?=\s{0,40}<(?:p|div|h[1-6])\b)/)) {
+        const level = /^\s*<h([1-6])/.exec(element)?.[1];
+        if (level) enter(Number(level), plainText(element));
+        else add("paragraph", plainText(element), position);
+        position += element.split("\n").length;
+      }
+    } else if (block.type === "heading") {
+      enter(block.level, plainText(lines[line - 1]!.replace(/^[\s>]*#* ?| #+\s*$/g, "")));
+    } else if (block.type === "paragraph") {
+      const own = [lines[line - 1]!.slice(column - 1), ...lines.slice(line, end)]
+        .map((each) => each.replace(/^[\s>]*(?:\[[ x]\] )?/, ""))
+        .filter((each) => !NOT_PROSE.test(each));
+      const text = plainText(own.join(" "));
+      const item = outermostItem(block);
+      const opened = item && passages[items.get(item) ?? -1];
+      if (opened) {
+        const joint = /[:.;]\W{0,2}$/.test(opened.text.slice(-3)) ? " " : "; ";
+        const joined = (opened.text + joint + text).slice(0, LONGEST_PASSAGE);
+        passages[items.get(item)!] = { ...opened, text: joined };
+      } else {
+        if (item && text !== "") items.set(item, passages.length);
+        add(item ? "item" : "paragraph", text, line - 1);
+      }
     }
   }
-  close();
   return passages;
 }
 
-/** Blanks fenced code, comments and front matter, and keeps every line in its place. */
-function withoutCode(lines: readonly string[]): string[] {
-  let closing = lines[0] === "---" ? "---" : undefined;
+function outermostItem({ parent }: Node): Node | undefined {
+  return parent
+    ? (outermostItem(parent) ?? (parent.type === "item" ? parent : undefined))
+    : undefined;
+}
+
+/** Without front matter and Madebook's own block, and with every line in its place. */
+function markdownOf({ path, lines }: Document): string[] {
+  const frontMatterEnd = lines[0] === "---" ? lines.indexOf("---", 1) : -1;
+  let isOwn = false;
   return lines.map((line, position) => {
-    if (closing !== undefined) {
-      const closes = closing === "-->" ? line.includes(closing) : line.trim().startsWith(closing);
-      if (closes && position > 0) closing = undefined;
-      return "";
-    }
-    const isUnderline =
-      UNDERLINE.test(line) && line.startsWith("~") && (lines[position - 1] ?? "") !== "";
-    closing = isUnderline ? undefined : FENCE.exec(line)?.[1];
-    if (line.includes("<!--") && !line.includes("-->")) closing = "-->";
-    return closing === undefined ? line : "";
+    const mark = OWN_BLOCK.exec(line)?.[1];
+    if (mark) isOwn = mark.toLowerCase() !== "end";
+    if (mark || isOwn || position <= frontMatterEnd || isTangled(line)) return "";
+    if (path.endsWith(".adoc"))
+      return line.replace(/^={1,6}(?= )/, (marks) => "#".repeat(marks.length));
+    return /\.(?:rst|txt)$/.test(path) ? line.replace(/^([~^*#])\1{2,}\s*$/, "---") : line;
   });
 }
 
@@ -124,7 +122,7 @@ const MARKUP: readonly (readonly [RegExp, string])[] = [
 function plainText(markup: string): string {
   return MARKUP.reduce(
     (text, [pattern, replacement]) => text.replace(pattern, replacement),
-    markup,
+    markup.slice(0, LONGEST_PASSAGE),
   ).trim();
 }
 

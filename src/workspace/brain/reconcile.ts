@@ -1,8 +1,10 @@
-import type { Updateable } from "kysely";
 import { now, type Database } from "../../platform/control/database.js";
-import type { BrainEntryTable } from "../../platform/control/tables/brain.js";
-import type { Proposal } from "./proposal.js";
-import { changeBrain, deleteRow, deleteUpdatesOf, revise, rowsOf, type Row } from "./rows.js";
+import { holdsContent } from "./entries.js";
+import { folded } from "./fold.js";
+import { stillShown, followFindings } from "./inherited.js";
+import { type Proposal, claimOf } from "./proposal.js";
+import { changeBrain, deleteRow, deleteUpdatesOf, revise, rowsOf, type Row, note } from "./rows.js";
+import type { Survey } from "./survey.js";
 
 export interface BrainRepository {
   readonly id: number;
@@ -10,41 +12,79 @@ export interface BrainRepository {
   readonly name: string;
 }
 
+type Found = Pick<
+  Row,
+  | "part"
+  | "category"
+  | "text"
+  | "found_text"
+  | "evidence"
+  | "folder"
+  | "companion"
+  | "finding"
+  | "position"
+>;
+
 /**
  * Brings the stored brain in line with what a repository shows now. It changes no word that a
  * person wrote or confirmed: what differs is flagged, and proposed as an update.
  */
-export function reconcile(
+export async function reconcile(
   database: Database,
   repository: BrainRepository,
-  proposals: readonly Proposal[],
+  survey: Survey,
+  findings: readonly Proposal[],
 ): Promise<void> {
-  return changeBrain(database, repository.workspaceId, async (changing) => {
-    await adoptEntries(changing, repository);
-    const all = await rowsOf(changing, repository.workspaceId).execute();
-    const own = all.filter((row) => row.repository_id === repository.id && row.finding !== null);
-    const stored = new Map(
-      own.filter((row) => row.replaces === null).map((row) => [row.finding!, row]),
-    );
-    const updates = new Map(
-      own.filter((row) => row.replaces !== null).map((row) => [row.replaces!, row]),
-    );
-    // As when the brain was exported from one server and applied to another.
-    const written = new Set(
-      all.filter((row) => row.finding === null).map(({ part, text }) => `${part} ${text}`),
-    );
+  const ownRows = (reading: Database): Promise<Row[]> =>
+    rowsOf(reading, repository.workspaceId)
+      .where("repository_id", "=", repository.id)
+      .where("finding", "is not", null)
+      .execute();
+  await changeBrain(database, repository.workspaceId, (changing) =>
+    adoptEntries(changing, repository),
+  );
+  const shown = await stillShown(survey, await ownRows(database));
 
-    for (const proposal of proposals) {
+  await changeBrain(database, repository.workspaceId, async (changing) => {
+    await followFindings(changing, await ownRows(changing), findings, shown);
+    const own = await ownRows(changing);
+    const originals = own.filter((row) => row.replaces === null);
+    // An entry that followed its finding takes the place of that finding's proposal.
+    const stored = new Map(
+      originals
+        .toSorted(
+          (left, right) => Number(right.status === "proposed") - Number(left.status === "proposed"),
+        )
+        .map((row) => [row.finding!, row]),
+    );
+    const updates = new Map(own.map((row) => [row.replaces, row]));
+    // As when the brain was exported from one server and applied to another.
+    const written = await rowsOf(changing, repository.workspaceId)
+      .where("finding", "is", null)
+      .execute();
+    const claims = new Set(written.map(({ text }) => claimOf(text)));
+    const isDecided = ({ key }: Proposal): boolean =>
+      (stored.get(key)?.status ?? "proposed") !== "proposed";
+    const isOpen = (proposal: Proposal): boolean =>
+      isDecided(proposal) || !claims.has(claimOf(proposal.text));
+    // An item of the stack that a person has decided on stays by itself, and out of its package's list.
+    const proposals = folded(
+      findings
+        .filter(isOpen)
+        .map((each) => (isDecided(each) ? { ...each, listings: undefined } : each)),
+    ).filter(isOpen);
+
+    const unseen = new Set(originals);
+    for (const [position, proposal] of proposals.entries()) {
       const row = stored.get(proposal.key);
-      const isWritten = written.has(`${proposal.part} ${proposal.text}`);
-      if (isWritten && (row === undefined || row.status === "proposed")) continue;
-      stored.delete(proposal.key);
-      if (row === undefined) await propose(changing, repository, proposal, null);
-      else if (row.status === "proposed") await refresh(changing, row, proposal);
-      else if (row.status === "confirmed")
-        await recheck(changing, repository, row, updates.get(row.id), proposal);
+      const found = { ...columnsOf(proposal), finding: proposal.key, position };
+      if (row) unseen.delete(row);
+      if (row === undefined) await propose(changing, repository, found, null);
+      else if (row.status === "proposed") await refresh(changing, row, found);
+      else if (row.status === "rejected") await note(changing, row, { position });
+      else await recheck(changing, repository, row, updates.get(row.id), found);
     }
-    for (const row of stored.values()) await loseEvidence(changing, row);
+    for (const row of unseen) if (!shown.has(row.id)) await loseEvidence(changing, row);
   });
 }
 
@@ -76,17 +116,16 @@ async function adoptEntries(
 async function propose(
   database: Database,
   repository: BrainRepository,
-  proposal: Proposal,
+  found: Found,
   replaces: number | null,
 ): Promise<void> {
   await database
     .insertInto("brain_entries")
     .values({
-      ...columnsOf(proposal),
+      ...found,
       workspace_id: repository.workspaceId,
       repository_id: repository.id,
       repository_name: repository.name,
-      finding: proposal.key,
       status: "proposed",
       author: "detector",
       replaces,
@@ -95,10 +134,12 @@ async function propose(
     .execute();
 }
 
-async function refresh(database: Database, row: Row, proposal: Proposal): Promise<void> {
-  const columns = columnsOf(proposal);
-  if (columns.text === row.found_text) await note(database, row, { evidence: columns.evidence });
-  else await revise(database, row, { ...columns, status: "proposed" });
+async function refresh(database: Database, row: Row, found: Found): Promise<void> {
+  const { evidence, position, ...content } = found;
+  // A rejected update stays rejected until the repository says something else again.
+  const isSame = row.status === "rejected" ? claimsTheSame(row, found) : holdsContent(row, content);
+  if (isSame) await note(database, row, { evidence, position });
+  else await revise(database, row, { ...found, status: "proposed" });
 }
 
 async function recheck(
@@ -106,16 +147,20 @@ async function recheck(
   repository: BrainRepository,
   row: Row,
   update: Row | undefined,
-  proposal: Proposal,
+  found: Found,
 ): Promise<void> {
-  if (proposal.text === row.found_text) {
+  const { evidence, position } = found;
+  if (claimsTheSame(row, found)) {
     if (update) await deleteRow(database, update.id);
-    return note(database, row, { evidence: JSON.stringify(proposal.evidence), flag: null });
+    return note(database, row, { evidence, position, flag: null });
   }
-  await note(database, row, { flag: "evidence-changed" });
-  // A rejected update stays rejected until the repository says something else again.
-  if (update) await refresh(database, update, proposal);
-  else await propose(database, repository, proposal, row.id);
+  await note(database, row, { position, flag: "evidence-changed" });
+  if (update) await refresh(database, update, found);
+  else await propose(database, repository, found, row.id);
+}
+
+function claimsTheSame(row: Row, { text }: Found): boolean {
+  return claimOf(row.found_text!) === claimOf(text);
 }
 
 async function loseEvidence(database: Database, row: Row): Promise<void> {
@@ -125,20 +170,21 @@ async function loseEvidence(database: Database, row: Row): Promise<void> {
   await note(database, row, { flag: "evidence-gone" });
 }
 
-/** Evidence moves with every push. That is no new version, or it would refuse people's edits. */
-async function note(
-  database: Database,
-  row: Row,
-  changes: Pick<Updateable<BrainEntryTable>, "evidence" | "flag">,
-): Promise<void> {
-  await database.updateTable("brain_entries").set(changes).where("id", "=", row.id).execute();
-}
-
 function columnsOf({
   part,
   category,
   text,
   evidence,
-}: Proposal): Pick<Row, "part" | "category" | "text" | "found_text" | "evidence"> {
-  return { part, category, text, found_text: text, evidence: JSON.stringify(evidence) };
+  folder,
+  companion,
+}: Proposal): Omit<Found, "finding" | "position"> {
+  return {
+    part,
+    category,
+    text,
+    found_text: text,
+    evidence: JSON.stringify(evidence),
+    folder: folder || null,
+    companion: companion ? JSON.stringify(companion) : null,
+  };
 }

@@ -1,8 +1,8 @@
 import type { Actor } from "../../platform/access/principal.js";
 import type { Database } from "../../platform/control/database.js";
 import { Refusal } from "../../platform/control/refusal.js";
-import { auditEntry, contentAfter, type EntryChanges } from "./entries.js";
 import type { BrainEntry } from "../../protocol/rules/brain-entry.js";
+import { auditEntry, contentAfter, type EntryChanges, holdsContent } from "./entries.js";
 import {
   changeBrain,
   deleteRow,
@@ -29,9 +29,7 @@ export function confirmProposals(
   return review(database, workspaceId, verdicts, async (changing, row, verdict) => {
     const content = contentAfter(row, verdict);
     if (row.status === "confirmed") {
-      const isSame =
-        content.text === row.text && content.part === row.part && content.category === row.category;
-      if (isSame) return row;
+      if (holdsContent(row, content)) return row;
       throw alreadyConfirmed(row, "Edit");
     }
     requireVersion(row, verdict.version);

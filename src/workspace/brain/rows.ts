@@ -8,7 +8,7 @@ import {
 } from "../../platform/control/database.js";
 import { notFound, Refusal } from "../../platform/control/refusal.js";
 import type { BrainEntryTable } from "../../platform/control/tables/brain.js";
-import type { BrainEntry } from "../../protocol/rules/brain-entry.js";
+import type { BrainEntry, Companion } from "../../protocol/rules/brain-entry.js";
 import type { BrainPart } from "../../protocol/rules/brain-parts.js";
 import type { Evidence } from "./proposal.js";
 
@@ -22,6 +22,8 @@ export function entryOf(row: Row): BrainEntry {
     part: row.part as BrainPart,
     category: row.category,
     text: row.text,
+    folder: row.folder,
+    companion: JSON.parse(row.companion ?? "null") as Companion | null,
     resolved: row.resolved === 1,
     status: row.status,
     author: row.author,
@@ -94,6 +96,18 @@ export function revise(
     .where("id", "=", row.id)
     .returningAll()
     .executeTakeFirstOrThrow();
+}
+
+/** Evidence moves with every push. That is no new version, or it would refuse people's edits. */
+export async function note(
+  database: Database,
+  row: Row,
+  changes: Pick<
+    Updateable<BrainEntryTable>,
+    "evidence" | "flag" | "position" | "finding" | "found_text"
+  >,
+): Promise<void> {
+  await database.updateTable("brain_entries").set(changes).where("id", "=", row.id).execute();
 }
 
 export async function deleteRow(database: Database, id: number): Promise<void> {

@@ -3,7 +3,7 @@ import { roleOf } from "../../model/file-roles.js";
 import type { FileId, FileRole } from "../../model/files.js";
 import { LANGUAGES, type LanguageId } from "../../model/languages.js";
 import type { ManifestDigest } from "../../model/manifest-digest.js";
-import { depthOf, folderOf, nameOf } from "../../model/paths.js";
+import { depthOf, folderOf, nameOf, joinPath } from "../../model/paths.js";
 import type { RepositoryIndex } from "../../model/repository-index.js";
 import { Document } from "./document.js";
 import type { Proposal } from "./proposal.js";
@@ -25,13 +25,14 @@ export interface Manifest {
 const NOT_THE_PRODUCT =
   /(?:^|\/)(?:[\w-]{0,40}templates?(?:[_-][\w-]{1,40})?|starters?|scaffolds?|boilerplates?|skeletons?|stubs|deps|dist|sandbox|fuzz|testsite|external|_archived?|archives?)\//i;
 const BUILD_WRAPPER = /(?:^|\/)(?:mvnw|gradlew)\b/i;
+const NOT_ABOUT_IT: readonly FileRole[] = ["example", "fixture", "benchmark"];
 const MOST_MANIFESTS = 300;
 const MOST_SETUP_FILES = 5_000;
 const SETUP_DEPTH = 4;
 const SMALLEST_LANGUAGE_SHARE = 0.02;
 
 /** The role of code in the folder, or null for one that is no part of the product. */
-function placeOf(folder: string): FileRole | null {
+export function placeOf(folder: string): FileRole | null {
   return NOT_THE_PRODUCT.test(`${folder}/`) ? null : roleOf(`${folder}/any.c`.replace(/^\//, ""));
 }
 
@@ -81,6 +82,21 @@ export class Survey {
 
   pathOf(file: FileId): string {
     return this.index.files[file]!.path;
+  }
+
+  has(folder: string, path: string): boolean {
+    return this.index.fileAt(joinPath(folder, path) ?? "") !== undefined;
+  }
+
+  /** Shallowest first, also in the folders of docs, scripts and tests. */
+  documentsNamed(pattern: RegExp): string[] {
+    const named = this.index.files.filter(
+      ({ path, origin }) =>
+        pattern.test(path) &&
+        origin === "own" &&
+        !NOT_ABOUT_IT.includes(placeOf(folderOf(path)) ?? "example"),
+    );
+    return shallowestFirst(named.map(({ path }) => path));
   }
 
   /** In the order given, without what cannot be read. Calls made together share one trip. */
@@ -146,4 +162,23 @@ export function shallowestFirst(paths: readonly string[]): string[] {
     .map(({ path }) => path);
 }
 
+export const inFolder = (folder: string): string => folder && `, in ${code(`${folder}/`)}`;
+
 export const code = (text: string): string => `\`${text}\``;
+
+export function firstOfEach<Item>(
+  items: readonly Item[],
+  groupOf: (item: Item) => string,
+  most: number,
+): Item[] {
+  const counts = new Map<string, number>();
+  return items.filter((item) => {
+    const count = (counts.get(groupOf(item)) ?? 0) + 1;
+    counts.set(groupOf(item), count);
+    return count <= most;
+  });
+}
+
+/** Matches the folder, with its closing slash. */
+export const MIGRATIONS =
+  /^(?:.*?\/)??(?:migrations?|migrate|alembic\/versions|liquibase\/changelog)\//i;

@@ -113,13 +113,24 @@ export function guidanceSections(
   // What was read off the workspace's code says nothing of another project.
   const isForeign = code.warnings.some(({ kind }) => kind === "foreign-checkout");
   const known = brain.filter(({ repository }) => !isForeign || repository === null);
+  const homes = code.repositories.length > 1 ? code.selection.files : [];
+  const files = [...scope.files, ...scope.selectedFiles].map((path) => ({
+    path,
+    repository: homes.find((file) => file.path === path)?.repository.name,
+  }));
   return [
     policiesSection(governance.policies),
     constitutionSection(governance.constitution),
     skillsSection(routeSkills(governance.skills, governance.router, scope), shares.skills),
     decisionsSection(matchDecisions(governance.decisions, scope), shares.decisions),
     contextSection(
-      { workspace, profile: governance.profile, brain: known, repositories: connectedIn(code) },
+      {
+        workspace,
+        profile: governance.profile,
+        brain: known,
+        repositories: connectedIn(code),
+        files,
+      },
       shares.context,
     ),
     missionSection(mission, shares.mission),

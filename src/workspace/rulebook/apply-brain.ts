@@ -3,8 +3,14 @@ import type { Actor } from "../../platform/access/principal.js";
 import type { Database } from "../../platform/control/database.js";
 import type { BrainEntry, EntryContent } from "../../protocol/rules/brain-entry.js";
 import { BRAIN_PARTS } from "../../protocol/rules/brain-parts.js";
-import type { Change, Outcome, Rulebook } from "../../protocol/rules/rulebook.js";
+import {
+  type Change,
+  type Outcome,
+  type Rulebook,
+  nameOfEntry,
+} from "../../protocol/rules/rulebook.js";
 import { addEntry, editEntry, removeEntry, standingEntries } from "../brain/entries.js";
+import { firstOfEach } from "../brain/survey.js";
 
 export interface BrainJob {
   readonly database: Database;
@@ -13,7 +19,7 @@ export interface BrainJob {
   readonly prune: boolean;
 }
 
-/** An entry has no key, so it is known by its part and its text. */
+/** An entry has no key, so it is known by its part and its text, and among equals by its folder. */
 export async function applyBrain(
   job: BrainJob,
   brain: NonNullable<Rulebook["brain"]>,
@@ -24,16 +30,19 @@ export async function applyBrain(
   for (const part of BRAIN_PARTS) {
     if (brain[part] === undefined) continue;
     // Entries that differ only in their secrets become one.
-    const listed = [...firstByText(withoutSecrets(brain[part])).values()];
+    const listed = firstByName(withoutSecrets(brain[part]));
     const section = `brain.${part}`;
     const stored = confirmed.filter((entry) => entry.part === part);
-    const byText = firstByText(stored);
-    for (const content of listed) {
-      const action = await reach(job, { part, ...content }, byText.get(content.text));
+    const byName = firstByName(stored);
+    const unlisted = new Set(stored.filter((entry) => !listed.has(nameOfEntry(entry))));
+    for (const [name, content] of listed) {
+      const entry =
+        byName.get(name) ?? [...unlisted].find(({ text }) => text.trim() === content.text);
+      if (entry) unlisted.delete(entry);
+      const action = await reach(job, { part, ...content }, entry);
       if (action) outcome.changes.push({ action, section, name: content.text });
     }
-    const texts = new Set(listed.map(({ text }) => text));
-    for (const { id, text } of stored.filter((entry) => !texts.has(entry.text.trim()))) {
+    for (const { id, text } of unlisted) {
       if (job.prune) {
         await removeEntry(database, actor, workspaceId, id);
         outcome.changes.push({ action: "removed", section, name: text });
@@ -46,15 +55,10 @@ export async function applyBrain(
 }
 
 /** Two repositories can show the same thing. The first entry then stands for both. */
-export function firstByText<Entry extends { text: string }>(
+export function firstByName<Entry extends Pick<EntryContent, "text" | "folder">>(
   entries: readonly Entry[],
 ): Map<string, Entry> {
-  const byText = new Map<string, Entry>();
-  for (const entry of entries) {
-    const text = entry.text.trim();
-    if (!byText.has(text)) byText.set(text, entry);
-  }
-  return byText;
+  return new Map(firstOfEach(entries, nameOfEntry, 1).map((entry) => [nameOfEntry(entry), entry]));
 }
 
 async function reach(
@@ -67,8 +71,10 @@ async function reach(
     return "created";
   }
   const { category, resolved } = content;
-  if (stored.category === category && stored.resolved === resolved) return undefined;
-  const changes = { version: stored.version, category, resolved };
+  const folder = content.folder || null;
+  if (stored.category === category && stored.folder === folder && stored.resolved === resolved)
+    return undefined;
+  const changes = { version: stored.version, category, folder, resolved };
   await editEntry(database, actor, workspaceId, stored.id, changes);
   return "updated";
 }

@@ -10,7 +10,7 @@ import {
   type RecordSet,
   type StoredRecord,
 } from "../governance/records.js";
-import { firstByText } from "./apply-brain.js";
+import { firstByName } from "./apply-brain.js";
 import { recordsOfChapter } from "./apply.js";
 import { CHAPTERS } from "./chapters.js";
 
@@ -55,10 +55,11 @@ async function listedOn(database: Database, recordSet: RecordSet): Promise<Liste
 async function brainOf(database: Database, workspace: Workspace): Promise<Rulebook["brain"]> {
   const entries = await standingEntries(database, workspace.id);
   const parts = BRAIN_PARTS.map((part) => {
-    const distinct = firstByText(entries.filter((entry) => entry.part === part));
-    const listed = [...distinct].map(([text, { category, resolved }]) => ({
-      text,
+    const distinct = firstByName(entries.filter((entry) => entry.part === part));
+    const listed = [...distinct.values()].map(({ text, category, folder, resolved }) => ({
+      text: text.trim(),
       category,
+      folder,
       resolved,
     }));
     return [part, listed] as const;

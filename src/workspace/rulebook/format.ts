@@ -7,8 +7,10 @@ const NEEDS_ESCAPES = /[^\S\n]$|[^\P{Cc}\t\n]|[\u2028\u2029\u202a-\u202e\u2066-\
 /** Leaves out what is empty, and never folds a line, so that a diff shows only what changed. */
 export function formatRulebook(rulebook: Rulebook): string {
   const brain = Object.entries(rulebook.brain ?? {}).map(([part, entries = []]) => {
-    const brief = entries.map(({ text, category, resolved }) =>
-      category === null && !resolved ? text : { text, category, resolved: resolved || null },
+    const brief = entries.map(({ text, category, folder, resolved }) =>
+      category === null && !folder && !resolved
+        ? text
+        : { text, category, folder, resolved: resolved || null },
     );
     return [part, brief] as const;
   });

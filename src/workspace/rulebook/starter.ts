@@ -3,7 +3,7 @@ import type { Proposal } from "../brain/proposal.js";
 import { formatRulebook } from "./format.js";
 
 /** A person reads each line, so the starter stays short. `madebook brain` prints them all. */
-const MOST_IN_A_PART = 12;
+const MOST_PROPOSALS = 40;
 
 const OPENING = `# Rules and facts for coding agents. A session is held to this file as it was committed when the
 # session began, so a change counts once it is committed.
@@ -24,14 +24,19 @@ const ABOUT_BRAIN = `# What the repository shows about itself. Every brief state
 `;
 
 export function starterRulebook(proposals: readonly Proposal[]): { text: string; kept: number } {
+  const chosen = proposals.slice(0, MOST_PROPOSALS);
   const parts = BRAIN_PARTS.map((part) => {
-    const entries = proposals
+    const entries = chosen
       .filter((proposal) => proposal.part === part)
-      .slice(0, MOST_IN_A_PART)
-      .map(({ text }) => ({ text, category: null, resolved: false }));
+      .map(({ text, folder }) => ({
+        text,
+        category: null,
+        folder: folder || null,
+        resolved: false,
+      }));
     return [part, entries] as const;
   });
-  const kept = parts.flatMap(([, entries]) => entries).length;
+  const kept = chosen.length;
   if (kept === 0) return { text: OPENING, kept };
   const brain = formatRulebook({ brain: Object.fromEntries(parts) });
   return { text: `${OPENING}\n${ABOUT_BRAIN}${brain}`, kept };

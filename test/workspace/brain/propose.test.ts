@@ -1,25 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { proposeBrain } from "../../../src/workspace/brain/propose.js";
-import { readRedacted } from "../../../src/engine/indexing/read-redacted.js";
+import { claimOf, claimsOf, findingsIn, json, proposalsOf } from "./proposals.js";
 import { noise } from "../../engine/secrets/fakes.js";
-import { indexOf, inlineSource, type Commits, type Contents } from "../../support/indexes.js";
 
-async function proposalsOf(contents: Contents, commits: Commits = []) {
-  const index = await indexOf(contents, { commits });
-  return proposeBrain(index, (paths) => readRedacted(inlineSource(contents), index, paths));
-}
-
-/** "text @ path:line" for each proposal. */
-async function claimsOf(contents: Contents, part?: string, commits?: Commits) {
-  return (await proposalsOf(contents, commits))
-    .filter((proposal) => proposal.part === (part ?? proposal.part))
-    .map(
-      ({ text, evidence }) =>
-        `${text} @ ${evidence.map(({ path, line }) => `${path}:${line}`).join(" ")}`,
-    );
-}
-
-const json = (value: unknown) => JSON.stringify(value, undefined, 2);
 const including = (claims: string[]) => expect.arrayContaining(claims);
 
 test.each([
@@ -160,7 +142,31 @@ test.each([
     ],
   ],
 ])("the stack of %s is found, each with its line", async (_, contents, claims) => {
-  expect(await claimsOf(contents)).toEqual(including(claims));
+  expect((await findingsIn(contents)).map(claimOf)).toEqual(including(claims));
+});
+
+test("the stack is one entry for each package, and comes last", async () => {
+  const proposals = await proposalsOf({
+    "web/package.json": json({
+      dependencies: { react: "^19", zod: "^4" },
+      scripts: { build: "vite build" },
+    }),
+    "web/a.ts": "export const a = 1;",
+    "api/pyproject.toml": '[project]\nname = "a"\ndependencies = ["fastapi>=1", "alembic>=2"]\n',
+    "api/a.py": "def a(): pass",
+  });
+  expect(proposals.map(({ folder, text }) => [folder, text])).toEqual([
+    ["web", "Build with `npm run build` (vite build), in `web/`"],
+    ["", "Stack: TypeScript (main language); Python"],
+    [
+      "api",
+      "Stack, in `api/`: pip (package manager); FastAPI >=1 (web framework); Alembic >=2 (database migrations)",
+    ],
+    [
+      "web",
+      "Stack, in `web/`: npm (package manager); React ^19 (UI framework); Zod ^4 (validation)",
+    ],
+  ]);
 });
 
 test("examples, fixtures, templates and vendored code say nothing of the stack", async () => {
@@ -188,12 +194,10 @@ test("standards come from configuration, and not from what it comments out", asy
     "standards",
   );
   expect(claims).toEqual([
-    "Code is linted with ESLint @ eslint.config.js:1",
-    "Code is formatted with Prettier, in `web/` @ web/.prettierrc:1",
-    "TypeScript is compiled in strict mode @ tsconfig.json:2",
-    "Test files are under `test/` and named `*.test.ts` @ test/a.test.ts:1",
     "Run the tests with `pnpm run test` (vitest run) @ package.json:4",
     "Lint with `make lint` @ Makefile:1",
+    "Test files are under `test/` and named `*.test.ts` @ test/a.test.ts:1",
+    "Tools: Code is linted with ESLint; Code is formatted with Prettier, in `web/`; TypeScript is compiled in strict mode @ eslint.config.js:1 web/.prettierrc:1 tsconfig.json:2",
   ]);
 });
 
@@ -207,7 +211,7 @@ test("a commit convention needs most of the recent commits", async () => {
   expect(await claimsOf({ "a.ts": "" }, "standards", mixed)).toEqual([]);
 });
 
-test("packages, layers and cycles come from the graph", async () => {
+test("packages and cycles come from the graph, and one folder's use of another is no architecture", async () => {
   const claims = await claimsOf(
     {
       "package.json": json({ workspaces: ["*"] }),
@@ -223,7 +227,6 @@ test("packages, layers and cycles come from the graph", async () => {
   expect(claims.toSorted()).toEqual([
     "There is an import cycle: `db/a.ts` → `db/b.ts` → `db/a.ts` @ db/a.ts:1 db/b.ts:2",
     "`db/` holds the package `db`: Storage. @ db/package.json:2",
-    "`db/` is a lower layer: `web/` depends on it, and not the reverse @ web/page.ts:1",
     "`db/a.ts` is an entry point of `db` @ db/package.json:4",
     "`web/` holds the package `web`. It depends on `db`. @ web/package.json:2",
   ]);
@@ -288,12 +291,51 @@ Orders go from the cart to the queue.
     ]);
   });
 
-  test("a security policy gives its rules and where to report, and not its courtesies", async () => {
+  test("a security policy gives its rules for code, and not where to report", async () => {
     const policy =
       "Report problems to security@example.com.\n\nWe do not pay bounties.\n\nCard numbers must never be logged.\n";
     expect(await claimsOf({ "SECURITY.md": policy }, "security")).toEqual([
-      "Report problems to security@example.com. @ SECURITY.md:1",
       "Card numbers must never be logged. @ SECURITY.md:5",
+    ]);
+  });
+
+  test("a feature is no rule", async () => {
+    const readme =
+      "# Reader\n\n## Features\n\n### Privacy and Security\n\n- Provides a media proxy to avoid tracking.\n- Never shows an advertisement.\n\n## Security\n\nAlways report vulnerabilities privately.\n";
+    expect(await claimsOf({ "README.md": readme })).toEqual([]);
+  });
+
+  test("a rule in a paragraph is read, and code and Madebook's own block are not", async () => {
+    const agents =
+      "# Agents\nIt's mandatory to sign every change.\n\n<!-- madebook:begin -->\nAlways call madebook_context first.\n<!-- madebook:end -->\n\n1. Keep handlers thin\n\n   ~~~\n   Never mind this line\n   ~~~\n";
+    expect(await claimsOf({ "AGENTS.md": agents, "CLAUDE.md": agents })).toEqual([
+      "It's mandatory to sign every change. @ AGENTS.md:2",
+      "Keep handlers thin @ AGENTS.md:8",
+    ]);
+  });
+
+  test.each([
+    [".cursorrules", "", "", ""],
+    [".windsurfrules", "", "", ""],
+    [".clinerules", "", "", ""],
+    [".clinerules/style.md", "", "", ""],
+    [".github/copilot-instructions.md", "", "", ""],
+    ["web/GEMINI.md", "", "web", "In `web/`: "],
+    ["web/src/app/deep/AGENTS.md", "", "web/src/app/deep", "In `web/src/app/deep/`: "],
+    [
+      ".cursor/rules/a.mdc",
+      "globs: web/a/*.ts,web/**/*.{css,html}",
+      "web",
+      "For `web/a/*.ts` and `web/**/*.{css,html}`: ",
+    ],
+    [".cursor/rules/a.mdc", "globs: web/**\nalwaysApply: true", "", ""],
+    ["web/.cursor/rules/a.mdc", "globs: *.ts", "web", "In `web/`, for `*.ts`: "],
+    [".github/instructions/a.instructions.md", 'applyTo: "api/**"', "api", "For `api/**`: "],
+    [".claude/rules/a.md", 'paths:\n  - "api/**"', "api", "For `api/**`: "],
+  ])("a rule in %s with %j keeps its reach", async (path, field, folder, opening) => {
+    const text = `${field && `---\n${field}\n---\n`}Never log an order.\n`;
+    expect(await proposalsOf({ [path]: text })).toMatchObject([
+      { part: "standards", folder, text: `${opening}Never log an order.` },
     ]);
   });
 

@@ -1,13 +1,23 @@
 import { beforeAll, describe, expect, test } from "vitest";
+import { parse } from "yaml";
+import { formatRulebook } from "../../../src/workspace/rulebook/format.js";
+import { Team } from "../../support/sessions.js";
+import { runCli } from "../../support/cli.js";
 import { confirmedBrain } from "../../../src/workspace/brain/entries.js";
 import { runBrainJob } from "../../../src/server/jobs/brain.js";
 import { createRepository } from "../../support/repositories.js";
 import { DATABASES, startService, type TestService } from "../../support/service.js";
 import { eventually } from "../../support/wait.js";
 
-const manifest = (dependencies: object) => ({
-  "package.json": JSON.stringify({ name: "shop", dependencies }, undefined, 2),
+/** Each dependency shows in a proposal of its own: Express in the stack, and Zod as the product. */
+const manifest = ({ express, zod }: { express?: string; zod?: string }) => ({
+  "package.json": express
+    ? JSON.stringify({ name: "shop", dependencies: { express } }, undefined, 2)
+    : null,
+  "README.md": zod ? `Zod ${zod} is the heart of this shop.` : null,
 });
+const stackWith = (version: string) =>
+  `Stack: npm (package manager); Express ${version} (web framework)`;
 
 describe.each(DATABASES)("on %s", (database) => {
   let running: TestService;
@@ -24,7 +34,7 @@ describe.each(DATABASES)("on %s", (database) => {
     const brain = `/workspaces/${workspace}/brain`;
     const proposals = async () => (await admin.ok("GET", `${brain}/proposals`)).proposals;
     const proposal = async (start: string) =>
-      (await proposals()).find(({ text }) => text.startsWith(start));
+      (await proposals()).find(({ text }) => text.includes(start));
     await eventually(async () => expect(await proposal("Express")).toBeDefined());
     return {
       ...{ admin, git, workspace, repository, brain, proposals, proposal },
@@ -45,12 +55,15 @@ describe.each(DATABASES)("on %s", (database) => {
     const { git, proposal, decide, briefed } = await setUp();
     expect(await proposal("Express")).toMatchObject({
       part: "stack",
-      text: "Express ^4 (web framework)",
-      evidence: [{ path: "package.json", line: 4, commit: git.head(), quote: '"express": "^4",' }],
+      text: stackWith("^4"),
+      evidence: [
+        { path: "package.json" },
+        { path: "package.json", line: 4, commit: git.head(), quote: '"express": "^4"' },
+      ],
     });
     expect(await briefed()).toEqual([]);
     await decide("confirm", "Express");
-    expect(await briefed()).toEqual(["Express ^4 (web framework)"]);
+    expect(await briefed()).toEqual([stackWith("^4")]);
     expect(await proposal("Express")).toBeUndefined();
   });
 
@@ -69,11 +82,11 @@ describe.each(DATABASES)("on %s", (database) => {
       { text: "Express 4, for the API only", author: "person", flag: "evidence-changed" },
     ]);
     expect(await proposal("Express")).toMatchObject({
-      text: "Express ^5 (web framework)",
+      text: stackWith("^5"),
       replaces: id,
     });
     await decide("confirm", "Express");
-    expect(await briefed()).toEqual(["Express ^5 (web framework)"]);
+    expect(await briefed()).toEqual([stackWith("^5")]);
   });
 
   test("an update shows the entry that it replaces, and is refused once that is reworded", async () => {
@@ -81,7 +94,7 @@ describe.each(DATABASES)("on %s", (database) => {
     const { id, version } = await decide("confirm", "Express");
     await push({ express: "^5" });
     const seen = await proposal("Express");
-    expect(seen.replaced).toMatchObject({ id, version, text: "Express ^4 (web framework)" });
+    expect(seen.replaced).toMatchObject({ id, version, text: stackWith("^4") });
 
     await admin.ok("PATCH", `${brain}/entries/${id}`, { version, text: "Never add Express" });
     const stale = await admin.post(`${brain}/proposals/${seen.id}/confirm`, {
@@ -92,7 +105,7 @@ describe.each(DATABASES)("on %s", (database) => {
     const fresh = await proposal("Express");
     expect(fresh.replaced).toMatchObject({ text: "Never add Express", author: "person" });
     await decide("confirm", "Express", { version: fresh.version });
-    expect(await briefed()).toEqual(["Express ^5 (web framework)"]);
+    expect(await briefed()).toEqual([stackWith("^5")]);
   });
 
   test("entries name their repository while there are two, and leave the brief with it", async () => {
@@ -209,6 +222,98 @@ describe.each(DATABASES)("on %s", (database) => {
     expect([await entries(), await proposals()]).toMatchObject([[{ flag: "evidence-gone" }], []]);
     await runBrainJob(running.service, (await admin.connect(workspace, git.path)).id);
     expect([await entries(), await proposal("Zod")]).toMatchObject([[{ flag: null }], undefined]);
+  });
+
+  test("what history shows becomes one draft policy, and new counts flag nothing", async () => {
+    const { admin, git, workspace, repository, brain, proposal, decide, entries } = await setUp();
+    const change = async (numbers: number[]) => {
+      for (const number of numbers)
+        git.commit({ "models.py": `a = ${number}`, [`migrations/${number}.sql`]: "" });
+      await admin.reindex(repository.id);
+      await runBrainJob(running.service, repository.id);
+    };
+    await change([0, 1, 2, 3, 4, 5, 6, 7, 8, 9]);
+    const { id } = await decide("confirm", "10 of 10 commits");
+    const policies = async () =>
+      (await admin.ok("GET", `/workspaces/${workspace}/policies`)).policies;
+    expect(await policies()).toEqual([]);
+
+    const env = {
+      MADEBOOK_URL: running.url,
+      MADEBOOK_TOKEN: admin.token,
+      MADEBOOK_WORKSPACE: `${workspace}`,
+    };
+    expect((await runCli(["draft-policy", `${id}`], { env })).stdout).toContain("(draft)");
+    await change([10]);
+    await admin.ok("POST", `${brain}/proposals/${id}/policy`);
+    expect(await policies()).toMatchObject([
+      {
+        status: "draft",
+        version: 1,
+        approved_version: null,
+        content: { trigger: { kind: "missing_companion" } },
+      },
+    ]);
+    expect([await entries(), await proposal("commits")]).toMatchObject([
+      [{ flag: null }],
+      undefined,
+    ]);
+    expect(
+      (await admin.post(`${brain}/proposals/${(await proposal("Express")).id}/policy`)).status,
+    ).toBe(409);
+  });
+
+  test("proposals are listed with the most useful first, however late they were found", async () => {
+    const { admin, git, repository, proposals } = await setUp();
+    git.commit({ "AGENTS.md": "Never log an order." });
+    await admin.reindex(repository.id);
+    await runBrainJob(running.service, repository.id);
+    expect((await proposals()).map(({ part }) => part)).toEqual(["product", "standards", "stack"]);
+  });
+
+  test("an entry's folder is briefed first for its files, and survives export and apply", async () => {
+    const { admin, workspace, brain } = await setUp();
+    for (const folder of [null, "api", ".\\web\\"]) {
+      await admin.ok("POST", `${brain}/entries`, {
+        part: "standards",
+        text: "Keep it small",
+        folder,
+      });
+    }
+    const outside = { part: "standards", text: "No", folder: "../web" };
+    expect((await admin.post(`${brain}/entries`, outside)).status).toBe(400);
+
+    const { rulebook } = await admin.ok("GET", `/workspaces/${workspace}/rulebook`);
+    const home = `/workspaces/${await admin.createWorkspace()}`;
+    await admin.ok("POST", `${home}/rulebook`, { rulebook: parse(formatRulebook(rulebook)) });
+    const { text } = await admin.ok("POST", `${home}/brief`, {
+      intent: "Fix",
+      files: ["web/a.ts"],
+    });
+    expect(text.match(/^- .*Keep it small/gm)).toEqual([
+      "- In `web/`: Keep it small",
+      "- Keep it small",
+      "- In `api/`: Keep it small",
+    ]);
+  });
+
+  test("a short brief that is cut keeps the entry of the selected files' folder", async () => {
+    const team = await Team.create(running.admin);
+    await team.connect();
+    const add = (text: string, folder: string) =>
+      team.admin.ok("POST", `/workspaces/${team.id}/brain/entries`, {
+        part: "standards",
+        text,
+        folder,
+      });
+    for (const number of [1, 2, 3, 4, 5, 6])
+      await add(`Rule ${number}. ${"Be brief. ".repeat(90)}`, "docs");
+    await add(`Round to cents. ${"Be brief. ".repeat(90)}`, "src/billing");
+    const { text } = await (
+      await team.start()
+    ).call("prompts", { prompt: "Fix issueRefund", bytes: 4_000 });
+    expect(text).toContain("In `src/billing/`: Round to cents.");
+    expect(text).not.toContain("Rule 6.");
   });
 
   test("an agent can read and cannot decide, and no workspace reaches another's proposal", async () => {

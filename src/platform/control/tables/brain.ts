@@ -25,5 +25,10 @@ export interface BrainEntryTable {
   evidence: Generated<string>;
   flag: "evidence-gone" | "evidence-changed" | null;
   replaces: number | null;
+  folder: string | null;
+  /** JSON: the paths of the policy that it offers. */
+  companion: string | null;
+  /** Among its repository's proposals, the most useful first. Null until a detector of today finds it. */
+  position: number | null;
   updated_at: string;
 }

@@ -1,6 +1,7 @@
 import { type PageRequest, type Page, slicePage } from "../../../platform/control/paging.js";
 import type { BrainEntry } from "../../../protocol/rules/brain-entry.js";
 import type { BrainPart } from "../../../protocol/rules/brain-parts.js";
+import { POLICY } from "../../../protocol/rules/kinds.js";
 import {
   confirmedEntries,
   addEntry,
@@ -10,7 +11,10 @@ import {
   removeEntry,
   listProposals,
 } from "../../../workspace/brain/entries.js";
+import { draftPolicy } from "../../../workspace/brain/policy.js";
 import { confirmProposals, rejectProposals } from "../../../workspace/brain/review.js";
+import { workspaceRecords } from "../../../workspace/governance/records.js";
+import { viewRecord } from "../../../workspace/governance/views.js";
 import { type Route, route, pageNamed } from "../route.js";
 
 const PROPOSALS = "/workspaces/:id/brain/proposals";
@@ -44,6 +48,17 @@ export const BRAIN_ROUTES: readonly Route[] = [
       proposals: await REVIEWS[verb](service.database, principal, workspace.id, body.proposals),
     })),
   ]),
+  route(
+    `POST ${PROPOSALS}/:proposal/policy`,
+    async ({ service: { database }, principal, workspace, params }) => {
+      const policies = workspaceRecords(POLICY, workspace);
+      return viewRecord(
+        database,
+        policies,
+        await draftPolicy(database, principal, policies, params.proposal),
+      );
+    },
+  ),
   route(`GET ${ENTRIES}`, async ({ service, workspace, query }) =>
     pageNamed("entries", pageOf(await confirmedEntries(service.database, workspace.id), query)),
   ),

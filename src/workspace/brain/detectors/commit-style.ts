@@ -29,7 +29,14 @@ export function detectCommitStyle({ index }: Survey): Promise<Proposal[]> {
     const { path } = files[listAt(history.changedFiles, example)[0]!]!;
     const evidence = [{ path, line: 1, commit, quote: `changed by: ${history.subject(example)}` }];
     return Promise.resolve([
-      { key: "commit style", part: "standards", category: "Commits", text, evidence },
+      {
+        key: "commit style",
+        part: "standards",
+        category: "Commits",
+        usefulness: "convention",
+        text,
+        evidence,
+      },
     ]);
   }
   return Promise.resolve([]);

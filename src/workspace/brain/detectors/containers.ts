@@ -37,7 +37,18 @@ function baseImage(document: Document): Proposal[] {
   if (!last || last.image.includes("$")) return [];
   const text = `Docker: ${code(document.path)} builds on ${code(last.image)}`;
   const evidence = [document.cite(last.position)];
-  return [{ key: `image ${document.path}`, part: "stack", category: "containers", text, evidence }];
+  const listings = [{ folder: "", label: `${code(last.image)} (base of ${code(document.path)})` }];
+  return [
+    {
+      key: `image ${document.path}`,
+      part: "stack",
+      category: "containers",
+      usefulness: "inventory",
+      text,
+      evidence,
+      listings,
+    },
+  ];
 }
 
 async function services(document: Document): Promise<Proposal[]> {
@@ -72,6 +83,8 @@ async function services(document: Document): Promise<Proposal[]> {
         category: "containers",
         text,
         evidence: cite("image"),
+        usefulness: "inventory",
+        listings: [{ folder: "", label: `${code(image)} (compose service ${code(name)})` }],
       });
     }
     if (needs.length > 0) {
@@ -82,6 +95,8 @@ async function services(document: Document): Promise<Proposal[]> {
         category: null,
         text,
         evidence: cite("depends_on"),
+        usefulness: "layout",
+        listings: [{ folder: "", label: `${code(name)} depends on ${listed(needs.map(code))}` }],
       });
     }
     return proposals;

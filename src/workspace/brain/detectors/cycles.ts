@@ -14,7 +14,7 @@ const LOAD_ORDER_MATTERS = new Set<LanguageId>([
   "python",
 ]);
 const MOST_TANGLES = 12;
-const MOST_CYCLES = 3;
+const MOST_CYCLES = 2;
 const LONGEST_CYCLE = 8;
 
 /** By file, the files that it leads to. */
@@ -65,6 +65,7 @@ export async function detectCycles(survey: Survey): Promise<Proposal[]> {
         key: `cycle ${paths[0]}`,
         part: "architecture",
         category: null,
+        usefulness: "layout",
         text,
         evidence,
       } as const;

@@ -1,4 +1,4 @@
-import { opening, passagesOf } from "../prose.js";
+import { opening, proseOf } from "../prose.js";
 import type { Proposal } from "../proposal.js";
 import type { Survey } from "../survey.js";
 
@@ -16,7 +16,7 @@ export async function detectDecisionRecords(survey: Survey): Promise<Proposal[]>
   );
   const documents = await survey.read(records.slice(-MOST_RECORDS).map(({ path }) => path));
   return [...documents.values()].flatMap((document) => {
-    const passages = passagesOf(document);
+    const passages = proseOf(document);
     const under = (heading: RegExp): typeof passages =>
       passages.filter(({ headings }) => heading.test(headings.at(-1) ?? ""));
     const statuses = [
@@ -36,6 +36,7 @@ export async function detectDecisionRecords(survey: Survey): Promise<Proposal[]>
       key: `record ${document.path}`,
       part: "architecture",
       category: null,
+      usefulness: "statement",
       text: title === "" ? text : `${title}: ${text}`,
       evidence: [document.cite(decision.position)],
     };

@@ -80,7 +80,7 @@ export async function detectDependencies(survey: Survey): Promise<Proposal[]> {
       : { technology, uses: [...versioned, ...bestFirst(technology, uses)] };
   });
 
-  const manifests = found.map(({ uses }) => uses[0]!.manifest);
+  const manifests = found.flatMap(({ uses }) => usesToList(uses).map(({ manifest }) => manifest));
   const documents = await survey.read(
     manifests.flatMap((manifest) => [
       manifest.path,
@@ -88,24 +88,49 @@ export async function detectDependencies(survey: Survey): Promise<Proposal[]> {
     ]),
   );
   return found.flatMap(({ technology, uses }) => {
-    const { manifest, dependency } = uses[0]!;
-    const document = documents.get(manifest.path);
-    if (!document) return [];
-    const lockfile = documents.get(lockfileOf(survey, manifest)?.path ?? "");
-    const locked =
-      lockfile && dependency.scope !== "peer" ? lockedVersion(lockfile, dependency) : undefined;
-    const name = [technology.label, locked?.version ?? declaredVersion(dependency)]
-      .join(" ")
-      .trim();
-    const note = technology.purpose === "testing" ? "" : SCOPE_NOTES[dependency.scope];
+    const listings = usesToList(uses).flatMap(({ manifest, dependency }) => {
+      const document = documents.get(manifest.path);
+      if (!document) return [];
+      const lockfile = documents.get(lockfileOf(survey, manifest)?.path ?? "");
+      const locked =
+        lockfile && dependency.scope !== "peer" ? lockedVersion(lockfile, dependency) : undefined;
+      const name = [technology.label, locked?.version ?? declaredVersion(dependency)]
+        .join(" ")
+        .trim();
+      const note = technology.purpose === "testing" ? "" : SCOPE_NOTES[dependency.scope];
+      const isShared = foldersOf(uses).length > MOST_FOLDERS || isList(manifest);
+      return {
+        folder: isShared ? "" : manifest.folder,
+        label: `${name} (${technology.role}${note})`,
+        evidence: [citeDependency(document, dependency), ...(locked ? [locked.evidence] : [])],
+      };
+    });
+    if (listings.length === 0) return [];
     return {
       key: `technology ${technology.ecosystem} ${technology.label}`,
       part: "stack",
       category: technology.purpose,
-      text: `${name} (${technology.role}${note})${whereUsed(technology, uses)}`,
-      evidence: [citeDependency(document, dependency), ...(locked ? [locked.evidence] : [])],
+      usefulness: "inventory",
+      text: listings[0]!.label + whereUsed(technology, uses),
+      evidence: listings[0]!.evidence,
+      listings,
     };
   });
+}
+
+function foldersOf(uses: readonly Use[]): string[] {
+  return [...new Set(uses.map(({ manifest }) => manifest.folder))];
+}
+
+/** The best use in each package. What many packages have is listed once, for the repository. */
+function usesToList(uses: readonly Use[]): Use[] {
+  const folders = foldersOf(uses);
+  if (folders.length > MOST_FOLDERS || isList(uses[0]!.manifest)) return uses.slice(0, 1);
+  return folders.map((folder) => uses.find(({ manifest }) => manifest.folder === folder)!);
+}
+
+function isList({ format }: Manifest): boolean {
+  return /requirements|catalog/.test(format);
 }
 
 function isPackageOf({ packages }: Technology, { name }: Dependency): boolean {
@@ -144,9 +169,9 @@ function declaredVersion({ version = "" }: Dependency): string {
 
 /** Said only where it helps: the technology belongs to a few folders and not to the root. */
 function whereUsed({ purpose }: Technology, uses: readonly Use[]): string {
-  const folders = [...new Set(uses.map(({ manifest }) => manifest.folder))];
+  const folders = foldersOf(uses);
   const isEverywhere = folders.includes("") || folders.length > MOST_FOLDERS;
-  const isListOnly = uses.every(({ manifest }) => /requirements|catalog/.test(manifest.format));
+  const isListOnly = uses.every(({ manifest }) => isList(manifest));
   if (isEverywhere || isListOnly || purpose === "testing") return "";
   return `, in ${listed(folders.map((folder) => code(`${folder}/`)))}`;
 }

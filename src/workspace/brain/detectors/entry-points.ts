@@ -22,7 +22,7 @@ const PROGRAMS: readonly (readonly [file: RegExp, line: RegExp])[] = [
 ];
 
 const MOST_CANDIDATES = 60;
-const MOST_PROGRAMS = 5;
+const MOST_PROGRAMS = 3;
 const MOST_PACKAGES = 4;
 
 export async function detectEntryPoints(survey: Survey): Promise<Proposal[]> {
@@ -30,7 +30,14 @@ export async function detectEntryPoints(survey: Survey): Promise<Proposal[]> {
 }
 
 function proposalOf(path: string, text: string, evidence: Proposal["evidence"]): Proposal {
-  return { key: `entry ${path}`, part: "architecture", category: null, text, evidence };
+  return {
+    key: `entry ${path}`,
+    part: "architecture",
+    category: null,
+    usefulness: "layout",
+    text,
+    evidence,
+  };
 }
 
 /** Only entries that are files of the repository: one in an unbuilt `dist/` helps nobody. */
@@ -63,7 +70,8 @@ async function programs(survey: Survey): Promise<Proposal[]> {
     !/\.[cm]?[jt]sx?$/.test(nameOf(survey.pathOf(id))) || survey.index.linksTo(id).length === 0;
   const candidates = survey.sources
     .filter((id) => PROGRAMS.some(([file]) => file.test(survey.pathOf(id))) && isStart(id))
-    .map((id) => survey.pathOf(id));
+    .map((id) => survey.pathOf(id))
+    .filter((path) => !path.includes("/testing/"));
   const documents = await survey.read(shallowestFirst(candidates).slice(0, MOST_CANDIDATES));
   return [...documents.values()]
     .flatMap((document) => {

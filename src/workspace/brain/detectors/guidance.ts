@@ -1,27 +1,27 @@
 import { createHash } from "node:crypto";
-import { depthOf, nameOf } from "../../../model/paths.js";
 import { wordsOf } from "../../../engine/terms/terms.js";
-import type { Document } from "../document.js";
+import { nameOf } from "../../../model/paths.js";
 import type { BrainPart } from "../../../protocol/rules/brain-parts.js";
-import { opening, passagesOf, type Passage } from "../prose.js";
+import type { Document } from "../document.js";
 import type { Proposal } from "../proposal.js";
-import type { Survey } from "../survey.js";
+import { opening, proseOf, type Passage } from "../prose.js";
+import { RULE_FILE, reachOf } from "../rule-files.js";
+import { type Survey, firstOfEach } from "../survey.js";
 
-type Genre = "agents" | "security" | "architecture" | "problems" | "general";
+type Genre = "agents" | "security" | "architecture" | "problems" | "general" | "upkeep";
 
 const EXTENSION = String.raw`\.(?:md|markdown|rst|adoc|txt)$`;
 const document = (names: string): RegExp =>
   new RegExp(`^(?:\\.github/|docs?/)?(?:${names})${EXTENSION}`, "i");
 
 const DOCUMENTS: readonly (readonly [RegExp, Genre])[] = [
-  // One in a subfolder speaks for that folder alone.
-  [/^(?:\.github\/|\.claude\/)?(?:agents|claude|gemini|copilot-instructions)\.md$/i, "agents"],
-  [/^\.(?:cursor|windsurf)rules$/, "agents"],
+  [RULE_FILE, "agents"],
   [document("security"), "security"],
   [document("architecture|design"), "architecture"],
   [document("known[_-]?(?:issues|problems|bugs)|limitations"), "problems"],
   [/^readme(?:\.(?:md|markdown|rst|adoc|txt))?$/i, "general"],
   [document("contributing|development|style(?:[_-]?guide)?|conventions"), "general"],
+  [/^(?:[^/.]+\/){1,2}readme\.md$/i, "upkeep"],
 ];
 
 /** What a section is about, by its heading. Only rules are taken from one marked so. */
@@ -51,21 +51,29 @@ const SECTIONS: readonly (readonly [RegExp, BrainPart, "rules" | "statements"])[
   ],
 ];
 
+const HARD_RULE =
+  /\b(?:must|shall|forbidden|prohibited|mandatory|not (?:allowed|permitted|accepted)|under no circumstances)\b|(?:^|[.:;,!–—-] |\b(?:and|but|please|should) )(?:never|always|do not|don['’]t)\b/i;
+/** An order opens a sentence. "Provides a proxy to avoid tracking" gives none. */
 const RULE =
-  /\b(?:must|never|always|do not|don't|should|shall|avoid|prefer|required?|forbidden|prohibited)\b|^(?:use|keep|write|run|add|validate|ensure|follow|report)\b/i;
+  /\bshould(?:n['’]t)?\b|\b(?:is|are) (?:required|preferred)\b|(?:^|[.:;!] |^(?:if|when|before|after|for|in)\b[^.]{1,200}, )(?:please )?(?:use|keep|write|run|add|validate|ensure|follow|avoid|prefer|favou?r|make sure|put|place|name|wrap|update|include|create|define|handle|return|throw|treat|check|import|mock|escape|sanitize|ask|stick|leave|remove|document|regenerate|reuse|refuse)(?= [^=:-])/i;
 /** In a list these open a rule too. */
-const LISTED_RULE = /^(?:no|only|all|every)\b/i;
+const LISTED_RULE = /^(?:no|only|all|every) /i;
+/** What must be done again after a change, or never by hand. */
+const UPKEEP =
+  /\b(?:re-?generate|migration|revision)\b[^.]{0,120}\b(?:whenever|(?:every|each) time|after (?:you )?(?:chang|edit|modif))|\bgenerated\b.{0,200}\bnot (?:be )?(?:edit|modif)/i;
+/** Under these a document speaks to users and reporters, and not of how code is written. */
+const NOT_FOR_CODE = /\b(?:features?|report\w*|disclos\w+|scope|bount\w+|supported|exclusions?)\b/i;
+const TO_REPORTERS =
+  /\b(?:report\w*|bount\w+|CVEs?|disclos\w+|e-?mail|advisor\w+|issues?|research\w*|vulnerabilit\w+|we|us|our|please|your?)\b/i;
 const HOW_TO_REPORT =
-  /\breport\w*\b.*(?:@|https?:|privately|advisor)|\b(?:e-?mail|privately|advisor)\w*\b.*\breport|\bnot\b.*\bpublic\b.*\bissue/i;
-/** A security policy mostly speaks to outsiders who report something. */
-const TO_REPORTERS = /\b(?:report\w*|bount\w+|CVEs?|disclos\w+|e-?mail|we|us|please|your?)\b/i;
+  /\b(?:report|disclos)\w*\b.*\b(?:vulnerab|security)|\b(?:vulnerab|security).*\b(?:report|disclos|privately)/i;
 const ABOUT_SECURITY =
   /\b(?:secrets?|credentials?|passwords?|api keys?|vulnerabilit\w+|sanitiz\w+|injection|xss|csrf|encrypt\w*|pii|personal data|card numbers?|untrusted)\b/i;
 const NEGATIVE_HEADING =
   /\b(?:don'?ts?|do not|never|avoid|not|non-goals|out of scope|forbidden|mistakes|anti-?patterns?)\b/i;
 /** It points elsewhere, or at something that the passage alone does not hold. */
 const NOT_SELF_CONTAINED =
-  /:$|\?$|^(?:see|read|refer to|for (?:more|details|example)|this|these|that|it|they|otherwise|then|also|however|but|and|so|furthermore|another|there are|the (?:first|second|third|last|other))\b|\b(?:below|above|the following|as follows|here)\b\W*$|\b(?:diagram|figure|this (?:document|section|file|guide))\b/i;
+  /:$|\?$|^(?:see|read|refer to|for (?:more|details|example)|this(?! (?:project|repo|codebase|app|package))|these|that|it(?!(?:['’]s| is) (?:\w+ )?(?:mandatory|important|required|forbidden|essential|critical))|they|otherwise|then|also|however|but|and|so|furthermore|another|there are|the (?:first|second|third|last|other))\b|\b(?:below|above|the following|as follows|here)\b\W*$|\b(?:diagram|figure|this (?:document|section|file|guide))\b/i;
 
 /** Here a section's later paragraphs lean on its first, and make no sense alone. */
 const ESSAY_PARTS = new Set<BrainPart>(["architecture", "data_flow"]);
@@ -74,29 +82,46 @@ const FEWEST_WORDS = 3;
 const LONGEST = 500;
 /** A list that runs past this is cut by the proposal's own limit, and shows it. */
 const LONGEST_LIST = 1_200;
-const MOST_A_SECTION = 8;
-const MOST_A_PART = 20;
+const MOST_A_SECTION = 6;
+const MOST_A_PART = 10;
+const MOST_RULES = 40;
+const MOST_FILES = 60;
+/** The rest of the hard rules wait until the other things that a newcomer needs are said. */
+const MOST_LEADING_RULES = 4;
 
 /** What the README, AGENTS.md, SECURITY.md and their like state, in their own words. */
 export async function detectGuidance(survey: Survey): Promise<Proposal[]> {
-  const paths = survey.index.files.map(({ path }) => path).filter((path) => depthOf(path) <= 2);
-  const proposals: Proposal[] = [];
-  for (const [pattern, genre] of DOCUMENTS) {
-    const documents = await survey.read(paths.filter((path) => pattern.test(path)));
-    for (const each of documents.values()) proposals.push(...statementsOf(each, genre));
-  }
-  return firstOfEach(proposals, ({ part }) => part, MOST_A_PART);
+  const found = DOCUMENTS.map(async ([pattern, genre]) => {
+    const documents = await survey.read(survey.documentsNamed(pattern).slice(0, MOST_FILES));
+    return [...documents.values()].flatMap((each) => statementsOf(each, genre));
+  });
+  // CLAUDE.md is often a copy of AGENTS.md.
+  const distinct = firstOfEach((await Promise.all(found)).flat(), ({ key }) => key, 1);
+  const hard = distinct.filter(({ usefulness }) => usefulness === "hard rule");
+  const rules = [...hard, ...distinct.filter(({ usefulness }) => usefulness === "rule")];
+  const others = distinct.filter(({ usefulness }) => !usefulness.endsWith("rule"));
+  return [
+    ...firstOfEach(rules, ({ folder = "" }) => folder, MOST_RULES).map((rule, position) =>
+      position < MOST_LEADING_RULES ? rule : { ...rule, usefulness: "rule" as const },
+    ),
+    ...firstOfEach(others, ({ part }) => part, MOST_A_PART),
+  ];
 }
 
 function statementsOf(source: Document, genre: Genre): Proposal[] {
-  const passages = joinedLists(passagesOf(source));
-  const howToReport =
-    genre === "security" ? passages.find(({ text }) => HOW_TO_REPORT.test(text)) : undefined;
-  const found = passages.flatMap((passage) => {
-    const text = standaloneText(passage);
-    const part = passage === howToReport ? "security" : partOf(passage, text, genre);
-    const isTooShort = text.split(" ").length < FEWEST_WORDS;
-    if (part === undefined || isTooShort || NOT_SELF_CONTAINED.test(text)) return [];
+  const { folder, opening: scope } =
+    genre === "agents" || genre === "upkeep" ? reachOf(source) : { folder: "", opening: "" };
+  const found = joinedLists(proseOf(source)).flatMap((passage) => {
+    const words = standaloneText(passage);
+    const [part, usefulness] = kindOf(passage, words, genre) ?? [];
+    const isTooShort = words.split(" ").length < FEWEST_WORDS;
+    if (!part || !usefulness || isTooShort || NOT_SELF_CONTAINED.test(words)) return [];
+    // "Sends the mail" and "Status: deprecated" are about what their heading names.
+    const isAboutHeading =
+      usefulness === "statement" &&
+      passage.headings.length > 2 &&
+      !words.startsWith(`${passage.headings.at(-1)}:`);
+    const text = scope + (isAboutHeading ? `${passage.headings.at(-1)}: ` : "") + words;
     const heading = passage.headings.length > 1 ? passage.headings.at(-1)! : nameOf(source.path);
     const proposal: Proposal = {
       // The words are the subject: a rule that is reworded is another rule.
@@ -105,14 +130,17 @@ function statementsOf(source: Document, genre: Genre): Proposal[] {
       category: part === "standards" ? heading : null,
       text,
       evidence: [source.cite(passage.position)],
+      usefulness,
+      folder,
     };
     return { proposal, heading, isEssay: passage.kind === "paragraph" && ESSAY_PARTS.has(part) };
   });
   const openers = new Set(firstOfEach(found, ({ heading }) => heading, 1));
   const kept = found.filter((each) => !each.isEssay || openers.has(each));
-  return firstOfEach(kept, ({ heading }) => heading, MOST_A_SECTION).map(
-    ({ proposal }) => proposal,
-  );
+  const short = new Set(firstOfEach(kept, ({ heading }) => heading, MOST_A_SECTION));
+  return kept
+    .filter((each) => short.has(each) || each.proposal.usefulness.endsWith("rule"))
+    .map(({ proposal }) => proposal);
 }
 
 /** A sentence that ends in a colon and the list that completes it are one statement. */
@@ -138,29 +166,36 @@ function standaloneText({ text, headings, kind }: Passage): string {
   return kind === "item" && NEGATIVE_HEADING.test(heading) ? `${heading}: ${text}` : text;
 }
 
-function partOf({ headings, kind }: Passage, text: string, genre: Genre): BrainPart | undefined {
-  const isRule = RULE.test(text) || (kind === "item" && LISTED_RULE.test(text));
-  if (genre === "security") return isRule && !TO_REPORTERS.test(text) ? "security" : undefined;
+function kindOf(
+  { headings, kind }: Passage,
+  text: string,
+  genre: Genre,
+): [BrainPart, Proposal["usefulness"]] | undefined {
+  if (UPKEEP.test(text)) return ["standards", "upkeep"];
+  if (genre === "upkeep" || (genre !== "agents" && HOW_TO_REPORT.test(text))) return undefined;
+  const isHard = HARD_RULE.test(text);
+  const isRule = isHard || RULE.test(text) || (kind === "item" && LISTED_RULE.test(text));
+  const rule = isHard ? "hard rule" : "rule";
   // The title names the project, which may well be called "security" or "architecture".
-  for (const heading of (headings.length > 1 ? headings.slice(1) : headings).toReversed()) {
-    const section = SECTIONS.find(([pattern]) => pattern.test(heading));
-    if (section && (headings.length > 1 || heading.split(" ").length <= 2)) {
-      return section[2] === "statements" || isRule ? section[1] : undefined;
-    }
-  }
-  if (genre === "agents" && isRule) return ABOUT_SECURITY.test(text) ? "security" : "standards";
-  return genre === "architecture" || genre === "problems" ? genre : undefined;
-}
+  const topics =
+    headings.length > 1
+      ? headings.slice(1)
+      : headings.filter((title) => title.split(" ").length <= 2);
+  const [, part, takes] =
+    topics
+      .flatMap((topic) => SECTIONS.filter(([pattern]) => pattern.test(topic)).slice(0, 1))
+      .at(-1) ?? [];
 
-function firstOfEach<Item>(
-  items: readonly Item[],
-  groupOf: (item: Item) => string,
-  most: number,
-): Item[] {
-  const counts = new Map<string, number>();
-  return items.filter((item) => {
-    const count = (counts.get(groupOf(item)) ?? 0) + 1;
-    counts.set(groupOf(item), count);
-    return count <= most;
-  });
+  if (genre === "agents" && (isHard || (isRule && takes !== "statements"))) {
+    if (HOW_TO_REPORT.test(text)) return undefined;
+    return [part === "security" || ABOUT_SECURITY.test(text) ? "security" : "standards", rule];
+  }
+  if (genre === "security" || part === "security") {
+    const isForCode = !TO_REPORTERS.test(text) && !topics.some((topic) => NOT_FOR_CODE.test(topic));
+    return isHard && isForCode ? ["security", rule] : undefined;
+  }
+  if (takes === "rules")
+    return isRule || (genre === "agents" && kind === "item") ? [part!, rule] : undefined;
+  if (part) return [part, "statement"];
+  return genre === "architecture" || genre === "problems" ? [genre, "statement"] : undefined;
 }

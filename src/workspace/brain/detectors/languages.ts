@@ -33,8 +33,10 @@ export async function detectLanguages(survey: Survey): Promise<Proposal[]> {
       key: `language ${label}`,
       part: "stack",
       category: "language",
+      usefulness: "inventory",
       text:
         rank === 0 ? `${label} is the main language` : `Part of the code is written in ${label}`,
+      listings: [{ folder: "", label: rank === 0 ? `${label} (main language)` : label }],
       evidence: document
         ? [definition ? document.cite(definition.line - 1) : document.citeBest()]
         : [],

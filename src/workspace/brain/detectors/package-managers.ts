@@ -1,4 +1,4 @@
-import { depthOf, nameOf } from "../../../model/paths.js";
+import { depthOf, nameOf, folderOf } from "../../../model/paths.js";
 import { lockfileOf } from "../lockfiles.js";
 import type { Proposal } from "../proposal.js";
 import { code, type Manifest, type Survey } from "../survey.js";
@@ -72,6 +72,7 @@ export async function detectPackageManagers(survey: Survey): Promise<Proposal[]>
 
   return managers.map(({ name, version, path, line = "" }) => {
     const label = [LABELS.get(name) ?? name, version].join(" ").trim();
+    const described = `${label} (${BUILD_TOOLS.get(name) ?? "package manager"})`;
     const folder = path.slice(0, -nameOf(path).length);
     const isLocal = folder !== "" && survey.manifests.some((manifest) => manifest.folder === "");
     const where = isLocal ? `, in ${code(folder)}` : "";
@@ -81,7 +82,9 @@ export async function detectPackageManagers(survey: Survey): Promise<Proposal[]>
       key: `package manager ${name}`,
       part: "stack",
       category: "package manager",
-      text: `${label} (${BUILD_TOOLS.get(name) ?? "package manager"})${where}`,
+      usefulness: "inventory",
+      text: described + where,
+      listings: [{ folder: folderOf(path), label: described }],
       evidence: [
         documents.get(path)?.citeBest((each) => line !== "" && each.includes(line)) ?? unread,
       ],

@@ -37,7 +37,7 @@ export async function detectPackages(survey: Survey): Promise<Proposal[]> {
     .slice(0, MOST_PACKAGES);
   const documents = await survey.read(largest.map(({ path }) => path));
 
-  return largest.map((manifest) => {
+  return largest.flatMap((manifest) => {
     const { path, folder, digest } = manifest;
     const { name = "", description, dependencies = [] } = digest;
     const needed = dependencies.filter(
@@ -47,6 +47,8 @@ export async function detectPackages(survey: Survey): Promise<Proposal[]> {
         each.name !== name,
     );
     const needs = [...new Set(needed.map((each) => code(each.name)))];
+    // Its name alone is seen at a glance.
+    if (!description && needs.length === 0) return [];
     const shown =
       needs.length > MOST_DEPENDENCIES ? [...needs.slice(0, MOST_DEPENDENCIES), "others"] : needs;
     const sentences = [
@@ -58,6 +60,8 @@ export async function detectPackages(survey: Survey): Promise<Proposal[]> {
       key: `package ${folder}`,
       part: "architecture",
       category: null,
+      usefulness: "layout",
+      folder,
       text: sentences.join(" "),
       evidence: document ? [document.citeBest(naming(name.slice(name.indexOf(":") + 1)))] : [],
     };

@@ -1,4 +1,4 @@
-import { opening, passagesOf, type Passage } from "../prose.js";
+import { opening, proseOf, type Passage } from "../prose.js";
 import type { Proposal } from "../proposal.js";
 import type { Survey } from "../survey.js";
 
@@ -16,7 +16,9 @@ const LONGEST = 600;
 /** The README's introduction or, where it has none, the description of the main package. */
 export async function detectProduct(survey: Survey): Promise<Proposal[]> {
   const found = (await fromReadme(survey)) ?? (await fromManifest(survey));
-  return found ? [{ key: "product", part: "product", category: null, ...found }] : [];
+  return found
+    ? [{ key: "product", part: "product", category: null, usefulness: "product", ...found }]
+    : [];
 }
 
 type Found = Pick<Proposal, "text" | "evidence">;
@@ -24,7 +26,7 @@ type Found = Pick<Proposal, "text" | "evidence">;
 async function fromReadme(survey: Survey): Promise<Found | undefined> {
   const readmes = await survey.read(survey.setupFiles.filter((path) => README.test(path)));
   for (const document of readmes.values()) {
-    const passages = passagesOf(document);
+    const passages = proseOf(document);
     const firstSection = document.lines.findIndex((line) => /^##\s|^<h2/.test(line));
     const candidates = passages.filter((passage) =>
       isIntroduction(passage, passages[0]!, firstSection),

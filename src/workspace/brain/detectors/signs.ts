@@ -1,6 +1,6 @@
 import { folderOf } from "../../../model/paths.js";
 import type { Proposal } from "../proposal.js";
-import { code, type Survey } from "../survey.js";
+import { type Survey, inFolder } from "../survey.js";
 import { SIGNS } from "../tables/signs.js";
 
 const MOST_FILES_A_SIGN = 40;
@@ -26,16 +26,21 @@ export async function detectSigns(survey: Survey): Promise<Proposal[]> {
     candidates.flatMap(({ places }) => places.map(({ path }) => path)),
   );
 
-  return candidates.flatMap(({ sign: { key, part, category, text }, places }) => {
+  return candidates.flatMap(({ sign: { key, part, category, text }, places }): Proposal | [] => {
     for (const { path, line } of places) {
       const document = documents.get(path);
       const position =
         document?.find((each) => (line ? line.test(each) : each.trim() !== "")) ?? -1;
       if (!document || (line && position < 0)) continue;
       const value = line?.exec(document.lines[position]!)?.[1]?.trim() ?? "";
-      const where = scopeOf(path) === "" ? "" : `, in ${code(`${scopeOf(path)}/`)}`;
+      const label = text.replace("$1", () => value);
+      const folder = scopeOf(path);
       const evidence = [document.cite(Math.max(0, position))];
-      return { key, part, category, text: text.replace("$1", () => value) + where, evidence };
+      const found = { key, part, category, text: label + inFolder(folder), evidence, folder };
+      if (category === "Commits" || category === "Testing")
+        return { ...found, usefulness: "convention" };
+      const usefulness = part === "stack" ? "inventory" : "convention";
+      return { ...found, usefulness, listings: [{ folder, label }] };
     }
     return [];
   });

@@ -59,7 +59,19 @@ async function runnerIn(
     if (showing.length === 0 || showing.length < documents.length * SMALLEST_SHARE) continue;
     const evidence = [showing[0]!.citeBest((each) => line.test(each))];
     const key = `technology ${ecosystem} ${label}`;
-    return [{ key, part: "stack", category: "testing", text: `${label} (test runner)`, evidence }];
+    const text = `${label} (test runner)`;
+    const listings = [{ folder: "", label: text }];
+    return [
+      {
+        key,
+        part: "stack",
+        category: "testing",
+        usefulness: "inventory",
+        text,
+        evidence,
+        listings,
+      },
+    ];
   }
   return [];
 }
@@ -76,7 +88,16 @@ async function layoutOf(survey: Survey, tests: readonly string[]): Promise<Propo
   const document = (await survey.read([example])).get(example);
   const text = `${subject} are ${claims.join(" and ")}`;
   const evidence = document ? [document.citeBest()] : [];
-  return [{ key: "test layout", part: "standards", category: "Testing", text, evidence }];
+  return [
+    {
+      key: "test layout",
+      part: "standards",
+      category: "Testing",
+      usefulness: "convention",
+      text,
+      evidence,
+    },
+  ];
 }
 
 function placeOf(path: string): string {

@@ -33,8 +33,6 @@ const formatting = signs("standards", "Formatting");
 const strictness = signs("standards", "Compiler strictness");
 const testing = signs("standards", "Testing");
 const commits = signs("standards", "Commits");
-const review = signs("standards", "Review and release");
-const security = signs("security", "Tooling");
 
 const WORKFLOW = ".github/workflows/[^/]+.ya?ml";
 const PYTHON_SETUP = "pyproject.toml|setup.cfg|tox.ini";
@@ -152,7 +150,6 @@ export const SIGNS: readonly Sign[] = [
     [MSBUILD, /<TreatWarningsAsErrors>true</i], [JVM_BUILD, /<failOnWarning>true<|-Werror\b/]),
   strictness("phpstan level", "PHPStan runs at level $1", ["phpstan(?:.\\w+)?.neon(?:.dist)?", /^\s*level: ?["']?(\w+)/]),
 
-  testing("tox", "tox defines the test environments", ["tox.ini", /^\[tox\]/], pythonTool("tox")),
   testing("nox", "nox defines the test sessions", ["noxfile.py", /nox\.session/]),
   testing("coverage", "Test coverage must be at least $1%",
     [`${PYTHON_SETUP}|.coveragerc`, /(?:^fail_under ?= ?|--cov-fail-under[= ])(\d+)/]),
@@ -162,13 +159,5 @@ export const SIGNS: readonly Sign[] = [
     [CONTRIBUTING, /(?:follow|use|using|must)\b[^.]{0,80}conventional.?commit/i]),
   commits("sign-off", "Commits must be signed off (Developer Certificate of Origin)",
     [CONTRIBUTING, /Developer Certificate of Origin|\bDCO\b/]),
-
-  review("changesets", "Changes are recorded for release with Changesets", npmPackage("@changesets/cli")),
-  review("code owners", "Code owners are named in `CODEOWNERS`", ["(?<=^|^.github/)CODEOWNERS", /\s@\w/]),
-  review("dependabot", "Dependabot updates dependencies", [".github/dependabot.ya?ml", /package-ecosystem/]),
-  review("renovate", "Renovate updates dependencies", ".?renovate(?:rc)?.json5?"),
-
-  security("codeql", "CodeQL scans the code in CI", [WORKFLOW, /uses: github\/codeql-action\/(?:analyze|init)/]),
-  security("secret scan", "$1 scans for committed secrets", [`${WORKFLOW}|${PRE_COMMIT}`, /(?:uses|id): \S*?(gitleaks|trufflehog|detect-secrets)/]),
-  security("audit", "CI audits dependencies with $1", [WORKFLOW, /(?:run|uses):.*\b(cargo[ -](?:audit|deny)|govulncheck|pip-audit|p?npm audit|bundler?[ -]audit)/]),
+  commits("changesets", "Changes are recorded for release with Changesets", npmPackage("@changesets/cli")),
 ];

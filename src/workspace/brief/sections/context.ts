@@ -1,9 +1,9 @@
+import { compareText, isInside } from "../../../model/paths.js";
 import type { BrainEntry } from "../../../protocol/rules/brain-entry.js";
 import { BRAIN_PARTS, PART_TITLES, type BrainPart } from "../../../protocol/rules/brain-parts.js";
-import type { Versioned } from "../../governance/governance.js";
 import type { Profile } from "../../../protocol/rules/profile.js";
-import { compareText } from "../../../model/paths.js";
-import { bullet, heading, labelled, lines } from "../layout.js";
+import type { Versioned } from "../../governance/governance.js";
+import { bullet, code, heading, labelled, lines } from "../layout.js";
 import { fittedSection, originOf, type Item, type Section } from "../section.js";
 
 const NAME = "Workspace and context";
@@ -19,7 +19,10 @@ const FLAG_NOTES = {
   "evidence-changed": " (the code behind this has changed)",
 };
 
-export const RANKS = { workspace: 0, security: 1, profile: 2, firstEntry: 3 };
+export const RANKS = { workspace: 0, security: 1, profile: 2, nearest: 3, near: 4, firstEntry: 5 };
+
+/** So many entries of a part may stand before the selected files themselves in a short brief. */
+const MOST_NEAREST = 4;
 
 export interface WorkspaceContext {
   readonly workspace: { readonly id: number; readonly name: string };
@@ -27,6 +30,8 @@ export interface WorkspaceContext {
   readonly brain: readonly BrainEntry[];
   /** The names of those that are connected. */
   readonly repositories: readonly string[];
+  /** Named or selected for the task, the best first. */
+  readonly files: readonly { readonly path: string; readonly repository?: string | undefined }[];
 }
 
 export function contextSection(context: WorkspaceContext, budget: number): Section {
@@ -35,7 +40,9 @@ export function contextSection(context: WorkspaceContext, budget: number): Secti
   );
   const origins = entries.flatMap(({ repository }) => repository ?? []);
   const showsRepository = context.repositories.length > 1 || new Set(origins).size > 1;
-  const brainItems = BRAIN_PARTS.flatMap((part) => partItems(part, entries, showsRepository));
+  const brainItems = BRAIN_PARTS.flatMap((part) =>
+    partItems(part, entries, context, showsRepository),
+  );
   const items = [...workspaceItems(context), ...brainItems];
   const isEmpty = entries.length === 0;
   const closing = isEmpty ? () => [NOT_FILLED_IN] : endOnSecurity;
@@ -84,29 +91,63 @@ function workspaceItems({ workspace, profile }: WorkspaceContext): Item[] {
 }
 
 /** The parts take turns in the ranking, so that a long one cannot crowd out those after it. */
-function partItems(part: BrainPart, all: readonly BrainEntry[], showRepository: boolean): Item[] {
-  const groupOf = (entry: BrainEntry): string => (part === "standards" && entry.category) || "";
+function partItems(
+  part: BrainPart,
+  all: readonly BrainEntry[],
+  context: WorkspaceContext,
+  showRepository: boolean,
+): Item[] {
   const title = PART_TITLES[part] + (part === "security" ? " — these are not negotiable" : "");
-  return all
+  const placed = all
     .filter((entry) => entry.part === part)
-    .sort((left, right) => compareText(groupOf(left), groupOf(right)) || left.id - right.id)
-    .map((entry, position) => ({
+    .map((entry) => {
+      const distance = distanceOf(entry, context);
+      const isNear = distance < context.files.length;
+      const topic = isNear ? `In ${entry.folder}/` : entry.category;
+      return { entry, distance, isNear, group: (part === "standards" && topic) || "" };
+    })
+    .sort(
+      (left, right) =>
+        left.distance - right.distance ||
+        compareText(left.group, right.group) * (left.isNear ? -1 : 1) ||
+        left.entry.id - right.entry.id,
+    );
+  return placed.map(({ entry, isNear, group }, position) => {
+    const nearRank = position < MOST_NEAREST ? RANKS.nearest : RANKS.near;
+    const rank = isNear ? nearRank : RANKS.firstEntry + position;
+    return {
       text: entryText(entry, showRepository),
-      rank: part === "security" ? RANKS.security : RANKS.firstEntry + position,
-      headings: [heading(3, title), ...(groupOf(entry) ? [heading(4, groupOf(entry))] : [])],
+      rank: part === "security" ? RANKS.security : rank,
+      headings: [heading(3, title), ...(group ? [heading(4, group)] : [])],
       entry: {
         kind: "context",
         reference: firstWords(entry.text),
         entity: `brain:${entry.id}`,
         version: String(entry.version),
-        reason: `confirmed, under "${PART_TITLES[part]}"`,
+        reason: `confirmed, under "${PART_TITLES[part]}"${isNear ? `, for files in ${entry.folder}/` : ""}`,
       },
-    }));
+    };
+  });
 }
 
-function entryText({ text, repository, flag }: BrainEntry, showRepository: boolean): string {
+/** The position of the first of the task's files that lies in the entry's folder; else their number. */
+function distanceOf({ folder, repository }: BrainEntry, { files }: WorkspaceContext): number {
+  const position = files.findIndex(
+    (file) =>
+      folder !== null &&
+      isInside(folder, `${file.path}/`) &&
+      (repository === null || repository === (file.repository ?? repository)),
+  );
+  return position < 0 ? files.length : position;
+}
+
+function entryText(
+  { text, folder, repository, flag }: BrainEntry,
+  showRepository: boolean,
+): string {
   const origin = showRepository && repository !== null ? `[${repository}] ` : "";
-  return bullet(origin + text + (flag === null ? "" : FLAG_NOTES[flag]));
+  const place = folder === null || text.includes(`${folder}/`) ? "" : `In ${code(`${folder}/`)}: `;
+  return bullet(origin + place + text + (flag === null ? "" : FLAG_NOTES[flag]));
 }
 
 function firstWords(text: string): string {

@@ -127,7 +127,8 @@ export function compileShortBrief(sources: BriefSources, request: ShortBriefRequ
 function precedenceOf({ entry: { kind }, rank }: Item): Piece["precedence"] {
   const isSecurityRule = kind === "context" && rank === RANKS.security;
   if (BINDING_KINDS.includes(kind) || isSecurityRule) return "binding";
-  return kind === "decision" ? "decision" : "other";
+  const isForTheseFiles = kind === "context" && rank === RANKS.nearest;
+  return kind === "decision" || isForTheseFiles ? "decision" : "other";
 }
 
 /** A rule's reason says whether its constitution is approved, which changes what it means. */
