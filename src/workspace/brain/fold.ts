@@ -2,6 +2,8 @@ import { compareParts, type BrainPart } from "../../protocol/rules/brain-parts.j
 import { storable, USEFULNESS, type Proposal } from "./proposal.js";
 import { inFolder } from "./survey.js";
 
+export const LIST_KEY = "list of";
+
 const TITLES: Partial<Record<BrainPart, string>> = {
   stack: "Stack",
   standards: "Tools",
@@ -23,7 +25,7 @@ export function folded(findings: readonly Proposal[]): Proposal[] {
       part === "stack" && stack.filter((each) => each.folder === home).length >= FEWEST_ITEMS;
     const folder = isPackage ? home : "";
     const item = isPackage ? label : label + inFolder(home);
-    const key = `list of ${part} ${folder}`;
+    const key = `${LIST_KEY} ${part} ${folder}`;
     const fold = folds.get(key);
     folds.set(key, {
       key,

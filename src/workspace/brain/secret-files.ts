@@ -1,4 +1,5 @@
 import type { Database } from "../../platform/control/database.js";
+import { LIST_KEY } from "./fold.js";
 import { changeBrain, deleteRow, entryOf } from "./rows.js";
 
 /**
@@ -15,7 +16,9 @@ export async function forgetSecretFiles(
     const left = evidence.filter(({ path }) => !isSecret(path));
     if (left.length === evidence.length) continue;
     await changeBrain(database, row.workspace_id, async (changing) => {
-      const staysRejected = row.status === "rejected" && left.length > 0;
+      // A list has an item from each of its files.
+      const isList = row.finding!.startsWith(LIST_KEY);
+      const staysRejected = row.status === "rejected" && left.length > 0 && !isList;
       if (row.status !== "confirmed" && !staysRejected) return deleteRow(changing, row.id);
       await changing
         .updateTable("brain_entries")

@@ -34,7 +34,12 @@ test("what was read before a pattern was added is not served after", async () =>
   const before = await startService({ env: { MADEBOOK_HOME } });
   const id = await before.admin.createWorkspace();
   const manifest = `{ "name": "merger", "dependencies": { "react": "19.0.0" } }\n`;
-  const files = { ...SHOP, "internal/package.json": manifest, "internal/merger.ts": "" };
+  const files = {
+    ...SHOP,
+    "AGENTS.md": "Never log an order.",
+    "internal/package.json": manifest,
+    "internal/merger.ts": "",
+  };
   await before.admin.connect(id, createRepository(files).path);
   const answers = async ({ admin }) =>
     JSON.stringify([
@@ -48,5 +53,5 @@ test("what was read before a pattern was added is not served after", async () =>
   const env = { MADEBOOK_HOME, MADEBOOK_SECRET_PATTERNS };
   const after = await answers(await startService({ env, worker: false }));
   expect(after).not.toMatch(/internal|merger|React/);
-  expect(after).toContain("package.json");
+  expect(after).toContain("Never log an order.");
 });
