@@ -44,6 +44,16 @@ export interface Import {
   readonly form?: string;
 }
 
+/** A name that a framework or a bundler turns into a link, such as a template's. */
+export interface Mention {
+  /** The row of the conventions that read it. */
+  readonly form: string;
+  readonly name: string;
+  readonly details?: readonly string[];
+  /** `name` is code, whose value is not known. */
+  readonly computed?: true;
+}
+
 /** All that resolution needs of a file. It holds no line numbers, so most edits leave it equal. */
 export interface Linkage {
   readonly imports: readonly Import[];
@@ -53,6 +63,7 @@ export interface Linkage {
   readonly references?: readonly string[];
   /** The package or namespace that the file declares itself part of. */
   readonly module?: string;
+  readonly mentions?: readonly Mention[];
 }
 
 export interface SourceFacts {

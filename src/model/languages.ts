@@ -110,7 +110,8 @@ export const LANGUAGES = {
   template: row(
     "Template",
     "markup",
-    ".ejs .hbs .njk .liquid .jinja .j2 .erb .twig .tmpl .tpl .pug .cshtml .razor",
+    `.ejs .hbs .njk .liquid .jinja .jinja2 .j2 .djhtml .erb .haml .slim .twig .tmpl .tpl .gohtml
+    .gotmpl .pug .cshtml .razor`,
   ),
   markdown: row("Markdown", "prose", ".md .mdx .markdown"),
   restructuredtext: row("reStructuredText", "prose", ".rst"),

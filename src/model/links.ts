@@ -8,6 +8,8 @@ export const EDGE_KINDS = [
   "re-export",
   "require",
   "same-package",
+  "template",
+  "convention",
 ] as const;
 
 export type EdgeKind = (typeof EDGE_KINDS)[number];
@@ -30,7 +32,7 @@ export interface Link {
 
 export interface UnresolvedImport {
   readonly specifier: string;
-  readonly reason: "no-such-file" | "unknown-package" | "ambiguous" | "not-indexed";
+  readonly reason: "no-such-file" | "unknown-package" | "ambiguous" | "not-indexed" | "computed";
 }
 
 /** An import of the standard library or of a declared outside dependency is in neither list. */
@@ -44,4 +46,12 @@ export interface Neighbour {
   readonly file: FileId;
   readonly kind: EdgeKind;
   readonly reach: Reach;
+}
+
+/** What a file is said to be, by those that have links of these kinds to it. */
+export function linkVerb(kinds: readonly EdgeKind[]): "rendered" | "used" | "imported" {
+  if (kinds.every((kind) => kind === "template")) return "rendered";
+  const isImport = (kind: EdgeKind): boolean =>
+    !["same-package", "template", "convention"].includes(kind);
+  return kinds.some(isImport) ? "imported" : "used";
 }

@@ -109,3 +109,22 @@ export function nameMatcher(patterns: readonly string[]): (name: string) => bool
   const compiled = readingsOf(patterns).map((pattern) => pattern.toLowerCase());
   return (name) => compiled.some((pattern) => matchesWildcards(pattern, name.toLowerCase()));
 }
+
+const MOST_REPEATS = 2;
+const MOST_CHOICES = 12;
+
+/** A repository's regular expression, unless it is invalid or could backtrack for long. */
+export function boundedRegExp(source: string, ignoresCase = false): RegExp | undefined {
+  const shape = source.replace(/\\[^1-9k]|\[(?:\\.|[^\\\][])*\]/g, "a").replace(/\(\?[:!=]/g, "(");
+  const count = (marks: RegExp): number => shape.match(marks)?.length ?? 0;
+  const repeats = count(/[*+{]/g) - Number(shape.startsWith("^") && !shape.includes("|"));
+  if (/\)[*+{]|\\/.test(shape) || repeats > MOST_REPEATS || count(/[?(]/g) > MOST_CHOICES)
+    return undefined;
+  // Groups in a row multiply their alternatives.
+  if (count(/\|[^()|]*\)/g) > MOST_REPEATS + 1) return undefined;
+  try {
+    return new RegExp(source, ignoresCase ? "i" : "");
+  } catch {
+    return undefined;
+  }
+}

@@ -4,7 +4,7 @@ import { importsAreRead } from "../../model/languages.js";
 import type { EdgeKind, Neighbour, UnresolvedImport } from "../../model/links.js";
 import type { RepositoryIndex } from "../../model/repository-index.js";
 import { isEdge } from "./edges.js";
-import { gapsInDependents } from "./gaps.js";
+import { gapsInDependents, isKnownTemplate } from "./gaps.js";
 import { placeAt } from "./places.js";
 
 interface LinkedFile {
@@ -31,10 +31,11 @@ export function fileLinks(index: RepositoryIndex, typed: string): FileLinks {
   }
   const { file, path } = place;
   const { language, degraded } = index.files[file]!;
+  const hasLinks = index.linkCountFrom(file) > 0 || isKnownTemplate(index, file);
   return {
     path,
     imports: byFile(index, index.linksFrom(file)),
-    importsRead: importsAreRead(language) && !degraded,
+    importsRead: (importsAreRead(language) || hasLinks) && !degraded,
     unresolved: index.unresolved(file),
     importers: byFile(index, index.linksTo(file)),
     definitions: index

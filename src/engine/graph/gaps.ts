@@ -63,7 +63,9 @@ export function gapsInDependents(
   );
   const warnings = unparsedWarnings(unparsed, "more may depend on this than is known");
 
-  const unknown = targets.filter(({ language }) => !importsAreRead(language));
+  const unknown = targets.filter(
+    ({ language }, at) => !importsAreRead(language) && !isKnownTemplate(index, asked[at]!),
+  );
   if (unknown.length > 0) {
     const labels = listed([...new Set(unknown.map(({ language }) => LANGUAGES[language].label))]);
     warnings.push(
@@ -71,10 +73,11 @@ export function gapsInDependents(
         `depends on ${someOf(pathsOf(unknown), MOST_NAMED)} is not known.`,
     );
   }
+  const known = new Set(reached);
   const users = unreadUsersOf(
     index,
     reached.filter(({ language }) => importsAreRead(language)),
-  );
+  ).filter((page) => !known.has(page));
   warnings.push(...unreadWarnings(users, "uses from there are not known"));
   return { unparsed, warnings };
 }
@@ -183,6 +186,11 @@ function pagesNaming(
     }
   }
   return naming;
+}
+
+/** Something renders it, so it belongs to a framework whose conventions are read. */
+export function isKnownTemplate(index: RepositoryIndex, file: FileId): boolean {
+  return index.linksTo(file).some(({ kind }) => kind === "template");
 }
 
 /** A build script, such as Gradle's, runs before the code beside it exists. */

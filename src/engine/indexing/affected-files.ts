@@ -10,6 +10,7 @@ import {
   folderFilesQuestion,
   linkageQuestion,
   pathQuestion,
+  treeQuestion,
 } from "./questions.js";
 import { hasVisibleFolder, isVisible } from "./recording-view.js";
 
@@ -74,6 +75,7 @@ function questionsOnPath(before: Contents, after: Contents, path: string): numbe
     pathQuestion(path),
     folderFilesQuestion(folderOf(path)),
     fileNameQuestion(nameOf(path)),
+    ...foldersAbove(path).map(treeQuestion),
     ...cameOrWent.map(pathQuestion),
   ];
 }

@@ -1,6 +1,7 @@
 import { messageOf } from "../../model/errors.js";
 import { NO_LINKAGE, type SourceFacts } from "../../model/facts.js";
 import type { Degradation } from "../../model/files.js";
+import { withConventions } from "../conventions/registry.js";
 import { GrammarUnavailable, ParseTimeout, withParser } from "../languages/parsing.js";
 import { parsedLanguage } from "../languages/registry.js";
 import { ParserTrap } from "../languages/runtimes.js";
@@ -130,13 +131,16 @@ async function parseSource(
 ): Promise<SourceFacts | Degradation> {
   if (batch.wordsOnly) return "parse-failed";
   const language = parsedLanguage(file.language);
-  if (language === undefined) return NO_FACTS;
-  if (minified && (file.language === "css" || text.length > UNPARSED_MINIFIED_CHARACTERS))
-    return "minified";
+  const isBundle =
+    minified && (file.language === "css" || text.length > UNPARSED_MINIFIED_CHARACTERS);
+  if (language !== undefined && isBundle) return "minified";
   try {
-    return await withParser(batch.parseMilliseconds, (parse) =>
-      language.extract(text, file.language, parse),
-    );
+    const facts =
+      language &&
+      (await withParser(batch.parseMilliseconds, (parse) =>
+        language.extract(text, file.language, parse),
+      ));
+    return withConventions(facts ?? NO_FACTS, text, file.language);
   } catch (error) {
     // A grammar that does not load is a broken installation, not a fault of this file.
     if (error instanceof GrammarUnavailable || error instanceof ParserTrap) throw error;

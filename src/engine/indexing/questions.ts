@@ -13,6 +13,10 @@ export function folderFilesQuestion(folder: string): number {
   return termKey("f", folder);
 }
 
+export function treeQuestion(folder: string): number {
+  return termKey("t", folder);
+}
+
 export function fileNameQuestion(name: string): number {
   return termKey("n", name);
 }

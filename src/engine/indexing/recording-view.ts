@@ -12,6 +12,7 @@ import {
   folderFilesQuestion,
   linkageQuestion,
   pathQuestion,
+  treeQuestion,
 } from "./questions.js";
 
 /** Up to this many, repeating a cached result's questions takes less room than sharing them. */
@@ -95,6 +96,19 @@ export class RecordingView implements RepositoryView {
   filesIn(folder: string): readonly string[] {
     this.asked.add(folderFilesQuestion(folder));
     return (this.pathsByFolder ??= this.pathsBy(folderOf)).get(folder) ?? [];
+  }
+
+  filesBelow(folder: string): readonly string[] {
+    this.asked.add(treeQuestion(folder));
+    const { files, skipped } = this.contents;
+    // "0" is the character after "/".
+    const below = <File extends { path: string }>(all: readonly File[]): readonly File[] =>
+      folder === "" ? all : all.slice(firstFrom(all, `${folder}/`), firstFrom(all, `${folder}0`));
+    const visible = [
+      ...below(files),
+      ...below(skipped).filter(({ reason }) => reason !== "secret"),
+    ];
+    return visible.map(({ path }) => path).sort();
   }
 
   filesNamed(name: string): readonly string[] {

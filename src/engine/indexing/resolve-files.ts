@@ -1,8 +1,9 @@
-import { parsedLanguage } from "../languages/registry.js";
 import type { Linkage } from "../../model/facts.js";
 import { languageOf } from "../../model/languages.js";
 import { type Link, REACHES, type Resolution, type UnresolvedImport } from "../../model/links.js";
 import { compareText, nameOf } from "../../model/paths.js";
+import { hasConventions, followMentions } from "../conventions/registry.js";
+import { parsedLanguage } from "../languages/registry.js";
 import type { Contents } from "../snapshot/contents.js";
 import type { ResolvedFile } from "../snapshot/link-table.js";
 import type { ListingRules } from "../sources/source.js";
@@ -22,19 +23,23 @@ export function resolveFiles(
   const wanted = files.flatMap(({ path, language: id }) => {
     const language = parsedLanguage(id);
     // A file that has lost its shebang must lose the links of the layers below too.
-    const isWanted = language !== undefined || languageOf(path) === "text";
+    const isWanted = language !== undefined || languageOf(path) === "text" || hasConventions(id);
     return isWanted ? [{ path, language, linkage: view.unrecordedLinkage(path) }] : [];
   });
 
   return wanted.map(({ path, language, linkage }) => {
     const { value, questions } = view.record((): Resolution => {
       const resolution = language?.resolve(path, linkage, view) ?? { links: [], unresolved: [] };
-      const links = distinctLinks(resolution.links.filter((link) => link.to !== path));
+      const mentioned = followMentions(path, linkage, view);
+      const all = [...resolution.links, ...mentioned.links];
+      const links = distinctLinks(all.filter((link) => link.to !== path));
       const indexed = (link: Link): boolean => contents.fileAt(link.to) !== undefined;
       // `hasFile` also records the question, so the link appears once its target is indexed.
       const skipped = links.filter((link) => !indexed(link) && view.hasFile(link.to));
       const unresolved = [
-        ...resolution.unresolved.filter(({ specifier }) => !namesSecret(specifier, rules)),
+        ...[...resolution.unresolved, ...mentioned.unresolved].filter(
+          ({ specifier }) => !namesSecret(specifier, rules),
+        ),
         ...skipped.map((link) => notIndexed(link, linkage)),
       ];
       return { links: links.filter(indexed), unresolved: distinctImports(unresolved) };

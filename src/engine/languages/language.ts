@@ -34,6 +34,8 @@ export interface RepositoryView {
   hasFolder(folder: string): boolean;
   /** Paths of the files directly in the folder, in path order. */
   filesIn(folder: string): readonly string[];
+  /** Paths of the files in and below the folder, in path order. */
+  filesBelow(folder: string): readonly string[];
   /** Paths of the files with exactly this name, in path order. */
   filesNamed(name: string): readonly string[];
   linkage(path: string): Linkage;

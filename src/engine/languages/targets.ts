@@ -10,6 +10,7 @@ export const OUTSIDE: Target = { kind: "outside" };
 export const NO_SUCH_FILE: Target = { kind: "unresolved", reason: "no-such-file" };
 export const UNKNOWN_PACKAGE: Target = { kind: "unresolved", reason: "unknown-package" };
 export const AMBIGUOUS: Target = { kind: "unresolved", reason: "ambiguous" };
+export const COMPUTED: Target = { kind: "unresolved", reason: "computed" };
 
 export function fileTarget(path: string | undefined): Target {
   return path === undefined ? NO_SUCH_FILE : { kind: "file", path };

@@ -2,6 +2,7 @@ import type { LanguageId } from "../../model/languages.js";
 import { CARGO } from "./cargo.js";
 import { CMAKE } from "./cmake.js";
 import { COMPOSER } from "./composer.js";
+import { DENO } from "./deno.js";
 import { COMPOSE, DOCKERFILE } from "./docker.js";
 import type { ManifestFormat } from "./format.js";
 import { GEMFILE, GEMSPEC } from "./gems.js";
@@ -35,6 +36,7 @@ const FORMATS: readonly ManifestFormat[] = [
   LERNA,
   RUSH,
   TSCONFIG,
+  DENO,
   PYPROJECT,
   PIPFILE,
   SETUP_CFG,
@@ -49,7 +51,7 @@ const FORMATS: readonly ManifestFormat[] = [
 
 /** The formats that decide where a language's imports lead. */
 const STEERING: readonly (readonly [LanguageId, readonly ManifestFormat[]])[] = [
-  ["javascript", [PACKAGE_JSON, PNPM_WORKSPACE, LERNA, RUSH, TSCONFIG]],
+  ["javascript", [PACKAGE_JSON, PNPM_WORKSPACE, LERNA, RUSH, TSCONFIG, DENO]],
   ["python", [PYPROJECT, SETUP_CFG, SETUP_PY]],
   ["go", [GO_MOD, GO_WORK]],
   ["rust", [CARGO]],

@@ -1,8 +1,9 @@
-import { isTest, testsOf } from "../graph/tests-of.js";
 import type { FileId } from "../../model/files.js";
+import { linkVerb } from "../../model/links.js";
 import { folderOf, nameOf } from "../../model/paths.js";
 import type { RepositoryIndex } from "../../model/repository-index.js";
 import { formatNumber } from "../../model/wording.js";
+import { isTest, testsOf } from "../graph/tests-of.js";
 import { cachedByFile } from "./caches.js";
 
 const MOST_NAMED_IMPORTERS = 2;
@@ -45,7 +46,7 @@ function importersOf(index: RepositoryIndex, file: FileId): string {
   const links = index.linksTo(file).filter((link) => !isTest(index, link.file));
   const importers = [...new Set(links.map((link) => link.file))];
   if (importers.length === 0) return "";
-  const verb = links.every(({ kind }) => kind === "same-package") ? "used" : "imported";
+  const verb = linkVerb(links.map(({ kind }) => kind));
   if (importers.length > MOST_NAMED_IMPORTERS)
     return `${verb} by ${formatNumber(importers.length)}`;
   const folder = folderOf(index.files[file]!.path);

@@ -35,6 +35,20 @@ export function fileAt(path: string, lookup: Lookup): string | undefined {
   return added ?? (repository.hasFile(path) ? path : undefined);
 }
 
+/** React Native's bundler takes `a.ios.tsx` for `./a`. */
+export const PLATFORM_SUFFIXES = [".native", ".ios", ".android", ".web", ".windows", ".macos"];
+
+export function variantAt(stem: string, repository: RepositoryView): string | undefined {
+  return withExtension(stem, [".ts", ".tsx", ...PLAIN], repository);
+}
+
+/** For a module that exists only for some platforms. */
+export function platformFileAt(path: string, { repository }: Lookup): string | undefined {
+  const stems = [path, pathIn(path, "index")];
+  const variants = stems.flatMap((stem) => PLATFORM_SUFFIXES.map((suffix) => stem + suffix));
+  return firstFound(variants, (variant) => variantAt(variant, repository));
+}
+
 export function indexIn(folder: string, { repository, typed }: Lookup): string | undefined {
   return withExtension(pathIn(folder, "index"), typed ? TYPED_FIRST : PLAIN_FIRST, repository);
 }

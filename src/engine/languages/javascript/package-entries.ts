@@ -1,7 +1,7 @@
 import { joinPath } from "../../../model/paths.js";
 import { firstFound, pathIn } from "../targets.js";
 import { SOURCE_FOLDERS, sourceOfOutput } from "./build-output.js";
-import { fileAt, fileOrIndexAt, indexIn, type Lookup } from "./files.js";
+import { fileAt, fileOrIndexAt, indexIn, type Lookup, platformFileAt } from "./files.js";
 import { mappedTargets } from "./package-maps.js";
 import { type Package, packageAt, packagesAbove } from "./packages.js";
 
@@ -19,7 +19,7 @@ export function folderModuleAt(folder: string, lookup: Lookup): string | undefin
     if (entry !== undefined) return entry;
   }
   const [owner] = packagesAbove(folder, repository);
-  return owner && sourceOfOutput(folder, owner, lookup);
+  return (owner && sourceOfOutput(folder, owner, lookup)) ?? platformFileAt(folder, lookup);
 }
 
 /** The file that `package/subpath` loads, for the package in `folder`. */

@@ -1,11 +1,18 @@
 import {
+  folderOf,
+  foldersAbove,
+  joinPath,
+  nameOf,
+  depthOf,
+  isInside,
+} from "../../../model/paths.js";
+import { matchesGlob } from "../../../model/patterns.js";
+import {
   type PathAlias,
   TSCONFIG,
   TSCONFIG_BASE,
   type TsConfig,
 } from "../../manifests/tsconfig.js";
-import { folderOf, foldersAbove, joinPath, nameOf } from "../../../model/paths.js";
-import { matchesGlob } from "../../../model/patterns.js";
 import type { RepositoryView } from "../language.js";
 import { firstFound, pathIn } from "../targets.js";
 import { mappedTargets } from "./package-maps.js";
@@ -57,6 +64,23 @@ export function projectOf(path: string, repository: RepositoryView): Project | u
   const projects = projectsIn(folder, repository);
   if (projects.length === 1) return projects[0];
   return projects.find((project) => includes(project, path)) ?? projects[0];
+}
+
+/** All the projects with aliases that include a file, wherever they lie, the deepest first. */
+export function projectsIncluding(path: string, repository: RepositoryView): Project[] {
+  const aliasing = repository.memo("javascript:aliasing-projects", () =>
+    [...repository.configs(TSCONFIG).keys()]
+      .map((config) => projectAt(config, repository))
+      .filter(({ aliases, baseUrl }) => aliases.length > 0 || baseUrl !== undefined)
+      .sort((left, right) => depthOf(right.path) - depthOf(left.path)),
+  );
+  // One further up than the file's own project takes in nested projects by default, not by intent.
+  const own = folderOf(projectOf(path, repository)?.path ?? "");
+  const isMeant = (project: Project): boolean =>
+    !isInside(folderOf(project.path), own) ||
+    folderOf(project.path) === own ||
+    project.include.some((each) => isInside(own, `${each}/`));
+  return aliasing.filter((project) => isMeant(project) && includes(project, path));
 }
 
 /** A folder with only a `tsconfig.build.json` leaves its files to the config above it. */

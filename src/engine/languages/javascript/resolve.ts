@@ -2,6 +2,7 @@ import { type Linkage, PASSED_ON } from "../../../model/facts.js";
 import type { Link, Resolution, UnresolvedImport } from "../../../model/links.js";
 import type { RepositoryView } from "../language.js";
 import { linksToNames, type ModuleSystem, type NameInFile } from "../re-exports.js";
+import { withPlatforms } from "./platforms.js";
 import { resolverFor } from "./specifiers.js";
 
 const MODULES: ModuleSystem = {
@@ -38,9 +39,9 @@ export function resolveScript(
       unresolved.push({ specifier: found.specifier, reason: target.reason });
     } else if (target.kind === "file") {
       const names = (found.names ?? []).map(({ name }) => name).filter((name) => name !== "*");
-      for (const link of linksToNames(MODULES, repository, target.path, names, found.kind)) {
-        links.push(link);
-      }
+      for (const file of withPlatforms(target.path, found.specifier, path, repository))
+        for (const link of linksToNames(MODULES, repository, file, names, found.kind))
+          links.push(link);
     }
   }
   return { links, unresolved };

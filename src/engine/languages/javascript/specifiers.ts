@@ -1,7 +1,9 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Import } from "../../../model/facts.js";
 import { languageOf } from "../../../model/languages.js";
 import { folderOf, isInside, joinPath } from "../../../model/paths.js";
 import type { RepositoryView } from "../language.js";
+import { nearestTo } from "../nearest.js";
 import {
   AMBIGUOUS,
   fileTarget,
@@ -17,6 +19,7 @@ import { isBuiltin } from "./builtins.js";
 import { fileAt, type Lookup } from "./files.js";
 import { FRAMEWORKS } from "./frameworks.js";
 import { REFERENCE_PATH } from "./imports.js";
+import { type Mapping, mappingsFor, type Mapped } from "./mappings.js";
 import { entryOf, firstPresent, folderModuleAt, moduleAt } from "./package-entries.js";
 import { mappedTargets } from "./package-maps.js";
 import {
@@ -26,7 +29,7 @@ import {
   rangeOf,
   splitSpecifier,
 } from "./packages.js";
-import { aliasTargets, type Project, projectOf } from "./projects.js";
+import { aliasTargets, type Project, projectOf, projectsIncluding } from "./projects.js";
 
 /** The file that imports, with what decides how its specifiers resolve. */
 interface Importer extends Lookup {
@@ -46,6 +49,7 @@ const FOLDER_ONLY = /(?:^|\/)\.{0,2}$/;
 export function resolverFor(path: string, repository: RepositoryView): (found: Import) => Target {
   const importer = { path, repository, typed: languageOf(path) !== "javascript" };
   let placed: Placed | undefined;
+  let mappings: readonly Mapping[] | undefined;
   // Most relative imports resolve without any config, so the surroundings are read on demand.
   const place = (): Placed =>
     (placed ??= {
@@ -63,8 +67,41 @@ export function resolverFor(path: string, repository: RepositoryView): (found: I
     }
     const { project, packageFolder, typed } = place();
     const condition = kind === "require" ? "require" : "import";
-    const key = `javascript:${condition}:${typed}:${specifier}\0${packageFolder}\0${project?.path}`;
-    return repository.memo(key, () => resolveBare(specifier, condition, place()));
+    const bare = (request: string): Target =>
+      repository.memo(
+        `javascript:${condition}:${typed}:${request}\0${packageFolder}\0${project?.path}`,
+        () => resolveBare(request, condition, place()),
+      );
+    mappings ??= mappingsFor(path, repository);
+    const through = (mapping: Mapping): Target | undefined =>
+      mappedTarget(mapping.map(specifier, path), importer, bare);
+    // Where the compiler and a bundler both have the alias, the compiler's is that of this file.
+    const isOwnAlias =
+      mappings.length > 0 &&
+      projectPaths(project, specifier).some((each) => moduleAt(each, importer));
+    const mapped = isOwnAlias
+      ? undefined
+      : firstFound(
+          mappings.filter(({ isFallback }) => !isFallback),
+          through,
+        );
+    if (mapped !== undefined && mapped.kind !== "unresolved") return mapped;
+    const target = bare(specifier);
+    if (target.kind !== "unresolved") return target;
+    const elsewhere = projectsIncluding(path, repository).flatMap((each) =>
+      projectPaths(each, specifier),
+    );
+    const file = firstFound(elsewhere, (each) => moduleAt(each, importer));
+    if (file !== undefined) return fileTarget(file);
+    return (
+      agreedTarget(
+        path,
+        mappings.filter(({ isFallback }) => isFallback),
+        through,
+      ) ??
+      mapped ??
+      target
+    );
   };
 
   return (found) => {
@@ -73,6 +110,60 @@ export function resolverFor(path: string, repository: RepositoryView): (found: I
     const plain = withoutLoaderSyntax(found.specifier);
     return plain === found.specifier || plain === "" ? target : resolve(plain, found);
   };
+}
+
+function projectPaths(project: Project | undefined, specifier: string): string[] {
+  const fromBase =
+    project?.baseUrl === undefined ? undefined : joinPath(project.baseUrl, specifier);
+  return [...aliasTargets(project?.aliases ?? [], specifier), ...(fromBase ? [fromBase] : [])];
+}
+
+function mappedTarget(
+  mapped: Mapped | undefined,
+  importer: Importer,
+  bare: (specifier: string) => Target,
+): Target | undefined {
+  const { paths = [], otherwise } = mapped ?? { otherwise: "unmapped" };
+  const file = firstFound(paths, (path) => moduleAt(path, importer));
+  if (file !== undefined) return fileTarget(file);
+  if (otherwise === "unmapped") return undefined;
+  if (otherwise === "outside" || paths[0]?.includes("node_modules/")) return OUTSIDE;
+  return otherwise === undefined ? NO_SUCH_FILE : bare(otherwise.specifier);
+}
+
+/** What the nearest of the mappings say, which must be one thing. A page goes by its own. */
+function agreedTarget(
+  path: string,
+  mappings: readonly Mapping[],
+  through: (mapping: Mapping) => Target | undefined,
+): Target | undefined {
+  const answers = new Map(mappings.map((mapping) => [mapping.config, through(mapping)]));
+  const configs = [...answers.keys()].filter((config) => answers.get(config) !== undefined);
+  const [first, ...others] = nearestTo(path, configs).map((config) => answers.get(config));
+  return (
+    answers.get(path) ??
+    (others.every((other) => isDeepStrictEqual(other, first)) ? first : AMBIGUOUS)
+  );
+}
+
+/** Where the aliases around a file send a folder or a pattern. */
+export function aliasedPaths(written: string, path: string, repository: RepositoryView): string[] {
+  const root = packageFolderOf(path, repository);
+  const projects = [projectOf(path, repository), ...projectsIncluding(path, repository)];
+  return [
+    ...projects.flatMap((project) => aliasTargets(project?.aliases ?? [], written)),
+    ...mappingsFor(path, repository).flatMap((mapping) => mapping.map(written, path)?.paths ?? []),
+    ...frameworksOf(path, repository)
+      .flatMap(({ aliases = [] }) => aliasTargets(aliases, written))
+      .map((relative) => pathIn(root, relative)),
+  ];
+}
+
+function frameworksOf(path: string, repository: RepositoryView): typeof FRAMEWORKS {
+  const owners = packagesAbove(path, repository);
+  return FRAMEWORKS.filter(({ dependency }) =>
+    owners.some((owner) => rangeOf(owner, dependency) !== undefined),
+  );
 }
 
 /** Bundlers allow `loader!./file`, `./file?raw` and `./file#part`. */
@@ -106,8 +197,7 @@ function missingRelative(specifier: string, importer: Placed): Target {
 function resolveBare(specifier: string, condition: string, importer: Placed): Target {
   const { project, typed } = importer;
   const aliased = aliasTargets(project?.aliases ?? [], specifier);
-  const fromBase = project?.baseUrl === undefined ? [] : [joinPath(project.baseUrl, specifier)];
-  const file = firstFound([...aliased, ...fromBase], (path) => moduleAt(path, importer));
+  const file = firstFound(projectPaths(project, specifier), (path) => moduleAt(path, importer));
   if (file !== undefined) return fileTarget(file);
 
   const conditions = [
@@ -161,15 +251,16 @@ function fromPackage(specifier: string, conditions: string[], importer: Placed):
 }
 
 function frameworkTarget(specifier: string, importer: Placed): Target | undefined {
-  const owners = packagesAbove(importer.path, importer.repository);
-  return firstFound(FRAMEWORKS, ({ dependency, aliases = [], supplies }) => {
-    if (!owners.some((owner) => rangeOf(owner, dependency) !== undefined)) return undefined;
-    const aliased = aliasTargets(aliases, specifier);
-    const file = firstFound(aliased, (relative) =>
-      moduleAt(pathIn(importer.packageFolder, relative), importer),
-    );
-    if (file !== undefined) return fileTarget(file);
-    if (supplies?.test(specifier)) return OUTSIDE;
-    return aliased.length > 0 ? NO_SUCH_FILE : undefined;
-  });
+  return firstFound(
+    frameworksOf(importer.path, importer.repository),
+    ({ aliases = [], supplies }) => {
+      const aliased = aliasTargets(aliases, specifier);
+      const file = firstFound(aliased, (relative) =>
+        moduleAt(pathIn(importer.packageFolder, relative), importer),
+      );
+      if (file !== undefined) return fileTarget(file);
+      if (supplies?.test(specifier)) return OUTSIDE;
+      return aliased.length > 0 ? NO_SUCH_FILE : undefined;
+    },
+  );
 }

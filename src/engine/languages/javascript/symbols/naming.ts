@@ -1,5 +1,6 @@
 import type { Naming } from "../../language.js";
 import { setOf } from "../../tokens.js";
+import { withPlatforms } from "../platforms.js";
 import { resolverFor } from "../specifiers.js";
 
 export const SCRIPT_NAMING: Naming = {
@@ -7,7 +8,7 @@ export const SCRIPT_NAMING: Naming = {
     const written = repository.linkage(path).imports.find((found) => found.specifier === specifier);
     const target = resolverFor(path, repository)(written ?? { specifier, kind: "import" });
     if (target.kind === "outside") return undefined;
-    return target.kind === "file" ? [target.path] : [];
+    return target.kind === "file" ? withPlatforms(target.path, specifier, path, repository) : [];
   },
   listsExports: true,
   isStructural: true,
