@@ -159,7 +159,7 @@ export const RAILS: Convention = {
   },
   "rails-association": {
     ...IN_RUBY,
-    pattern: /\b(belongs_to|has_one|has_many|has_and_belongs_to_many)[ (](?=\s*:)/g,
+    pattern: /(?<![\w.])(belongs_to|has_one|has_many|has_and_belongs_to_many)[ (](?=\s*:)/g,
     read(match) {
       const items = argumentsAt(match);
       const options = keyed(items);

@@ -41,9 +41,9 @@ test.each([
   ["Tax.java", "Cart.groovy", ""],
   ["tax.h", "Cart.m", ""],
   ["tax.py", "cart.pyx", ""],
-  ["tax-rates.js", "cart.html", `<script src="/tax-rates.js"></script>`],
-  ["static/tax.js", "templates/cart.html", `<script src="/tax.js"></script>`],
-  ["src/billing/tax.js", "index.html", `<script src="/src/billing/tax.js"></script>`],
+  ["tax-rates.js", "cart.html", `<script>load("/tax-rates.js")</script>`],
+  ["static/tax.js", "templates/cart.html", `<script>load("/tax.js")</script>`],
+  ["src/billing/tax.js", "index.html", `<script>load("/src/billing/tax.js")</script>`],
 ])("%s may be used by %s", async (path, user, text) => {
   expect(await impactIn({ [path]: "", [user]: text }, path)).toMatchObject({
     complete: false,
