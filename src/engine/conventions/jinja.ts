@@ -95,7 +95,8 @@ function firstInstalled(files: readonly string[], site: Site): string | undefine
 
 export function templateNamed(name: string, site: Site): Target[] {
   const { path, repository } = site;
-  if (name.startsWith(".") && !path.endsWith(".py")) return [fileTarget(fileAmong(folderOf(path), [name], site))];
+  if (name.startsWith(".") && !path.endsWith(".py"))
+    return [fileTarget(fileAmong(folderOf(path), [name], site))];
   const all = filesAt(name.replace(/#.*/, ""), site, (folder) => isRoot(folder, site));
   // A template that extends its own name means the one that it hides.
   const files = visibleTo(path, all).filter((file) => file !== path);

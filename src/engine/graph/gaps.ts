@@ -144,7 +144,10 @@ function couldLeadTo(
   const isBelow = ({ path }: IndexedFile): boolean => isInside(folderOf(manifest), path);
   return (
     used.some(isBelow) ||
-    index.files.some((file, id) => isBelow(file) && importsAreRead(file.language) && index.unresolved(id).length > 0)
+    index.files.some(
+      (file, id) =>
+        isBelow(file) && importsAreRead(file.language) && index.unresolved(id).length > 0,
+    )
   );
 }
 

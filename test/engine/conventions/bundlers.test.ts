@@ -15,7 +15,9 @@ describe("platforms", () => {
     [`import "./db"`, "db.ts"],
   ]);
   const tsconfig = `{"compilerOptions": {"moduleSuffixes": [".tv", ""]}}`;
-  cases("a.ts", { ...empty("b.ts b.tv.ts"), "tsconfig.json": tsconfig }, [[`import "./b"`, "b.ts", "b.tv.ts"]]);
+  cases("a.ts", { ...empty("b.ts b.tv.ts"), "tsconfig.json": tsconfig }, [
+    [`import "./b"`, "b.ts", "b.tv.ts"],
+  ]);
 });
 
 describe("globs, addresses and workers", () => {
@@ -42,11 +44,23 @@ describe("globs, addresses and workers", () => {
     [`new URL("a.txt", import.meta.url); new URL("./a.css", location.href)`, "src/a.txt"],
     [`navigator.serviceWorker.register("/sw.js"); new Worker("emails")`, "public/sw.js"],
     [`import a from "./a.txt?raw"; import W from "@/pages/a?worker&inline"`, "src/a.txt", A],
-    [`@Component({ templateUrl: "a.html", styleUrls: ["./a.css"] }) class A {}`, "src/a.css", "src/a.html"],
+    [
+      `@Component({ templateUrl: "a.html", styleUrls: ["./a.css"] }) class A {}`,
+      "src/a.css",
+      "src/a.html",
+    ],
   ]);
   cases("index.html", files, [
-    [`<script type="module" src="/src/pages/a.ts"></script><link href='src/a.css?v=1' rel=stylesheet>`, "src/a.css", A],
-    [`<script type="module">import "./src/pages/b.ts"</script><script src="/sw.js"></script>`, "public/sw.js", B],
+    [
+      `<script type="module" src="/src/pages/a.ts"></script><link href='src/a.css?v=1' rel=stylesheet>`,
+      "src/a.css",
+      A,
+    ],
+    [
+      `<script type="module">import "./src/pages/b.ts"</script><script src="/sw.js"></script>`,
+      "public/sw.js",
+      B,
+    ],
     [`<!-- <script src="/sw.js"></script> --><script src="https://example.com/sw.js"></script>`],
     [`<script src="a.ts"></script>`, "a.ts: no-such-file"],
   ]);
@@ -54,22 +68,44 @@ describe("globs, addresses and workers", () => {
 
 test.each([
   ["deno.json", `{"imports": {"@shop/": "./lib/"}}`],
-  ["deno.jsonc", `// a\n{"imports": {"@shop/": "./no/"}, "scopes": {"./src/": {"@shop/": "./lib/"}}}`],
+  [
+    "deno.jsonc",
+    `// a\n{"imports": {"@shop/": "./no/"}, "scopes": {"./src/": {"@shop/": "./lib/"}}}`,
+  ],
   ["deno.json", `{"importMap": "./config/map.json"}`],
   ["deno.json", `{"workspace": ["./lib"]}`, "@shop/lib"],
   ["index.html", `<script type="importmap">{"imports": {"@shop/": "/lib/"}}</script>`],
   ["config/importmap.rb", `pin_all_from "lib", under: "@shop"`],
   ["config/importmap.rb", `pin "b", to: "lib/b.ts"`, "b"],
-  ["tsconfig.app.json", `{"include": ["src"], "compilerOptions": {"paths": {"@shop/*": ["./lib/*"]}}}`],
-  ["config/tsconfig.a.json", `{"include": ["../src"], "compilerOptions": {"paths": {"@shop/*": ["../lib/*"]}}}`],
-  ["vite.config.ts", `defineConfig(() => {\nreturn { resolve: { alias: {\n"@shop": fileURLToPath(new URL("./lib", import.meta.url)) } } }\n})`],
-  ["vite.config.js", String.raw`const lib = resolve(__dirname, "lib")${"\n"}a = { alias: [{ find: /^@shop\/(.*)/, replacement: lib + "/$1" }] }`],
-  ["config/webpack.dev.js", `a = { resolve: { alias: { b$: path.join(__dirname, "..", "lib", "b.ts") } } }`, "b"],
+  [
+    "tsconfig.app.json",
+    `{"include": ["src"], "compilerOptions": {"paths": {"@shop/*": ["./lib/*"]}}}`,
+  ],
+  [
+    "config/tsconfig.a.json",
+    `{"include": ["../src"], "compilerOptions": {"paths": {"@shop/*": ["../lib/*"]}}}`,
+  ],
+  [
+    "vite.config.ts",
+    `defineConfig(() => {\nreturn { resolve: { alias: {\n"@shop": fileURLToPath(new URL("./lib", import.meta.url)) } } }\n})`,
+  ],
+  [
+    "vite.config.js",
+    String.raw`const lib = resolve(__dirname, "lib")${"\n"}a = { alias: [{ find: /^@shop\/(.*)/, replacement: lib + "/$1" }] }`,
+  ],
+  [
+    "config/webpack.dev.js",
+    `a = { resolve: { alias: { b$: path.join(__dirname, "..", "lib", "b.ts") } } }`,
+    "b",
+  ],
   ["webpack.config.js", `a = { resolve: { modules: ["lib", "node_modules"] } }`, "b"],
   ["vue.config.js", `config.resolve.alias.set("@shop", resolve("lib"))`],
   ["next.config.js", `config.resolve.alias["@shop"] = path.resolve("lib")`],
   [".babelrc", `{"plugins": [["module-resolver", {"alias": {"@shop": "./lib"}}]]}`],
-  ["babel.config.js", String.raw`a = [["module-resolver", { alias: { "^@shop/(.+)": "./lib/\\1" } }]]`],
+  [
+    "babel.config.js",
+    String.raw`a = [["module-resolver", { alias: { "^@shop/(.+)": "./lib/\\1" } }]]`,
+  ],
   ["package.json", `{"jest": {"moduleNameMapper": {"^@shop/(.*)$": "<rootDir>/lib/$1"}}}`],
   ["svelte.config.js", `export default { kit: { alias: { "@shop/*": "lib/*" } } }`],
   ["nuxt.config.ts", `defineNuxtConfig({ alias: { "@shop": "./lib" } })`],
@@ -87,17 +123,29 @@ test.each([
 
 describe("Nuxt", () => {
   const files = {
-    ...empty("nuxt.config.ts app/components/base/BaseButton.vue app/components/shop/Cart.client.vue"),
+    ...empty(
+      "nuxt.config.ts app/components/base/BaseButton.vue app/components/shop/Cart.client.vue",
+    ),
     "app/composables/cart.ts": "export function useCart() {}",
     "app/utils/format-price.ts": "export default () => 1",
   };
   cases("app/pages/a.vue", files, [
-    [`<template><BaseButton /><lazy-shop-cart /><NuxtLink /></template>`, "app/components/base/BaseButton.vue", "app/components/shop/Cart.client.vue"],
+    [
+      `<template><BaseButton /><lazy-shop-cart /><NuxtLink /></template>`,
+      "app/components/base/BaseButton.vue",
+      "app/components/shop/Cart.client.vue",
+    ],
     [`<template><Cart /><!-- <BaseButton /> --></template>`],
-    [`<script setup>useCart()</script><template>{{ formatPrice(1) }}</template>`, "app/composables/cart.ts", "app/utils/format-price.ts"],
+    [
+      `<script setup>useCart()</script><template>{{ formatPrice(1) }}</template>`,
+      "app/composables/cart.ts",
+      "app/utils/format-price.ts",
+    ],
     [`<script setup>const { useCart } = props; useCart()</script>`],
   ]);
-  cases("app/middleware/a.ts", files, [["export default () => useCart()", "app/composables/cart.ts"]]);
+  cases("app/middleware/a.ts", files, [
+    ["export default () => useCart()", "app/composables/cart.ts"],
+  ]);
   cases("app/pages/b.vue", empty("app/components/Cart.vue"), [["<template><Cart /></template>"]]);
 });
 
@@ -128,7 +176,9 @@ test.each<Record<string, string[]>>([
     "main.go": [`package a\n//go:embed ui\nvar f embed.FS\nvar _ = t.ExecuteTemplate(w, "a", 1)`],
     "ui/a.tmpl": [`{{define "a"}}{{end}}`, `{{template "a"}}`],
     "ui/x/b.tmpl": [`{{define "a"}}{{end}}`, ""],
-    "app/controllers/a_controller.rb": ["class AController < B\ndef show\nrender partial: 'x'\nend\nend"],
+    "app/controllers/a_controller.rb": [
+      "class AController < B\ndef show\nrender partial: 'x'\nend\nend",
+    ],
     "app/views/a/index.erb": [""],
     "app/views/a/_x.erb": [""],
     "app/views/application/_x.erb": [""],

@@ -8,5 +8,5 @@ export function cases(path: string, others: Record<string, string>, rows: [strin
   });
 }
 
-export const empty = (paths: string) => Object.fromEntries(paths.split(/\s+/).map((path) => [path, ""]));
-
+export const empty = (paths: string) =>
+  Object.fromEntries(paths.split(/\s+/).map((path) => [path, ""]));

@@ -35,7 +35,9 @@ TEMPLATES = [{"DIRS": [BASE_DIR / "pages"]}]`,
     [`render(request, "lone.html")`, "lone.html: no-such-file"],
     [`render(request, f"blog/{x}.html")`, `f"blog/{x}.html": computed`],
     [`render(request, "admin/login.html")`],
-    [`# render(request, "base.html")\n"""render(request, "base.html")"""\nx = 'get_template("base.html")'`],
+    [
+      `# render(request, "base.html")\n"""render(request, "base.html")"""\nx = 'get_template("base.html")'`,
+    ],
     [`widget.render("name", "base.html")`],
   ]);
 
@@ -56,7 +58,11 @@ TEMPLATES = [{"DIRS": [BASE_DIR / "pages"]}]`,
     [`{% include "./post.html"%}`, POST],
     [`{% include "no.html" ignore missing %}`],
     [`{% include name %}`, "name: computed"],
-    [`{% load static extras %}{% static "blog/a.js" %}`, "blog/static/blog/a.js", "blog/templatetags/extras.py"],
+    [
+      `{% load static extras %}{% static "blog/a.js" %}`,
+      "blog/static/blog/a.js",
+      "blog/templatetags/extras.py",
+    ],
     [`{# {% include "base.html" %} #}{% comment %}{% include "base.html" %}{% endcomment %}`],
   ]);
 
@@ -104,20 +110,42 @@ describe("Rails", () => {
   const controller = (body: string) => `class PostsController < BaseController\n${body}\nend`;
 
   cases("app/controllers/posts_controller.rb", app, [
-    [controller("def index; end\nprivate\ndef edit; end"), BASE, `${V}/posts/index.html.erb`, `${V}/posts/index.json.jbuilder`],
-    [controller("def update\n render :edit, status: 422 unless ok\nend"), BASE, `${V}/posts/edit.html.haml`],
-    [controller(`def a\n render(partial: "shared/bar")\n render json: x\nend`), BASE, `${V}/shared/_bar.html.erb`],
+    [
+      controller("def index; end\nprivate\ndef edit; end"),
+      BASE,
+      `${V}/posts/index.html.erb`,
+      `${V}/posts/index.json.jbuilder`,
+    ],
+    [
+      controller("def update\n render :edit, status: 422 unless ok\nend"),
+      BASE,
+      `${V}/posts/edit.html.haml`,
+    ],
+    [
+      controller(`def a\n render(partial: "shared/bar")\n render json: x\nend`),
+      BASE,
+      `${V}/shared/_bar.html.erb`,
+    ],
     [controller(`layout "wide"\n# render "edit"`), BASE, `${V}/layouts/wide.html.erb`],
     [controller(`def a\n render action: "gone"\nend`), BASE, "gone: no-such-file"],
   ]);
-  cases("app/controllers/posts_controller.rb", { ...app, "config/routes.rb": `get "a", to: "posts#about"` }, [
-    [controller(""), BASE, `${V}/posts/about.html.erb`],
-  ]);
+  cases(
+    "app/controllers/posts_controller.rb",
+    { ...app, "config/routes.rb": `get "a", to: "posts#about"` },
+    [[controller(""), BASE, `${V}/posts/about.html.erb`]],
+  );
   cases("app/mailers/user_mailer.rb", app, [
-    ["class UserMailer < ApplicationMailer\n def hello; end\nend", `${V}/user_mailer/hello.text.erb`],
+    [
+      "class UserMailer < ApplicationMailer\n def hello; end\nend",
+      `${V}/user_mailer/hello.text.erb`,
+    ],
   ]);
   cases(`${V}/posts/show.html.erb`, app, [
-    [`<%= render "form", a: 1 %> <%= render 'menu' %>`, `${V}/base/_menu.html.erb`, `${V}/posts/_form.html.slim`],
+    [
+      `<%= render "form", a: 1 %> <%= render 'menu' %>`,
+      `${V}/base/_menu.html.erb`,
+      `${V}/posts/_form.html.slim`,
+    ],
     [`<%= render @posts %>`, `${V}/posts/_post.html.erb`],
     [`<%= render :partial => "post",\n :collection => @all %>`, `${V}/posts/_post.html.erb`],
     [`<%= render layout: "shared/bar" do %><% end %>`, `${V}/shared/_bar.html.erb`],
@@ -126,17 +154,41 @@ describe("Rails", () => {
     [`<%# render "form" %> We render "form" <% # render "form" %>`],
   ]);
   cases(`${V}/posts/show.html.haml`, app, [
-    [`%p We render "post"\n-# old\n  = render "post"\n.a= render "form"`, `${V}/posts/_form.html.slim`],
+    [
+      `%p We render "post"\n-# old\n  = render "post"\n.a= render "form"`,
+      `${V}/posts/_form.html.slim`,
+    ],
   ]);
-  cases(`${V}/posts/show.json.jbuilder`, app, [[`json.partial! "posts/post"`, `${V}/posts/_post.html.erb`]]);
+  cases(`${V}/posts/show.json.jbuilder`, app, [
+    [`json.partial! "posts/post"`, `${V}/posts/_post.html.erb`],
+  ]);
   cases("config/routes.rb", app, [
-    ["namespace :admin do\n  resources :users\nend\nresource :profile", "app/controllers/admin/users_controller.rb", "app/controllers/profiles_controller.rb"],
-    [`resources :a, controller: "posts"\ndraw :api`, "app/controllers/posts_controller.rb", "config/routes/api.rb"],
-    [`scope module: :admin do\n  get "/u" => "users#index"\nend\nroot "users#index"`, "app/controllers/admin/users_controller.rb", "users: no-such-file"],
+    [
+      "namespace :admin do\n  resources :users\nend\nresource :profile",
+      "app/controllers/admin/users_controller.rb",
+      "app/controllers/profiles_controller.rb",
+    ],
+    [
+      `resources :a, controller: "posts"\ndraw :api`,
+      "app/controllers/posts_controller.rb",
+      "config/routes/api.rb",
+    ],
+    [
+      `scope module: :admin do\n  get "/u" => "users#index"\nend\nroot "users#index"`,
+      "app/controllers/admin/users_controller.rb",
+      "users: no-such-file",
+    ],
   ]);
   cases("app/models/post.rb", app, [
-    [`class Post\n has_many :categories\n belongs_to :author, class_name: "User"\nend`, "app/models/category.rb", "app/models/user.rb"],
-    ["class Post\n belongs_to :user, polymorphic: true\n has_one :post\n has_one :cover\nend", "cover: no-such-file"],
+    [
+      `class Post\n has_many :categories\n belongs_to :author, class_name: "User"\nend`,
+      "app/models/category.rb",
+      "app/models/user.rb",
+    ],
+    [
+      "class Post\n belongs_to :user, polymorphic: true\n has_one :post\n has_one :cover\nend",
+      "cover: no-such-file",
+    ],
   ]);
 });
 
@@ -153,12 +205,21 @@ describe("Go", () => {
   const main = (body: string) => `package web\nfunc f() {\n${body}\n}`;
 
   cases("web/main.go", app, [
-    [main(`template.ParseFiles("web/ui/nav.tmpl", filepath.Join("ui", "base.tmpl"))`), "web/ui/base.tmpl", "web/ui/nav.tmpl"],
+    [
+      main(`template.ParseFiles("web/ui/nav.tmpl", filepath.Join("ui", "base.tmpl"))`),
+      "web/ui/base.tmpl",
+      "web/ui/nav.tmpl",
+    ],
     [main(`template.ParseFS(files, "ui/pages/*.html")`), ...PAGES],
     [main(`t.ExecuteTemplate(w, "base", nil)\n// template.ParseGlob("ui/*")`), "web/ui/base.tmpl"],
     [main(`t.ExecuteTemplate(w, "a.html", nil)`), "a.html: no-such-file"],
     [main(`template.ParseGlob("no/*")`), "no/*: no-such-file"],
-    ["package web\n//go:embed ui\nvar files embed.FS", "web/ui/base.tmpl", "web/ui/nav.tmpl", ...PAGES],
+    [
+      "package web\n//go:embed ui\nvar files embed.FS",
+      "web/ui/base.tmpl",
+      "web/ui/nav.tmpl",
+      ...PAGES,
+    ],
   ]);
   cases("web/ui/base.tmpl", app, [[app["web/ui/base.tmpl"], "web/ui/nav.tmpl", "main: ambiguous"]]);
   cases(PAGES[0], app, [[app[PAGES[0]], "web/ui/base.tmpl"]]);
@@ -177,30 +238,59 @@ describe("Laravel", () => {
   const app = {
     ...empty(`${LIST} ${ROW} ${V}/components/forms/input.blade.php app/View/Components/AlertBox.php
       app/Livewire/ShowBooks.php config/app.php resources/js/app.js`),
-    "app/Http/Controllers/BookController.php": "<?php namespace App\\Http\\Controllers; class BookController {}",
+    "app/Http/Controllers/BookController.php":
+      "<?php namespace App\\Http\\Controllers; class BookController {}",
   };
 
   cases("routes/web.php", app, [
     ["<?php view('books.list'); View::make('books/row');", LIST, ROW],
     ["<?php Route::view('/books', 'books.list');", LIST],
     ["<?php View::first(['no', 'books.row', 'books.list']);", ROW],
-    ["<?php view('list'); view($name); view('mail::button');", "list: no-such-file", "$name: computed"],
+    [
+      "<?php view('list'); view($name); view('mail::button');",
+      "list: no-such-file",
+      "$name: computed",
+    ],
     ["<?php // view('books.list')\n$a = \"view('books.row')\";"],
-    ["<?php Route::get('/', 'BookController@index'); config('app.name');", "app/Http/Controllers/BookController.php", "config/app.php"],
+    [
+      "<?php Route::get('/', 'BookController@index'); config('app.name');",
+      "app/Http/Controllers/BookController.php",
+      "config/app.php",
+    ],
   ]);
   cases(`${V}/page.blade.php`, app, [
     ["@extends('books.list') It's @includeWhen($a->b(1, 2), 'books.row')", LIST, ROW],
     ["@each('books.row', $books, 'book', 'books.list') @includeIf('no')", LIST, ROW],
-    ["<x-forms.input /><x-alert-box><x-slot:title>", "app/View/Components/AlertBox.php", `${V}/components/forms/input.blade.php`],
-    ["<livewire:show-books /> @vite(['resources/js/app.js'])", "app/Livewire/ShowBooks.php", "resources/js/app.js"],
+    [
+      "<x-forms.input /><x-alert-box><x-slot:title>",
+      "app/View/Components/AlertBox.php",
+      `${V}/components/forms/input.blade.php`,
+    ],
+    [
+      "<livewire:show-books /> @vite(['resources/js/app.js'])",
+      "app/Livewire/ShowBooks.php",
+      "resources/js/app.js",
+    ],
     ["{{-- @include('books.row') --}} @@include('books.row')"],
   ]);
 });
 
 test.each([
-  ["a.html", "{% block a %}\n{% macro b(x) %}\n{% endmacro %}{% endblock %}", ["1 module a (private)", "2 macro b"]],
-  ["a.tmpl", `{{define "a"}}{{if .X}}\n{{end}}{{block "b" .}}{{end}}{{end}}`, ["1 macro a", "2 module b (private)"]],
-  ["a.blade.php", "@section('title', 'x')\n@section('body')\n@endsection", ["2 module body (private)"]],
+  [
+    "a.html",
+    "{% block a %}\n{% macro b(x) %}\n{% endmacro %}{% endblock %}",
+    ["1 module a (private)", "2 macro b"],
+  ],
+  [
+    "a.tmpl",
+    `{{define "a"}}{{if .X}}\n{{end}}{{block "b" .}}{{end}}{{end}}`,
+    ["1 macro a", "2 module b (private)"],
+  ],
+  [
+    "a.blade.php",
+    "@section('title', 'x')\n@section('body')\n@endsection",
+    ["2 module body (private)"],
+  ],
 ])("the blocks of %s are its outline", async (path, text, outline) => {
   expect(await outlineOf(path, text)).toEqual(outline);
 });
