@@ -1,10 +1,16 @@
 import type { Comparison } from "../../model/changes.js";
 import { MadebookError } from "../../model/errors.js";
+import { importsAreRead, languageOf } from "../../model/languages.js";
+import { counted, someOf } from "../../model/wording.js";
 import { listingRulesOf } from "../indexing/rules.js";
+import { languageSteeredBy } from "../manifests/registry.js";
 import type { Snapshot } from "../snapshot/snapshot.js";
 import type { Past, Source } from "../sources/source.js";
-import { dependenciesAdded } from "./dependencies.js";
-import { describeFile, readChangedFiles, secretsAdded } from "./files.js";
+import { dependenciesAdded, importsAdded, namesUsed } from "./dependencies.js";
+import { describeFile, readChangedFiles, secretsAdded, type ChangedFile } from "./files.js";
+import type { OutlinePair } from "./matches.js";
+import { outlineIn } from "./outlines.js";
+import { Reach } from "./reach.js";
 import { type Indexing, statesOf } from "./states.js";
 import { symbolChanges } from "./symbols.js";
 
@@ -30,18 +36,48 @@ export async function compareWithBase(job: ComparisonJob): Promise<Comparison> {
   const files = await readChangedFiles(source, past, changes, settings.limits);
   const read = { before: past.read, after: source.read };
   const states = await statesOf(snapshot, read, files, { pool, settings, signal });
+  const pairs = files.map((file) => ({
+    before: outlineIn(states, "before", file),
+    after: outlineIn(states, "after", file),
+  }));
+  const unread = new Map(files.flatMap((file, at) => whyUnread(file, pairs[at]!)));
+  // Against a version that was not read, everything would seem added or removed.
+  const compared = pairs.filter((_, at) => !unread.has(files[at]!.path));
   return {
     base,
     commit: source.commit!,
     uncommitted: snapshot.uncommitted,
     files: files.map(describeFile),
-    symbols: symbolChanges(states, files),
-    dependencies_added: files.flatMap((file) => dependenciesAdded(states, file)),
-    imports_added: [],
-    names_used: [],
+    symbols: symbolChanges(compared, new Reach(states, files)),
+    dependencies_added: pairs.flatMap(dependenciesAdded),
+    imports_added: compared.flatMap(importsAdded),
+    names_used: compared.flatMap(namesUsed),
     secrets_added: secretsAdded(files),
-    warnings: [],
+    warnings: unread.size === 0 ? [] : [unreadWarning(unread)],
   };
+}
+
+/** Of a file that would have had symbols or dependencies. */
+function whyUnread(file: ChangedFile, pair: OutlinePair): [path: string, reason: string][] {
+  return (["before", "after"] as const).flatMap((side) => {
+    const [version, outline] = [file[side], pair[side]];
+    if (!version?.isFile || version.exclusion !== undefined) return [];
+    const isProgram = importsAreRead(languageOf(version.path));
+    if (outline === undefined) {
+      const matters = isProgram || languageSteeredBy(version.path) !== undefined;
+      return matters ? [[file.path, version.lines ? "too-large" : "not text"]] : [];
+    }
+    const { degraded } = outline.index.files[outline.file]!;
+    const isBroken =
+      side === "after" && outline.index.manifest(outline.file)?.problem !== undefined;
+    const reason = degraded ?? (isBroken ? "malformed" : undefined);
+    return reason === undefined ? [] : [[file.path, reason]];
+  });
+}
+
+function unreadWarning(unread: ReadonlyMap<string, string>): string {
+  const named = [...unread].map(([path, reason]) => `${path} (${reason})`);
+  return `Only the lines of ${counted(unread.size, "changed file")} were compared, and not symbols or dependencies: ${someOf(named, 10)}.`;
 }
 
 function pastOf({ past }: Source): Past {

@@ -1,16 +1,87 @@
+// What a changed file newly leans on: packages in a manifest, imports, and names from elsewhere.
 import type { AddedName } from "../../model/changes.js";
-import type { ChangedFile } from "./files.js";
-import { fileOf, type States } from "./states.js";
+import type { SymbolFacts } from "../../model/symbol-facts.js";
+import { RecordingView } from "../indexing/recording-view.js";
+import { addTo } from "../languages/nearest.js";
+import { parsedLanguage } from "../languages/registry.js";
+import { remembered } from "../../model/remember.js";
+import type { RepositoryIndex } from "../../model/repository-index.js";
+import { originOf } from "../symbols/documents.js";
+import type { OutlinePair } from "./matches.js";
+import type { Outline } from "./outlines.js";
+
+const viewOf = remembered((index: RepositoryIndex) => new RecordingView(index));
 
 /** A new version, or a move to another section of the manifest, adds nothing. */
-export function dependenciesAdded(states: States, file: ChangedFile): AddedName[] {
-  const namesIn = (side: keyof States): string[] => {
-    const id = fileOf(states[side], file[side]);
-    const dependencies = id === undefined ? [] : (states[side].manifest(id)?.dependencies ?? []);
+export function dependenciesAdded({ before, after }: OutlinePair): AddedName[] {
+  const namesIn = (outline: Outline | undefined): string[] => {
+    const dependencies = outline?.index.manifest(outline.file)?.dependencies ?? [];
     return dependencies.filter(({ local }) => !local).map(({ name }) => name);
   };
-  const known = new Set(namesIn("before"));
-  return [...new Set(namesIn("after"))]
-    .filter((name) => !known.has(name))
-    .map((name) => ({ name, path: file.path }));
+  const plain = (name: string): string => name.toLowerCase().replaceAll("_", "-");
+  const known = new Set(namesIn(before).map(plain));
+  const added = [...new Set(namesIn(after))].filter((name) => !known.has(plain(name)));
+  return added.map((name) => placed(name, after!));
+}
+
+export function importsAdded({ before, after }: OutlinePair): AddedName[] {
+  const language = after && parsedLanguage(after.index.files[after.file]!.language);
+  if (!language) return [];
+  const { index, file, path } = after;
+  const known = new Set(before?.index.linkage(before.file).imports.map((each) => each.specifier));
+  const { imports, module } = index.linkage(file);
+  const outside = imports.filter((imported) => {
+    const { specifier } = imported;
+    if (known.has(specifier) || /^[./]/.test(specifier)) return false;
+    known.add(specifier);
+    const alone = { imports: [imported], declares: [], module };
+    const { links } = language.resolve(path, alone, viewOf(index));
+    return links.every(({ kind }) => kind === "same-package");
+  });
+  return outside.map(({ specifier }) => placed(specifier, after));
+}
+
+/** Facts of manifests and imports have no lines, so this takes the first new line that has the name. */
+function placed(name: string, { path, lines, changed }: Outline): AddedName {
+  const lineWith = (text: string): number =>
+    lines.findIndex((line, at) => !changed.alignment!.was[at + 1] && line.includes(text)) + 1;
+  const line = lineWith(`"${name}"`) || lineWith(name) || lineWith(name.split(/[:/.\\]/).at(-1)!);
+  return { name, path, ...(line > 0 && { line }) };
+}
+
+export function namesUsed({ before, after }: OutlinePair): AddedName[] {
+  const [was, is] = [before, after].map((outline) =>
+    linesByName(outline?.index.symbols(outline.file)),
+  );
+  return [...is!].flatMap(([name, lines]) => {
+    const line = lines.find((each) => !after!.changed.alignment!.was[each]);
+    const isMore = lines.length > (was!.get(name)?.length ?? 0);
+    return isMore && line !== undefined ? [{ name, path: after!.path, line }] : [];
+  });
+}
+
+function linesByName(facts: SymbolFacts | undefined): Map<string, number[]> {
+  const lines = new Map<string, number[]>();
+  for (const { expression, line } of facts?.occurrences ?? [])
+    for (const name of spellingsOf(facts!, expression)) addTo(lines, name, line);
+  return lines;
+}
+
+/** A plain word such as `request` means too many things, and so counts only with its owner. */
+function spellingsOf(facts: SymbolFacts, id: number): string[] {
+  let expression = facts.expressions[id]!;
+  if (expression.operation === "declared") {
+    const { kind, value } = facts.declarations[expression.of]!;
+    if (kind !== "alias") return [];
+    expression = facts.expressions[value]!;
+  }
+  const { operation, name, of } = expression;
+  if (operation === "name" || operation === "free-type") return [name];
+  if (operation !== "member" && operation !== "field") return [];
+  const owner = facts.expressions[of]!;
+  const ownerName = owner.operation === "instance" ? originOf(facts, owner.of) : owner.name;
+  return [
+    ...(/^[a-z]+$/.test(name) ? [] : [name]),
+    ...(/^\w+$/.test(ownerName) ? [`${ownerName}.${name}`] : []),
+  ];
 }

@@ -1,25 +1,209 @@
+// What became of each symbol, and whether its users have to care.
+import type { Use } from "../../model/answers.js";
 import type { SymbolChange } from "../../model/changes.js";
-import type { Definition } from "../../model/facts.js";
-import { fullNameOf } from "../symbols/uses.js";
-import type { ChangedFile } from "./files.js";
-import { fileOf, type States } from "./states.js";
+import { compareText } from "../../model/paths.js";
+import { clipped, someOf } from "../../model/wording.js";
+import { matchSymbols, type OutlinePair } from "./matches.js";
+import type { DefinedName, Part } from "./outlines.js";
+import { isForOwnUse, type Reach } from "./reach.js";
+import { NAME } from "./shapes.js";
 
-export function symbolChanges(states: States, files: readonly ChangedFile[]): SymbolChange[] {
-  return files.flatMap((file) => {
-    const byName = (side: keyof States): Map<string, Definition> => {
-      const id = fileOf(states[side], file[side]);
-      const definitions = id === undefined ? [] : states[side].definitions(id);
-      return new Map(definitions.map((definition) => [fullNameOf(definition), definition]));
-    };
-    const [before, after] = [byName("before"), byName("after")];
-    return [...new Map([...before, ...after])].flatMap(
-      ([symbol, { kind, line }]): SymbolChange[] => {
-        const [old, now] = [before.get(symbol), after.get(symbol)];
-        if (old?.signature === now?.signature) return [];
-        const change_kind = !old ? "added" : !now ? "removed" : "signature_changed";
-        const contract_changed = old?.exported ?? false;
-        return [{ path: file.path, symbol, kind, line, change_kind, contract_changed }];
-      },
-    );
+const LONGEST_QUOTE = 160;
+const MOST_FIELDS_NAMED = 4;
+
+/** What its users may notice. */
+interface Difference {
+  readonly change_kind: SymbolChange["change_kind"];
+  readonly detail: string;
+  /** Gives the uses that it bears on. */
+  uses(): readonly Use[];
+  /** Only a use that was left behind makes it a change of contract. */
+  readonly isInternal?: boolean;
+}
+
+export function symbolChanges(files: readonly OutlinePair[], reach: Reach): SymbolChange[] {
+  const matches = matchSymbols(files);
+  const fates = new Map(matches.flatMap(({ before, after }) => (before ? [[before, after]] : [])));
+  const changes = matches.flatMap(({ before, after }): SymbolChange[] => {
+    if (before === undefined)
+      return [{ ...placeOf(after!), change_kind: "added", contract_changed: false }];
+    // What happens to a type is said once, and not again of each member.
+    const holder = before.outline.symbols.get(before.parts[0].definition.parent ?? "");
+    const heir = holder && fates.get(holder);
+    if (holder && holder !== before && !heir && !after) return [];
+    const followsHolder =
+      holder !== before && heir !== undefined && heir.outline === after?.outline;
+    return changeOf(before, after, followsHolder, reach);
   });
+  const lost = files.flatMap(({ before }) =>
+    (before ? reach.lostExports(before) : []).map(({ name, line, uses }): SymbolChange => {
+      const left = reach.notUpdated(uses);
+      return {
+        ...{
+          path: before!.changed.path,
+          symbol: name,
+          kind: "export",
+          line,
+          change_kind: "removed",
+        },
+        contract_changed: !isForOwnUse(before!) || left.length > 0,
+        contract_detail: "no longer exported from here",
+        uses_not_updated: left,
+      };
+    }),
+  );
+  return [...changes, ...lost].sort(
+    (left, right) =>
+      compareText(left.path, right.path) ||
+      left.line - right.line ||
+      compareText(left.symbol, right.symbol),
+  );
+}
+
+function placeOf({
+  fullName,
+  outline,
+  parts,
+}: DefinedName): Pick<SymbolChange, "path" | "symbol" | "kind" | "line"> {
+  const { kind, line } = parts[0].definition;
+  return { path: outline.changed.path, symbol: fullName, kind, line };
+}
+
+function changeOf(
+  old: DefinedName,
+  now: DefinedName | undefined,
+  followsHolder: boolean,
+  reach: Reach,
+): SymbolChange[] {
+  const isInPlace = now?.outline.changed === old.outline.changed;
+  const isRenamed = now !== undefined && nameOf(now) !== nameOf(old);
+  const place = {
+    ...placeOf(isInPlace ? now : old),
+    symbol: old.fullName,
+    ...(isRenamed && { renamed_to: now.fullName }),
+  };
+  const isMoved = !followsHolder && now?.outline.path !== old.outline.path;
+  const isUntouched =
+    now !== undefined && sameIn(old, now, ({ text }) => text) && sameIn(old, now, isExported);
+  if (isUntouched && !isMoved) return [];
+
+  const isAway = now === undefined || isRenamed || isMoved;
+  const difference =
+    (isAway && !reach.isStillFound(old, now) ? departureOf(old, now, reach) : undefined) ??
+    (now && reshapingOf(old, now, reach));
+  if (difference === undefined) {
+    const isEdited = !now || isRenamed || !sameIn(old, now, ({ shape }) => shape.words.join(" "));
+    if (!isEdited && (isInPlace || followsHolder)) return [];
+    const change_kind = isRenamed ? "renamed" : "modified";
+    const moved = !isInPlace && {
+      contract_detail: `still found here, and defined ${now ? `in ${now.outline.path}` : "elsewhere"}`,
+    };
+    return [{ ...place, change_kind, contract_changed: false, ...moved }];
+  }
+
+  const { change_kind, detail } = difference;
+  const isInternal = difference.isInternal === true || isForOwnUse(old.outline);
+  const isShared =
+    (!isInternal && old.parts.some((part) => part.isPublic)) || reach.isUsedElsewhere(old);
+  const left = isShared ? reach.notUpdated(difference.uses()) : [];
+  if (!isShared || (isInternal && !left.some((use) => use.certain && use.path !== place.path)))
+    return [{ ...place, change_kind, contract_changed: false }];
+  return [
+    {
+      ...place,
+      change_kind,
+      contract_changed: true,
+      contract_detail: detail,
+      uses_not_updated: left,
+    },
+  ];
+}
+
+const nameOf = ({ parts }: DefinedName): string => parts[0].definition.name;
+const isExported = ({ definition }: Part): string => String(definition.exported);
+
+function sameIn(old: DefinedName, now: DefinedName, aspect: (part: Part) => string): boolean {
+  return old.parts.map(aspect).join("\0") === now.parts.map(aspect).join("\0");
+}
+
+function departureOf(
+  old: DefinedName,
+  now: DefinedName | undefined,
+  reach: Reach,
+): Difference | undefined {
+  const uses = (): readonly Use[] => reach.usesOf(old.outline, old.parts[0].definition);
+  if (now === undefined) return { change_kind: "removed", detail: "removed", uses };
+  if (nameOf(now) !== nameOf(old))
+    return { change_kind: "renamed", detail: `renamed to ${now.fullName}`, uses };
+  // A member is reached through its type, wherever it is written.
+  if (old.parts[0].definition.parent !== undefined) return undefined;
+  const isPassedOn = reach.isStillPassedOn(old);
+  const reshaping = reshapingOf(old, now, reach);
+  if (isPassedOn && reshaping) return reshaping;
+  return {
+    change_kind: "renamed",
+    detail: `moved from ${old.outline.path} to ${now.outline.path}${reshaping ? `; ${reshaping.detail}` : ""}`,
+    uses: () => reach.staleImports(old, uses()),
+    isInternal: isPassedOn,
+  };
+}
+
+function reshapingOf(old: DefinedName, now: DefinedName, reach: Reach): Difference | undefined {
+  const { definition } = old.parts[0];
+  const change_kind = "signature_changed";
+  const all = (): readonly Use[] => reach.usesOf(old.outline, definition);
+  const uses = (): readonly Use[] => all().filter(({ kind }) => kind !== "import");
+  const isOpen = (part: Part): boolean => part.definition.exported && !part.shape.isHidden;
+  const wasOpen = old.parts.some(isOpen);
+  if (wasOpen && !now.parts.some(isOpen)) {
+    const elsewhere = (): Use[] => all().filter(({ path }) => path !== old.outline.path);
+    return { change_kind, detail: "no longer public", uses: elsewhere };
+  }
+  const [was, is] = [old, now].map(({ parts }) => {
+    const shown = parts.filter((part) => !wasOpen || isOpen(part));
+    return {
+      heads: shown.flatMap(({ shape }) => shape.heads),
+      fields: shown.flatMap(({ shape }) => shape.fields),
+      duties: shown.flatMap(dutiesOf),
+    };
+  });
+  const written = (words: string): string =>
+    clipped(readable(words.replace(NAME, () => definition.name)), LONGEST_QUOTE);
+  // A new overload leaves the others as they were.
+  const [lostHead] = lacking(was!.heads, is!.heads);
+  if (lostHead !== undefined) {
+    const [newHead] = lacking(is!.heads, was!.heads);
+    const detail =
+      newHead === undefined
+        ? `lost the overload ${written(lostHead)}`
+        : `was ${written(lostHead)}, is ${written(newHead)}`;
+    return { change_kind, detail, uses };
+  }
+  const lost = lacking(was!.fields, is!.fields);
+  const known = old.parts.flatMap(({ members }) => members.map((member) => member.definition.name));
+  const gained = [...lacking(is!.fields, was!.fields), ...lacking(is!.duties, known)];
+  if (lost.length + gained.length === 0) return undefined;
+  const listed = (verb: string, fields: string[]): string[] =>
+    fields.length === 0 ? [] : [`${verb} ${someOf(fields.map(written), MOST_FIELDS_NAMED)}`];
+  return {
+    change_kind,
+    detail: [...listed("lost", lost), ...listed("gained", gained)].join("; "),
+    uses: () => (lost.length > 0 ? reach.usesOfFields(old, lost) : uses()),
+  };
+}
+
+/** The methods that whoever implements an interface has to write. */
+function dutiesOf({ definition, members }: Part): string[] {
+  if (definition.kind !== "interface") return [];
+  return members.filter(({ shape }) => shape.isBodiless).map((member) => member.definition.name);
+}
+
+function lacking(items: readonly string[], others: readonly string[]): string[] {
+  const known = new Set(others);
+  return items.filter((item) => !known.has(item));
+}
+
+/** Words are kept with a space between each two. */
+function readable(words: string): string {
+  return words.replace(/ (?=[,:.?()[\]<>])|(?<=[([<.&*']|::) /g, "");
 }

@@ -380,7 +380,8 @@ export class Binder {
     return offered ?? (name === DEFAULT_EXPORT && holders.length > 0 ? module : undefined);
   }
 
-  private offeredBy(holder: SymbolDocument, name: string): Meaning | undefined {
+  /** What a file gives its importers under the name. Undefined when it has no such name. */
+  offeredBy(holder: SymbolDocument, name: string): Meaning | undefined {
     if (!holder.isRead) return UNKNOWN;
     return this.step<Meaning | undefined>(UNKNOWN, () =>
       once(mapIn(this.offers, holder), name, undefined, () => {

@@ -1,0 +1,94 @@
+// One version of a changed file, as the symbols that it defines.
+import type { Definition } from "../../model/facts.js";
+import type { FileId } from "../../model/files.js";
+import type { RepositoryIndex } from "../../model/repository-index.js";
+import { addTo } from "../languages/nearest.js";
+import { notationOf } from "../languages/notation.js";
+import { fullNameOf } from "../symbols/uses.js";
+import type { ChangedFile } from "./files.js";
+import { type Shape, shapeOf } from "./shapes.js";
+import { fileOf, type States } from "./states.js";
+
+/** One definition of a symbol. */
+export class Part {
+  readonly members: Part[] = [];
+  private known: Shape | undefined;
+
+  constructor(
+    readonly definition: Definition,
+    readonly around: Part | undefined,
+    private readonly outline: Outline,
+  ) {}
+
+  /** Most definitions of a changed file are untouched, and are never read. */
+  get shape(): Shape {
+    const { lines, index, file } = this.outline;
+    const members = this.members.map(({ definition }) => definition);
+    const notation = notationOf(index.files[file]!.language);
+    return (this.known ??= shapeOf(this.definition, members, lines, notation));
+  }
+
+  get text(): string {
+    return this.outline.lines.slice(this.definition.line - 1, this.definition.endLine).join("\n");
+  }
+
+  /** It and all that holds it are exported, and it is no local of a function. */
+  get isPublic(): boolean {
+    const { exported, parent } = this.definition;
+    const holder = this.around ?? this.outline.symbols.get(parent ?? "")?.parts[0];
+    if (!exported || this.shape.isHidden) return false;
+    if (holder === undefined || holder === this) return true;
+    const { kind, exported: isHolderExported } = holder.definition;
+    if (holder !== this.around) return isHolderExported && !holder.shape.isHidden;
+    return kind !== "function" && kind !== "method" && holder.isPublic;
+  }
+}
+
+/** All that a file defines under one name: several with overloads. */
+export interface DefinedName {
+  readonly fullName: string;
+  readonly outline: Outline;
+  readonly parts: readonly [Part, ...Part[]];
+}
+
+export class Outline {
+  readonly path: string;
+  /** In line order. */
+  readonly symbols = new Map<string, DefinedName>();
+
+  constructor(
+    readonly changed: ChangedFile,
+    readonly index: RepositoryIndex,
+    readonly file: FileId,
+    readonly lines: readonly string[],
+  ) {
+    this.path = index.files[file]!.path;
+    const groups = new Map<string, Part[]>();
+    const open: Part[] = [];
+    for (const definition of index.definitions(file)) {
+      while (open.length > 0 && !holds(open.at(-1)!.definition, definition)) open.pop();
+      const part = new Part(definition, open.at(-1), this);
+      open.at(-1)?.members.push(part);
+      open.push(part);
+      addTo(groups, fullNameOf(definition), part);
+    }
+    for (const [fullName, [first, ...others]] of groups)
+      this.symbols.set(fullName, { fullName, outline: this, parts: [first!, ...others] });
+  }
+}
+
+/** Lines alone do not tell a member from a neighbour on the same line. */
+function holds(outer: Definition, inner: Definition): boolean {
+  if (inner.endLine > outer.endLine) return false;
+  return inner.parent === outer.name || (inner.line > outer.line && inner.line < outer.endLine);
+}
+
+export function outlineIn(
+  states: States,
+  side: keyof States,
+  changed: ChangedFile,
+): Outline | undefined {
+  const file = fileOf(states[side], changed[side]);
+  if (file === undefined) return undefined;
+  return new Outline(changed, states[side], file, changed[side]!.text!.split("\n"));
+}
