@@ -20,7 +20,7 @@ function report(error: unknown): number {
 
 process.stdout.on("error", (error) => {
   // A reader such as `head` has all that it wants.
-  if (systemCodeOf(error) === "EPIPE") process.exit(0);
+  if (systemCodeOf(error) === "EPIPE") process.exit();
   process.exit(report(new Error(`Cannot write the result: ${messageOf(error)}.`)));
 });
 // With stderr gone there is nobody to tell, and the result may still be wanted.

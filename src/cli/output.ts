@@ -9,7 +9,7 @@ function escapeUnsafe(text: string): string {
   return text.replace(UNSAFE, (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 
-function oneLine(text: string): string {
+export function oneLine(text: string): string {
   return escapeUnsafe(text).replaceAll("\n", "\\n").replaceAll("\t", "\\t");
 }
 

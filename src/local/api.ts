@@ -8,6 +8,7 @@ import type {
   References,
   SymbolImpact,
 } from "../model/answers.js";
+import type { Comparison, ObservedViolation, ViolationPlace } from "../model/changes.js";
 
 export interface HomeOptions {
   /** Where indexes are kept. `MADEBOOK_HOME`, or the user's data folder, unless told. */
@@ -145,6 +146,33 @@ export interface ListedFile {
   readonly degraded?: string;
   /** Why a manifest could not be read. */
   readonly problem?: string;
+}
+
+export interface CheckOptions extends IndexOptions {
+  /** A branch, tag or commit. The change is what came after the merge base with it. */
+  readonly base: string;
+  /** A YAML file or a folder of them. `madebook.yaml` as committed at `base`, unless told. */
+  readonly rulebook?: string | undefined;
+  /** The branch that `branch` policies judge, for a detached head. */
+  readonly branch?: string | undefined;
+}
+
+export interface Check extends Omit<Comparison, "names_used"> {
+  /** Where the source lies in its repository; "" at the top. Paths start there. */
+  readonly folder: string;
+  /** Where the rules came from. Null when there are none. */
+  readonly rulebook: string | null;
+  /** The gravest first. */
+  readonly violations: readonly CheckViolation[];
+  /** No violation asks for more than a warning. */
+  readonly passed: boolean;
+}
+
+/** One subject of a broken rule, at one place. */
+export interface CheckViolation
+  extends Omit<ObservedViolation, "subjects" | "places">, ViolationPlace {
+  /** The rule, the subject and what is wrong with it, in a sentence. */
+  readonly message: string;
 }
 
 export interface CachedSource {

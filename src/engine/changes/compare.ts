@@ -25,13 +25,13 @@ export interface ComparisonJob extends Indexing {
 
 /** Where the source parted from a commit of the same repository or clone. */
 export function mergeBaseOf(source: Source, commit: string): Promise<string> {
-  return pastOf(source).mergeBase(commit);
+  return pastOfSource(source).mergeBase(commit);
 }
 
 /** What the source has changed since `base`. The base needs no index, and nothing is stored. */
 export async function compareWithBase(job: ComparisonJob): Promise<Comparison> {
   const { source, snapshot, base, pool, settings, signal } = job;
-  const past = pastOf(source);
+  const past = pastOfSource(source);
   const changes = await past.differencesFrom(base, listingRulesOf(settings));
   const files = await readChangedFiles(source, past, changes, settings.limits);
   const read = { before: past.read, after: source.read };
@@ -80,7 +80,7 @@ function unreadWarning(unread: ReadonlyMap<string, string>): string {
   return `Only the lines of ${counted(unread.size, "changed file")} were compared, and not symbols or dependencies: ${someOf(named, 10)}.`;
 }
 
-function pastOf({ past }: Source): Past {
+export function pastOfSource({ past }: Source): Past {
   if (past) return past;
   const message = "The source has no commits, so there is nothing to compare it with.";
   throw new MadebookError("invalid-input", message);

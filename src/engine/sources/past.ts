@@ -10,8 +10,8 @@ import { LONGEST_COMMAND, readRuleFiles } from "./listing/committed-rules.js";
 import { ruleFilesIn } from "./listing/path-rules.js";
 import type { Past } from "./source.js";
 
-export const DEEPEN =
-  "Run `git fetch --unshallow`, or check out with the whole history (`fetch-depth: 0` on GitHub, `GIT_DEPTH: 0` on GitLab).";
+export const FETCH_HISTORY =
+  "Fetch the base with its history (`git fetch --unshallow`), or check out all of it: `fetch-depth: 0` on GitHub, `GIT_DEPTH: 0` on GitLab.";
 
 type Differ = (base: string, limits: Limits) => Promise<readonly Difference[]>;
 
@@ -19,6 +19,8 @@ type Differ = (base: string, limits: Limits) => Promise<readonly Difference[]>;
 export function pastOf(objects: GitObjects, commit: string, differ?: Differ): Past {
   const { git, folder } = objects;
   return {
+    folder,
+    entryAt: async (at, path) => (await readTree(git, at, [path], DEFAULT_LIMITS)).get(path),
     read: (files, maxBytes) => objects.read(files, maxBytes),
     mergeBase: (other) => mergeBaseOf(objects, commit, other),
     async differencesFrom(base, rules) {
@@ -53,7 +55,7 @@ async function mergeBaseOf(objects: GitObjects, commit: string, other: string): 
   if (search.base !== undefined && !search.isCut) return search.base;
   const both = `${commit.slice(0, 12)} and the base, ${other.slice(0, 12)}`;
   const message = search.isCut
-    ? `The clone is too shallow to tell where ${both}, parted. ${DEEPEN}`
+    ? `The clone is too shallow to tell where ${both}, parted. ${FETCH_HISTORY}`
     : `${both}, share no history, so there is no change to compare. Name another base.`;
   throw new MadebookError("unknown-ref", message);
 }

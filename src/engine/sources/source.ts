@@ -24,6 +24,10 @@ export interface Source {
 
 /** A source's earlier states. */
 export interface Past {
+  /** Where the source lies in its repository; "" at the top. */
+  readonly folder: string;
+  /** `path` starts at the top of the repository. */
+  entryAt(commit: string, path: string): Promise<TreeEntry | undefined>;
   /** The newest commit that it shares with `commit`. Throws when there is none, or none at hand. */
   mergeBase(commit: string): Promise<string>;
   /** Every path that differs from the commit's, whether or not it is indexed. */

@@ -3,6 +3,7 @@ import { parseWholeNumber } from "../../../platform/settings/settings.js";
 import { examples } from "../../arguments.js";
 import { addSelectionOptions } from "../selection-options.js";
 import type { PruneFlags } from "./cache.js";
+import type { CheckFlags } from "./check.js";
 import type { GraphFlags } from "./graph.js";
 import type { ImpactFlags } from "./impact.js";
 import type { SourceFlags } from "./open.js";
@@ -15,6 +16,7 @@ export function addLocalCommands(program: Command): void {
   addGraph(program);
   addRefs(program);
   addImpact(program);
+  addCheck(program);
   addFiles(program);
   addCache(program);
 }
@@ -104,6 +106,30 @@ function addImpact(program: Command): void {
     .action(async (source: string, paths: string[], flags: ImpactFlags) => {
       const { runImpact } = await import("./impact.js");
       await runImpact(source, paths, flags);
+    });
+}
+
+function addCheck(program: Command): void {
+  sourceCommand(
+    program,
+    "check",
+    "check what has changed against the rules; exit 3 if it breaks one",
+  )
+    .requiredOption("--base <ref>", "the branch, tag or commit that the change is meant for")
+    .option("--rulebook <path>", "the rules (default: madebook.yaml as committed at the base)")
+    .option("--branch <name>", "the branch of a detached head (default: what CI says)")
+    .option("--json", "print the change and its violations as JSON")
+    .addOption(new Option("--sarif", "print the violations as SARIF 2.1.0").conflicts("json"))
+    .addHelpText(
+      "after",
+      examples(
+        "check . --base origin/main",
+        "check . --base v2.0.0 --ref HEAD --sarif > rules.sarif",
+      ),
+    )
+    .action(async (source: string, flags: CheckFlags) => {
+      const { runCheck } = await import("./check.js");
+      await runCheck(source, flags);
     });
 }
 

@@ -1,7 +1,11 @@
 import { tuneEngineForShortRun } from "../../../engine/indexing/engine.js";
 import { summarize } from "../../../engine/indexing/summary.js";
 import type { Progress, Repository } from "../../../local/api.js";
-import { openLocalRepository, type LocalRepository } from "../../../local/open.js";
+import {
+  openLocalRepository,
+  type LocalRepository,
+  type LocalRequest,
+} from "../../../local/open.js";
 import { repositoryOf } from "../../../local/repository.js";
 import { readSettings } from "../../../platform/settings/settings.js";
 import { debugLogger } from "../../log.js";
@@ -21,8 +25,25 @@ export async function openRepository(location: string, flags: SourceFlags): Prom
   return repositoryOf(await openLocal(location, flags), readSettings());
 }
 
-/** Indexes where it must, with a progress bar or logs. */
-export async function openLocal(location: string, flags: SourceFlags): Promise<LocalRepository> {
+/** Indexes where it must. */
+export function openLocal(location: string, flags: SourceFlags): Promise<LocalRepository> {
+  return withProgress(location, flags, async (request, log) => {
+    const local = await openLocalRepository(request);
+    log?.debug({ repository: local.name, ...summarize(local.run) }, "indexed");
+    const { commit, files, skipped } = local.index;
+    if (commit === null && files.length + skipped.length === 0) {
+      printNotice(`${local.name} has no commits and no files yet, so its index is empty.`);
+    }
+    return local;
+  });
+}
+
+/** Runs work on a source with a progress bar or logs. */
+export async function withProgress<Result>(
+  location: string,
+  flags: SourceFlags,
+  work: (request: LocalRequest, log: Awaited<ReturnType<typeof debugLogger>>) => Promise<Result>,
+): Promise<Result> {
   const settings = readSettings();
   const log = await debugLogger(flags.verbose ? "debug" : settings.logLevel);
   const bar = log ? undefined : new ProgressBar(process.stderr);
@@ -44,21 +65,12 @@ export async function openLocal(location: string, flags: SourceFlags): Promise<L
   for (const signal of STOP_SIGNALS) process.once(signal, stop);
 
   try {
-    const local = await openLocalRepository({
-      location,
-      ref: flags.ref,
-      retry: flags.retry,
-      settings,
-      signal: stopping.signal,
-      onProgress,
-      onNotice: printNotice,
-    });
-    log?.debug({ repository: local.name, ...summarize(local.run) }, "indexed");
-    const { commit, files, skipped } = local.index;
-    if (commit === null && files.length + skipped.length === 0) {
-      printNotice(`${local.name} has no commits and no files yet, so its index is empty.`);
-    }
-    return local;
+    const { ref, retry } = flags;
+    const { signal } = stopping;
+    return await work(
+      { location, ref, retry, settings, signal, onProgress, onNotice: printNotice },
+      log,
+    );
   } finally {
     bar?.stop();
     for (const signal of STOP_SIGNALS) process.off(signal, stop);
