@@ -22,10 +22,12 @@ export class Part {
 
   /** Most definitions of a changed file are untouched, and are never read. */
   get shape(): Shape {
+    if (this.known) return this.known;
     const { lines, index, file } = this.outline;
     const members = this.members.map(({ definition }) => definition);
     const notation = notationOf(index.files[file]!.language);
-    return (this.known ??= shapeOf(this.definition, members, lines, notation));
+    const isInInterface = this.around?.definition.kind === "interface";
+    return (this.known = shapeOf(this.definition, members, lines, notation, isInInterface));
   }
 
   get text(): string {
@@ -75,6 +77,19 @@ export class Outline {
     for (const [fullName, [first, ...others]] of groups)
       this.symbols.set(fullName, { fullName, outline: this, parts: [first!, ...others] });
   }
+}
+
+/** A type that is not exported is still part of each public signature or field that names it. */
+export function isPublic({ outline, parts }: DefinedName): boolean {
+  if (parts.some((part) => part.isPublic)) return true;
+  const { name, kind, parent } = parts[0].definition;
+  if (parent !== undefined || (kind !== "type" && kind !== "interface")) return false;
+  const names = ({ text, shape }: Part): boolean =>
+    text.includes(name) &&
+    [...shape.heads, ...shape.fields].some((words) => words.split(" ").includes(name));
+  return [...outline.symbols.values()].some((other) =>
+    other.parts.some((part) => part.definition.parent !== name && part.isPublic && names(part)),
+  );
 }
 
 /** Lines alone do not tell a member from a neighbour on the same line. */

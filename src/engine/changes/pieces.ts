@@ -101,10 +101,18 @@ export function wordsOf(pieces: readonly Piece[], notation: Notation, around = "
   const bare = withoutAnnotations(pieces);
   return bare.flatMap(({ text, inner }, at) => {
     const [previous, next] = [bare[at - 1]?.text, bare[at + 1]?.text];
+    // How a typed parameter is taken apart is the body's business.
+    if (text === "{" && around === "(" && next === ":") return "options";
+    if (next === "[" && notation.unions?.has(text)) return [];
+    const others = text === "[" ? notation.unions?.get(previous ?? "") : undefined;
+    if (others) {
+      const choices = inner!.map((each) => (each.text === "," ? { ...each, text: "|" } : each));
+      return [...wordsOf(choices, notation), ...others];
+    }
     if (inner) return [text, ...wordsOf(inner, notation, text), CLOSERS[text]!];
     if (text === ";" || (text === "," && (around === "{" || next === undefined || next === ">")))
       return [];
-    if (text === "|" && /^[=:<,]?$/.test(previous ?? "")) return [];
+    if (text === "|" && (next === undefined || /^[=:<,]?$/.test(previous ?? ""))) return [];
     const isModifier = WITHOUT_EFFECT.has(text) || (text === "mut" && bare[at + 2]?.text === ":");
     if (isModifier && /^[\p{L}_]/u.test(next ?? "")) return [];
     if (!/^["'].*["']$/s.test(text)) return around === "(" ? text.replace(/^_(?=[a-z])/, "") : text;

@@ -14,7 +14,15 @@ import { piecesOf, statementsOf } from "./pieces.js";
 import type { States } from "./states.js";
 
 /** Nothing outside the repository depends on what these define. */
-const FOR_OWN_USE = new Set<FileRole>(["test", "fixture", "example", "benchmark", "docs"]);
+const FOR_OWN_USE = new Set<FileRole>([
+  "test",
+  "fixture",
+  "example",
+  "benchmark",
+  "docs",
+  "config",
+  "ci",
+]);
 
 /** The lines of a call that are looked at, to tell whether the change touched it. */
 const LONGEST_CALL = 40;
@@ -140,13 +148,16 @@ export class Reach {
   /** The names that a file passed on and no longer does, each with its line and its users. */
   lostExports(outline: Outline): { name: string; line: number; uses: Use[] }[] {
     const { index, file, lines, changed } = outline;
-    const { facts, declared } = this.before.document(file);
+    const { facts, declared, naming } = this.before.document(file);
     const own = new Set([...outline.symbols.values()].flatMap((symbol) => this.namesOf(symbol)));
     const { imports } = index.linkage(file);
     const passed = imports
       .filter(({ kind }) => kind === "re-export")
       .flatMap(({ names }) => names ?? []);
-    const named = [...facts.exports, ...passed.map(({ name, alias }) => ({ name: alias ?? name }))];
+    const named = [
+      ...(naming.listsExports ? facts.exports : []),
+      ...passed.map(({ name, alias }) => ({ name: alias ?? name })),
+    ];
     const names = new Set(named.map(({ name }) => name));
     for (const alias of this.isBarrel(file) ? declared : []) {
       const isImported = alias.kind === "alias" && !alias.isLocal && !alias.name.startsWith("_");

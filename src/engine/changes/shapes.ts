@@ -1,9 +1,16 @@
 // What a definition looks like to its users, read from the lines that the index gives it. A stored
 // signature would not do: it is cut, and has neither overloads nor fields.
 import type { Definition } from "../../model/facts.js";
+import { DEFAULT_EXPORT } from "../../model/symbol-facts.js";
 import type { Notation } from "../languages/notation.js";
-import { isEquals, type Piece, piecesOf, statementsOf } from "./pieces.js";
-import { withoutAnnotations, wordsOf } from "./pieces.js";
+import {
+  isEquals,
+  type Piece,
+  piecesOf,
+  statementsOf,
+  withoutAnnotations,
+  wordsOf,
+} from "./pieces.js";
 
 export interface Shape {
   /** One for each overload, with `NAME` where its name stands. */
@@ -27,7 +34,7 @@ const TYPE_KINDS = new Set(["class", "interface", "enum"]);
 /** How a function is introduced matters no more to its callers than its body. */
 const INTRODUCERS = /^(?:function|const|let|var|async)$/;
 /** After these, braces are a type and not a body. */
-const BEFORE_TYPE = /^(?:[:|&<,?]|=>|extends|keyof|is)$/;
+const BEFORE_TYPE = /^(?:[:|&?]|=>|extends|keyof|is)$/;
 const TYPE_WORDS = /^(?:interface|struct)$/;
 
 export function shapeOf(
@@ -35,13 +42,23 @@ export function shapeOf(
   members: readonly Definition[],
   lines: readonly string[],
   notation: Notation,
+  isInInterface: boolean,
 ): Shape {
   const { name, kind, line } = definition;
-  const pieces = withoutAnnotations(piecesOf(textOf(definition, members, lines), line, notation));
+  const pieces = withoutAnnotations(
+    piecesOf(textOf(definition, members, lines, notation), line, notation),
+  );
   const [first = [], ...later] = declarationsOf(definition, pieces, notation);
   const words = (some: readonly Piece[]): string[] => wordsOf(some, notation);
   const headOf = (statement: readonly Piece[]): string =>
-    plainHead(statement.slice(0, endOfHead(statement, definition, notation)), definition, notation);
+    respelled(
+      plainHead(
+        statement.slice(0, endOfHead(statement, definition, notation)),
+        definition,
+        notation,
+      ),
+      notation,
+    );
   const end = endOfHead(first, definition, notation);
   const hasFields = TYPE_KINDS.has(kind);
   const body = !hasFields
@@ -56,13 +73,15 @@ export function shapeOf(
   ).filter((statement) => !members.some((member) => declares(statement, member)));
   const own = hasFields ? [first.slice(0, end), ...statements] : [first, ...later];
   const isCallable = kind === "function" || kind === "method";
+  const opening = spelled(withoutReceiverName(first.slice(0, end), definition));
+  const mustState = notation.statesPublic === true && !isInInterface && kind !== "module";
   return {
     heads: [first, ...(isCallable ? later : [])].map(headOf),
     fields: fieldsAmong(statements, definition, notation),
     words: words(isCallable && notation.block !== "braces" ? pieces : own.flat()).map((word) =>
       word === name ? NAME : word,
     ),
-    isHidden: notation.hidden.test(spelled(withoutReceiverName(first.slice(0, end), definition))),
+    isHidden: notation.hidden.test(opening) || (mustState && notation.hiddenField!.test(opening)),
     isBodiless: isCallable && end === first.length && notation.block === "braces",
   };
 }
@@ -72,11 +91,16 @@ function textOf(
   { line, endLine, signature, kind }: Definition,
   members: readonly Definition[],
   lines: readonly string[],
+  { block }: Notation,
 ): string {
   if ((lines[line - 1]?.length ?? Infinity) > LONGEST_LINE) return signature;
   const own = lines.slice(line - 1, endLine);
   for (const member of TYPE_KINDS.has(kind) || kind === "module" ? members : []) {
-    const isApart = member.line > line && member.endLine > member.line;
+    const [first, last] = [lines[member.line - 1] ?? "", lines[member.endLine - 1] ?? ""];
+    const isAlone =
+      first.trimStart().startsWith(member.signature.slice(0, 3)) && /^[\s)\]};,]*$/.test(last);
+    const isApart =
+      member.line > line && member.endLine > member.line && (isAlone || block !== "braces");
     if (isApart) own.fill(";", member.line - line, member.endLine - line + 1);
   }
   return own.join("\n");
@@ -118,12 +142,13 @@ function declarationsOf(
 function endOfHead(
   statement: readonly Piece[],
   { name, kind }: Definition,
-  { block }: Notation,
+  { block, hasTupleFields }: Notation,
 ): number {
   const isCallable = kind === "function" || kind === "method";
   const isValue = kind === "constant" || kind === "variable";
   const nameAt = statement.findIndex(({ text }) => text === name);
   if (kind === "type") return statement.length;
+  if (isValue && (nameAt < 0 || name === DEFAULT_EXPORT)) return 0;
   if (kind === "macro") return nameAt + (statement[nameAt + 1]?.text === "(" ? 2 : 1);
   // A function that is held under a declared type is known by that type.
   const isTyped = statement[nameAt + 1]?.text === ":" && statement.some(isEquals);
@@ -138,6 +163,13 @@ function endOfHead(
       continue;
     }
     if (text === "=" && (isValue || isTyped || parameters >= 0)) return at;
+    if (
+      text === "(" &&
+      kind === "class" &&
+      hasTupleFields &&
+      (previous === name || previous === ">")
+    )
+      return at;
     if (text === "(" && parameters < 0) parameters = at;
     else if (block === "end" && (text === "do" || (isCallable && parameters >= 0))) return at;
     if (block === "indent" && text === ":" && !isValue) return at;
@@ -153,6 +185,7 @@ function endOfHead(
 
 /** The same for `const f = async a =>` and `async function f(a)`. */
 function plainHead(head: readonly Piece[], definition: Definition, notation: Notation): string {
+  if (head.length === 0) return NAME;
   const { name, kind } = definition;
   let pieces = withoutReceiverName(head, definition);
   if (pieces[0]?.text === "pub" && pieces[1]?.text === "(") pieces = pieces.slice(2);
@@ -166,7 +199,9 @@ function plainHead(head: readonly Piece[], definition: Definition, notation: Not
     );
 
   const isIntroducer = (word: string): boolean => INTRODUCERS.test(word);
-  const isAsync = pieces.some(({ text }) => text === "async");
+  // A declared promise says all that `async` would.
+  const has = (word: RegExp): boolean => pieces.some(({ text }) => word.test(text));
+  const isAsync = has(/^async$/) && !(notation.block === "braces" && has(/^(?:Promise|Task)$/));
   if (/^[=:]$/.test(rest[0]?.text ?? "")) {
     rest = rest.slice(1).filter(({ text }) => !isIntroducer(text) && text !== name);
     if (rest.length === 1 && !rest[0]!.inner) rest = [{ ...rest[0]!, text: "(", inner: rest }];
@@ -212,18 +247,21 @@ function fieldsAmong(
       (block !== "braces" && !field?.test(text)) || /^(?:static |init )?(?:\{|$)/.test(text);
     if (isClosed || isHidden || isCode) continue;
     const value = kind === "class" ? statement.findIndex(isEquals) : -1;
-    // A string after a field is its tag, and braces after a constant of an enum may be its methods.
+    // A string after a field is its tag.
     const shown = (value < 0 ? statement : statement.slice(0, value)).filter(
       (piece, at) => at === 0 || !piece.text.startsWith("`") || kind !== "class",
     );
-    fields.add(wordsOf(shown, notation).join(" "));
+    fields.add(respelled(wordsOf(shown, notation).join(" "), notation));
   }
   return [...fields];
 }
 
 function isLabelled([first, second]: readonly Piece[]): boolean {
-  const isLabel = /^(?:public|protected|private)$/.test(first?.text ?? "") && second?.text === ":";
-  return isLabel;
+  return /^(?:public|protected|private)$/.test(first?.text ?? "") && second?.text === ":";
+}
+
+function respelled(words: string, { synonyms = [] }: Notation): string {
+  return synonyms.reduce((text, [written, plain]) => text.replace(written, plain), words);
 }
 
 /** Shallow, and with every word kept: for a `Notation`'s patterns. */

@@ -4,11 +4,12 @@ import type { SymbolChange } from "../../model/changes.js";
 import { compareText } from "../../model/paths.js";
 import { clipped, someOf } from "../../model/wording.js";
 import { matchSymbols, type OutlinePair } from "./matches.js";
-import type { DefinedName, Part } from "./outlines.js";
+import { type DefinedName, isPublic, type Part } from "./outlines.js";
 import { isForOwnUse, type Reach } from "./reach.js";
 import { NAME } from "./shapes.js";
 
 const LONGEST_QUOTE = 160;
+const WORDS_BEFORE = 8;
 const MOST_FIELDS_NAMED = 4;
 
 /** What its users may notice. */
@@ -103,8 +104,7 @@ function changeOf(
 
   const { change_kind, detail } = difference;
   const isInternal = difference.isInternal === true || isForOwnUse(old.outline);
-  const isShared =
-    (!isInternal && old.parts.some((part) => part.isPublic)) || reach.isUsedElsewhere(old);
+  const isShared = (!isInternal && isPublic(old)) || reach.isUsedElsewhere(old);
   const left = isShared ? reach.notUpdated(difference.uses()) : [];
   if (!isShared || (isInternal && !left.some((use) => use.certain && use.path !== place.path)))
     return [{ ...place, change_kind, contract_changed: false }];
@@ -176,7 +176,7 @@ function reshapingOf(old: DefinedName, now: DefinedName, reach: Reach): Differen
     const detail =
       newHead === undefined
         ? `lost the overload ${written(lostHead)}`
-        : `was ${written(lostHead)}, is ${written(newHead)}`;
+        : `was ${written(fromDifference(lostHead, newHead))}, is ${written(fromDifference(newHead, lostHead))}`;
     return { change_kind, detail, uses };
   }
   const lost = lacking(was!.fields, is!.fields);
@@ -201,6 +201,15 @@ function dutiesOf({ definition, members }: Part): string[] {
 function lacking(items: readonly string[], others: readonly string[]): string[] {
   const known = new Set(others);
   return items.filter((item) => !known.has(item));
+}
+
+/** Of a long signature, the part that differs. */
+function fromDifference(head: string, other: string): string {
+  if (Math.max(head.length, other.length) <= LONGEST_QUOTE) return head;
+  const [words, others] = [head.split(" "), other.split(" ")];
+  const differs = words.findIndex((word, at) => word !== others[at]);
+  const start = (differs < 0 ? words.length : differs) - WORDS_BEFORE;
+  return start > 0 ? `… ${words.slice(start).join(" ")}` : head;
 }
 
 /** Words are kept with a space between each two. */

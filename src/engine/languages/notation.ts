@@ -14,8 +14,16 @@ export interface Notation {
   readonly hidden: RegExp;
   /** The same of a field of a class, where more is hidden. */
   readonly hiddenField?: RegExp;
+  /** `hiddenField` holds for every declaration outside an interface. */
+  readonly statesPublic?: boolean;
   /** The words in a type's body that declare fields, where other statements stand there too. */
   readonly field?: RegExp;
+  /** A class may list its fields in parentheses after its name. */
+  readonly hasTupleFields?: boolean;
+  /** Other spellings of one type, among words that are joined by spaces. */
+  readonly synonyms?: readonly (readonly [written: RegExp, plain: string])[];
+  /** The names for which `Name[A, B]` is `A | B`, followed by these words. */
+  readonly unions?: ReadonlyMap<string, readonly string[]>;
   /** A file that offers the names which it imports. */
   readonly barrel?: RegExp;
 }
@@ -49,14 +57,29 @@ const NOTATIONS: Partial<Record<LanguageId, Partial<Notation>>> = {
     comment: HASH,
     hiddenField: /^_/,
     field: /^(?!else|try|finally|except)\w+ [:=]/,
+    synonyms: [
+      [/\b(?:typing(?:_extensions)?|te?|c?abc|collections \. abc) \. /g, ""],
+      ...["List", "Dict", "Set", "FrozenSet", "Tuple", "Type"].map(
+        (name) => [new RegExp(`\\b${name}\\b`, "g"), name.toLowerCase()] as const,
+      ),
+    ],
+    unions: new Map([
+      ["Union", []],
+      ["Optional", ["|", "None"]],
+    ]),
     barrel: /(?:^|\/)__init__\.pyi?$/,
   },
-  go: { hidden: /^func \( \*? ?[a-z_]/, hiddenField: /^(?:\* )?[a-z_]\w*(?!\w| \.)/ },
-  rust: { ...C, hidden: /^pub \(/, hiddenField: UNSTATED },
+  go: {
+    synonyms: [[/interface \{ \}/g, "any"]],
+    hidden: /^func \( \*? ?[a-z_]/,
+    hiddenField: /^(?:\* )?[a-z_]\w*(?!\w| \.)/,
+  },
+  rust: { ...C, hasTupleFields: true, hidden: /^pub \(/, hiddenField: UNSTATED },
   zig: C,
-  java: { ...C, hiddenField: UNSTATED },
+  java: { ...C, statesPublic: true, hiddenField: UNSTATED },
   csharp: {
     ...C,
+    statesPublic: true,
     hidden: /^(?!.*\bprotected )(?:\w+ )*(?:private|internal) /,
     hiddenField: UNSTATED,
   },

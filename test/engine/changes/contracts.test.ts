@@ -1,0 +1,338 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { comparisonOf, contractsOf } from "../../support/changes.js";
+
+const LONG = Array.from({ length: 60 }, (_, at) => `parameter${at}: string`).join(", ");
+
+/** `«old→new»` marks each edit. */
+function versionsOf(marked: string): [string, string] {
+  return [marked.replace(/«(.*?)→.*?»/gs, "$1"), marked.replace(/«.*?→(.*?)»/gs, "$1")];
+}
+
+function contractsIn(files: Record<string, string>) {
+  const side = (at: number) =>
+    Object.entries(files).map(([path, text]) => [path, versionsOf(text)[at]]);
+  const before = side(0).filter(([, text]) => text !== "");
+  const after = side(1).map(([path, text]) => [path, text || null]);
+  return contractsOf(Object.fromEntries(before), Object.fromEntries(after));
+}
+
+test.each([
+  ["a.ts", "export function f(a: string«→, b: number») { return a; }", "f"],
+  ["a.ts", `export function f(${LONG}, last: «string→number») {}`, "f"],
+  ["a.ts", "export function f(): { a: «string→number» } { return g(); }", "f"],
+  ["a.ts", "export const f = «→async »(a: string) => a;", "f"],
+  ["a.ts", "export const f = <T,>(a: T«→, b: T»): T => a;", "f"],
+  [
+    "a.ts",
+    "export function f(a: string): void;\nexport function f(a: «number→Date»): void;\nexport function f(a) {}",
+    "f",
+  ],
+  ["a.ts", "export interface A { a: string; «b→c»: number }", "A"],
+  ["a.ts", "export interface A {\n  a(): void\n«→  b(): void\n»}", "A"],
+  ["a.ts", 'export type A = "a" | «"b"→"c"»;', "A"],
+  ["a.ts", "export enum A { B, «C→D» }", "A"],
+  ["a.ts", "export class A {\n  size: «number→bigint» = 0;\n  f() {\n    g();\n  }\n}", "A"],
+  ["a.ts", "export class A { constructor(a«→, b») {} f() {} }", "A.constructor"],
+  ["a.ts", "«export →»function f() {}", "f"],
+  [
+    "a.ts",
+    "interface Options { a: «string→number» }\nexport function f(options: Options) {}",
+    "Options",
+  ],
+  ["a.js", "function f(a«→, b») {}\nmodule.exports = { f };", "f"],
+  ["a.js", "exports.f = function (a«→, b») {};", "f"],
+  ["a.vue", "<script>\nexport function f(a«→, b») {}\n</script>", "f"],
+  ["a.py", "def f(a, b=«1→2»):\n    return a\n", "f"],
+  ["a.py", "class A:\n    def __init__(self«→, b»):\n        pass\n", "A.__init__"],
+  ["a.py", '@dataclass\nclass A:\n    """Doc."""\n    a: int\n«    b: str\n→»', "A"],
+  ["a.go", "package a\nfunc F(a int) «int→(int, error)» { return 1 }", "F"],
+  [
+    "a.go",
+    "package a\nfunc F() map[string]interface{} { return nil }\nfunc G(a «int→uint») {}",
+    "G",
+  ],
+  ["a.go", "package a\ntype A struct {\n\tB «int→string»\n}", "A"],
+  ["a.go", "package a\ntype A interface {\n\tB(«→a int»)\n}", "A.B"],
+  ["a.rs", "pub fn f<'a>(a: &'a «str→[u8]») -> &'a str { a }", "f"],
+  ["a.rs", "pub struct A {\n    pub a: «u8→u16»,\n    b: u8,\n}", "A"],
+  ["a.rs", "pub enum A {\n    B(u8),\n«→    C,\n»}", "A"],
+  ["a.rs", "«pub→pub(crate)» fn f() {}", "f"],
+  [
+    "A.java",
+    "public class A {\n  public void f(int a) {}\n  public void f(«long→String» a) {}\n}",
+    "A.f",
+  ],
+  ["A.java", "public class A {\n  public void f() «→throws E» {}\n}", "A.f"],
+  ["A.java", "public class A {\n  public «int→long» size = 1;\n}", "A.size"],
+  ["A.cs", "public class A {\n  public int F(int a«→, int b») => a;\n}", "A.F"],
+  ["a.h", "int f(«int→long» a);", "f"],
+  ["a.h", "struct a {\n  «int→long» b;\n};", "a"],
+  ["a.rb", "class A\n  def ok?(a«→, b»)\n    a\n  end\nend\n", "A.ok?"],
+  ["a.php", "<?php\nclass A {\n  public function f($a«→, $b») {}\n}", "A.f"],
+])("a shape changes in %s: %j", async (path, text, symbol) => {
+  expect(await contractsIn({ [path]: text })).toEqual([`signature_changed ${symbol}`]);
+});
+
+test.each([
+  ["a.ts", "export function f(a: string) { return «a→a.trim()»; }"],
+  ["a.ts", "«export function f(a) { return a; }→export const f = a => a;»"],
+  ["a.ts", 'export const VERSION = "«1.0→1.1»";'],
+  ["a.ts", "export default config({ a: «1→2» });"],
+  ["a.ts", "export default function «a→b»() { return g(1, 2, 3); }"],
+  ["a.ts", "export type A = «'a' | 'b';→\n  | \"a\"\n  | \"b\"»"],
+  ["a.ts", "export interface A { «a: string; b: number→b: number, a: string» }"],
+  [
+    "a.ts",
+    "export class A {\n  private a = «1→[]»;\n«→  #b = 1;\n  g() {}\n»  c = «1→2»;\n  private f(«→a») {}\n}",
+  ],
+  ["a.ts", "export function f({ a«→, b» }: Options, «_c→c»: number) {}"],
+  ["a.ts", "function f(a«→, b») {}\n«→export »function g() {}"],
+  ["a.ts", "export class A { f() {} }\nexport class B extends A {\n«  f() {}\n→»}"],
+  ["a.js", "export const f = (a) => /«'→[\"{]»/.test(a);"],
+  ["a.test.ts", "«export function helper() {}→// None.»"],
+  ["a.py", '__version__ = "«1.0→1.1»"\ndef _f(a«→, b»):\n    pass\n'],
+  [
+    "a.py",
+    'class A:\n    """«One→Two»: a doc."""\n    size = «1→2»\n    def f(self):\n        a = «1→2»\n«→        b = 1\n»',
+  ],
+  ["a.py", 'def f(a: «t.Optional[t.List["A"]]→list[A] | None»): ...\n'],
+  [
+    "a.go",
+    'package a\ntype A struct {\n\tB int `json:"«b→c»"`\n«→\tc int\n»}\nfunc («a→self» *A) F(b «interface{}→any») {}',
+  ],
+  ["a.go", 'package a\ntype a struct{}\nfunc (a *a) F(«→b int») {}\nconst Version = "«1→2»"'],
+  [
+    "a.rs",
+    "pub struct A {\n«→    #[doc(hidden)]\n»    pub a: u8,\n    b: «u8→u16»,\n}\npub struct B(«u8→u16»);",
+  ],
+  ["a.rs", "«use std::fmt;\n→»pub fn f<T>(«→mut »a: T)\nwhere\n    T: Copy,\n{\n    «g→h»();\n}"],
+  [
+    "A.java",
+    "public class A {\n«→  @Deprecated\n»  public void f(«→final »int a) {}\n«→  public void f() {}\n»  private «int→long» a;\n  static { «a→b»(); }\n}",
+  ],
+  ["A.java", "class A {\n  public void f(«→int a») {}\n}"],
+  ["a.cpp", "class A {\n public:\n  int a;\n private:\n  «int→long» b;\n};"],
+  ["a.h", '#define VERSION "«1→2»"\n'],
+  ["a.rb", "class A\n  VERSION = '«1→2»'\n  def f(a)\n    «a→a + 1»\n  end\nend\n"],
+])("no contract changes in %s: %j", async (path, text) => {
+  expect(await contractsIn({ [path]: text })).toEqual([]);
+});
+
+const BODY = "(a) {\n  return [a, a + 1, a * 2];\n}\n";
+const DEF = "def f(a):\n    return [a, a + 1]\n";
+
+test.each<[string, Record<string, string>, string[]]>([
+  ["a rename", { "a.ts": `export function «f→g»${BODY}` }, ["renamed f"]],
+  [
+    "a rename that keeps the old name",
+    { "a.ts": `export function «f→g»${BODY}«→export { g as f };»` },
+    [],
+  ],
+  [
+    "a type, and not each of its members",
+    { "a.ts": "«export class A {\n  f() {}\n}→export {};»" },
+    ["removed A"],
+  ],
+  ["a renamed type", { "a.ts": `export class «A→B» {\n  f${BODY}}` }, ["renamed A"]],
+  [
+    "a move with a re-export",
+    {
+      "a.ts": `«export function f${BODY}→export { f } from "./b.js";»\nexport const c = 1;`,
+      "b.ts": `export const d = 1;\n«→export function f${BODY}»`,
+    },
+    [],
+  ],
+  [
+    "a move with a re-export and a new shape",
+    {
+      "a.py": `«${DEF}→from b import f\n»c = 1\n`,
+      "b.py": `d = 1\n«→${DEF.replace("(a)", "(a, b)")}»`,
+    },
+    ["signature_changed f"],
+  ],
+  [
+    "a move that users must follow",
+    { "a.py": `c = 1\n«${DEF}→»`, "b.py": `d = 1\n«→${DEF}»` },
+    ["renamed f"],
+  ],
+  [
+    "a move behind a barrel",
+    {
+      "index.ts": 'export * from "./«a→b».js";',
+      "a.ts": `«export function f${BODY}→»`,
+      "b.ts": `«→export function f${BODY}»`,
+    },
+    [],
+  ],
+  [
+    "a move within a package",
+    {
+      "a.go": "package a\n«func F() int { return 1 }→»",
+      "b.go": "package a\n«→func F() int { return 1 }»",
+    },
+    [],
+  ],
+  [
+    "a lost re-export",
+    { "index.ts": 'export { a«, b→» } from "./a.js";', "a.ts": "export const a = 1, b = 2;" },
+    ["removed b"],
+  ],
+  [
+    "a lost star",
+    { "index.ts": '«export * from "./a.js"→export {}»;', "a.ts": "export const a = 1;" },
+    ["removed a"],
+  ],
+  [
+    "a package's lost name",
+    { "p/__init__.py": "«import os\nfrom .a import f→# None.»\n", "p/a.py": DEF },
+    ["removed f"],
+  ],
+  [
+    "a crate's lost name",
+    {
+      "Cargo.toml": '[package]\nname = "p"',
+      "src/lib.rs": "mod a;\n«pub use a::f;→»",
+      "src/a.rs": "pub fn f() {}",
+    },
+    ["removed f"],
+  ],
+  [
+    "a private function that another file uses",
+    { "a.go": "package a\nfunc helper(«→a int») {}", "b.go": "package a\nfunc G() { helper() }" },
+    ["signature_changed helper"],
+  ],
+])("%s", async (_name, files, expected) => {
+  expect(await contractsIn(files)).toEqual(expected);
+});
+
+test("a changed contract lists the uses that were left, where they stand now", async () => {
+  const [before, after] = versionsOf(
+    '«→// A new line.\n»import { total } from "./a.js";\ntotal(1);\ntotal(2«→, 0»);\ntotal(\n  3,\n«→  0,\n»);\n',
+  );
+  const { symbols } = await comparisonOf(
+    {
+      "a.ts": "export function total(a) {}",
+      "b.ts": before,
+      "c.ts": 'import { total } from "./a.js";\ntotal(4);',
+    },
+    { "a.ts": "export function total(a, b) {}", "b.ts": after },
+  );
+  expect(symbols).toMatchObject([
+    {
+      contract_detail: "was total(a), is total(a, b)",
+      uses_not_updated: [
+        { path: "b.ts", line: 3, certain: true },
+        { path: "c.ts", line: 2, certain: true },
+      ],
+    },
+  ]);
+});
+
+test("the uses of a removed function and of a lost field are bound in the base", async () => {
+  const { symbols } = await comparisonOf(
+    {
+      "a.ts": "export function total() {}\nexport interface Cart { size: number; tax: number }",
+      "b.ts":
+        'import { total, type Cart } from "./a.js";\ntotal();\nconst f = (cart: Cart) =>\n  cart.tax;',
+    },
+    { "a.ts": "export interface Cart { size: number }" },
+  );
+  const lines = symbols.map((each) => [
+    each.symbol,
+    each.uses_not_updated!.map(({ line }) => line),
+  ]);
+  expect(lines).toEqual([
+    ["Cart", [4]],
+    ["total", [1, 2]],
+  ]);
+});
+
+test("dependencies, imports and names count when they are new", async () => {
+  const manifest = (sections: object) => JSON.stringify(sections, null, 2);
+  const comparison = await comparisonOf(
+    {
+      "package.json": manifest({ dependencies: { a: "1", b: "1" } }),
+      "own.ts": "export const c = 1;",
+      "a.ts": 'import "a";\n',
+    },
+    {
+      "package.json": manifest({
+        dependencies: { a: "2", moment: "2" },
+        devDependencies: { b: "1" },
+      }),
+      "package-lock.json": manifest({ dependencies: { locked: "1" } }),
+      "api/requirements.txt": "# Web\nrequests>=2\n",
+      "a.ts":
+        'import "a";\nimport { c } from "./own.js";\nimport pad from "left-pad/lib";\nconsole.log(pad(c));\n',
+    },
+  );
+  expect(comparison.dependencies_added).toEqual([
+    { name: "requests", path: "api/requirements.txt", line: 2 },
+    { name: "moment", path: "package.json", line: 4 },
+  ]);
+  expect(comparison.imports_added).toEqual([{ name: "left-pad/lib", path: "a.ts", line: 3 }]);
+  expect(comparison.names_used).toContainEqual({ name: "console.log", path: "a.ts", line: 4 });
+});
+
+test("a manifest that cannot be read is named", async () => {
+  const { warnings } = await comparisonOf(
+    { "package.json": "{}" },
+    { "package.json": '{"dependencies": {' },
+  );
+  expect(warnings).toEqual([expect.stringContaining("package.json (malformed)")]);
+});
+
+/** A formatter may break the line or put a comment at each `·`, and a comma at each `‚`. */
+const PROGRAMS: [string, string, string][] = [
+  [
+    "a.ts",
+    "export function f<T>(·a: T,·b: Map<string,·T>‚·): { c: T } {·return g(a);·}\nexport interface A {·a: string;·b(·c: number‚·): void;·d?: A[];·}\nexport class B extends C {·size = 1;·private e = 2;·run(·a = 'x'‚·) {·go();·}·}\nexport enum E {·A,·B‚·}\n",
+    "// it's (a) note {\n",
+  ],
+  [
+    "a.py",
+    "def f(·a: int,·b=[1,·2]‚·) -> int:\n    return a\nclass A(·B‚·):\n    size: int = 1\n    def g(·self‚·):\n        pass\n",
+    "# it's (a) note:\n",
+  ],
+  [
+    "a.rs",
+    "pub fn f<'a>(·a: &'a str,·b: u8‚·)·-> u8·{·b·}\npub struct A {·pub a: Map<u8,·u8>,·b: u8‚·}\npub trait T {·fn g(·&self‚·);·}\n",
+    "/* it's { */",
+  ],
+  [
+    "A.java",
+    "public·class A·extends B {·public·int size;·public int f(·int a,·String b·)·throws E {·return a;·}·}\n",
+    "// it's {\n",
+  ],
+  [
+    "a.go",
+    "package a\nfunc F(·a int,·b string) error {·return nil·}\ntype A struct {·B int·}\n",
+    "// it's {\n",
+  ],
+];
+
+test.each(PROGRAMS)(
+  "no layout or comment changes a contract in %s",
+  async (path, program, comment) => {
+    const choices = fc.array(fc.nat(11), { minLength: 60, maxLength: 60 });
+    const written = (picks: number[]) => {
+      let at = 0;
+      return program.replace(/[·‚]/g, (mark) =>
+        mark === "‚"
+          ? ["", ","][picks[at++]! % 2]!
+          : [" ", "\n", "\n\n      ", ` ${comment}`][picks[at++]! % 4]!,
+      );
+    };
+    await fc.assert(
+      fc.asyncProperty(choices, choices, async (first, second) => {
+        const { symbols } = await comparisonOf(
+          { [path]: written(first) },
+          { [path]: written(second) },
+        );
+        expect(symbols.filter((each) => each.change_kind !== "modified")).toEqual([]);
+      }),
+      { seed: 18, numRuns: 25, endOnFailure: true },
+    );
+  },
+);
