@@ -2,6 +2,7 @@ import type { LanguageId } from "../../model/languages.js";
 import { C } from "./c/language.js";
 import { COMPONENTS } from "./components/language.js";
 import { CSHARP } from "./csharp/language.js";
+import { DART } from "./dart/language.js";
 import { GO } from "./go/language.js";
 import { JAVA } from "./java/language.js";
 import { JAVASCRIPT } from "./javascript/language.js";
@@ -12,6 +13,8 @@ import { PYTHON } from "./python/language.js";
 import { RUBY } from "./ruby/language.js";
 import { RUST } from "./rust/language.js";
 import { STYLES } from "./styles/language.js";
+import { SCALA } from "./scala/language.js";
+import { SWIFT } from "./swift/language.js";
 
 const PARSED_LANGUAGES: readonly Language[] = [
   JAVASCRIPT,
@@ -23,6 +26,9 @@ const PARSED_LANGUAGES: readonly Language[] = [
   RUST,
   JAVA,
   KOTLIN,
+  SCALA,
+  SWIFT,
+  DART,
   CSHARP,
   C,
   STYLES,

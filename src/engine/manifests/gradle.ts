@@ -22,7 +22,7 @@ const TASK = /\btask (\w+)|\btasks\.(?:register|create)(?:<\w+>)?\(["']([\w-]+)/
 const INCLUDE = /\binclude(?:Build)?[ (]{1,3}((?:[\s,]{0,9}["'][^"'\n]*["'])+)/g;
 
 /** Without comments, and with one space for each run of blanks. */
-function codeOf(text: string): string {
+export function codeOf(text: string): string {
   return text
     .replace(/\r\n?/g, "\n")
     .replace(STRING_OR_COMMENT, (piece) => (piece.startsWith("/") ? "" : piece))

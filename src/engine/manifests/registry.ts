@@ -13,9 +13,12 @@ import { MAVEN } from "./maven.js";
 import { MSBUILD } from "./msbuild.js";
 import { LERNA, PNPM_WORKSPACE, RUSH } from "./npm-workspaces.js";
 import { PACKAGE_JSON } from "./package-json.js";
+import { PUBSPEC } from "./pubspec.js";
 import { PIPFILE, PYPROJECT } from "./pyproject.js";
 import { REQUIREMENTS } from "./python-requirements.js";
+import { SBT } from "./sbt.js";
 import { SETUP_CFG, SETUP_PY } from "./setuptools.js";
+import { SWIFT_PACKAGE } from "./swift-package.js";
 import { TSCONFIG, TSCONFIG_BASE } from "./tsconfig.js";
 
 const FORMATS: readonly ManifestFormat[] = [
@@ -26,6 +29,9 @@ const FORMATS: readonly ManifestFormat[] = [
   GRADLE,
   GRADLE_SETTINGS,
   GRADLE_CATALOG,
+  SBT,
+  SWIFT_PACKAGE,
+  PUBSPEC,
   MSBUILD,
   CMAKE,
   MAKE,
@@ -55,7 +61,9 @@ const STEERING: readonly (readonly [LanguageId, readonly ManifestFormat[]])[] = 
   ["python", [PYPROJECT, SETUP_CFG, SETUP_PY]],
   ["go", [GO_MOD, GO_WORK]],
   ["rust", [CARGO]],
-  ["java", [MAVEN, GRADLE]],
+  ["java", [MAVEN, GRADLE, SBT]],
+  ["swift", [SWIFT_PACKAGE]],
+  ["dart", [PUBSPEC]],
   ["csharp", [MSBUILD]],
   ["c", [CMAKE, MAKE]],
   ["ruby", [GEMFILE, GEMSPEC]],

@@ -1,6 +1,7 @@
+import { folderOf, nameOf } from "../../../model/paths.js";
 import { GRADLE, GRADLE_CATALOG } from "../../manifests/gradle.js";
 import { MAVEN } from "../../manifests/maven.js";
-import { folderOf, nameOf } from "../../../model/paths.js";
+import { SBT } from "../../manifests/sbt.js";
 import type { RepositoryView } from "../language.js";
 import { nearestAbove, nearestTo, preferring } from "../nearest.js";
 import { setOf } from "../tokens.js";
@@ -39,7 +40,7 @@ function projectOf(path: string, repository: RepositoryView): Project | undefine
 export function isOutsidePackage(packageName: string, repository: RepositoryView): boolean {
   if (PLATFORM.test(`${packageName}.`)) return true;
   const declared = repository.memo("java:library-words", () => {
-    const configs = [MAVEN, GRADLE, GRADLE_CATALOG].flatMap((format) => [
+    const configs = [MAVEN, GRADLE, GRADLE_CATALOG, SBT].flatMap((format) => [
       ...repository.configs(format).values(),
     ]);
     const libraries = configs

@@ -6,6 +6,8 @@ import { isCapitalised } from "../tokens.js";
 
 /** The form of the import that a package clause implies, where another follows it. */
 export const ENCLOSING = "enclosing";
+/** What the file of a package object declares. */
+export const PACKAGE_OBJECT = "package";
 
 function readDotted(reader: TableReader): string[] {
   const names: string[] = [];
@@ -41,7 +43,11 @@ export function readImport(reader: TableReader): void {
   else readOne();
 }
 
-function readSelector(reader: TableReader, path: readonly string[], name: string | undefined): void {
+function readSelector(
+  reader: TableReader,
+  path: readonly string[],
+  name: string | undefined,
+): void {
   if (name === undefined) return;
   const line = reader.lines[reader.at - 1]!;
   const isRenamed = reader.takeWord("as") || reader.take("=>");
@@ -53,7 +59,11 @@ function readSelector(reader: TableReader, path: readonly string[], name: string
   if (!local) reader.imports.push({ specifier: [...path, name].join("."), kind: "import" });
   const capitalised = names.findIndex(isCapitalised);
   const first = local ? 1 : capitalised >= 0 ? capitalised : path.length;
-  let value = local ?? (first === 0 && reader.table.patternsBind ? undefined : moduleNamed(names.slice(0, first).join(".")));
+  let value =
+    local ??
+    (first === 0 && reader.table.patternsBind
+      ? undefined
+      : moduleNamed(names.slice(0, first).join(".")));
   for (const each of names.slice(first))
     value = reader.mention(value ? memberOf(value, each) : reader.named(each), "import", line);
   if (value && name === "*") reader.collected.opened.push(value);

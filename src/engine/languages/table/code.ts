@@ -47,12 +47,14 @@ function readControl(reader: TableReader): void {
   if (role !== "guard") reader.enter("block");
   if (hasBareHeads) {
     reader.inHead = true;
-    for (let before = -1; !ENDS_BARE_HEAD.has(reader.token); ) {
+    reader.take(";");
+    for (let before = -1; !ENDS_BARE_HEAD.has(reader.token);) {
       if (reader.at === before || reader.token === ",") reader.skip();
       else [before] = [reader.at, readPart()];
     }
   } else if (reader.token === "(" || (patternsBind && role === "loop" && reader.seesBlock))
     reader.inside(readPart);
+  else if (role === "loop") reader.nested(readPart);
   reader.inHead = false;
   if (reader.seesBlock) reader.body();
   else if (!hasBareHeads) reader.nested(readStatement);
@@ -66,7 +68,8 @@ function readHeadPart(reader: TableReader, isLoop: boolean, isCatch: boolean): v
   const isDrawn = isLoop && (reader.tokens[end] === "in" || reader.tokens[end] === "<-");
   const isNamed = isLoop && reader.table.patternsBind && reader.tokens[end] === "=";
   if (isCatch && !reader.inHead) readParameter(reader);
-  else if (isCatch || (isCase && reader.token !== CLOSE && !isDrawn)) readPattern(reader, end, false);
+  else if (isCatch || (isCase && reader.token !== CLOSE && !isDrawn))
+    readPattern(reader, end, false);
   else if (isDrawn || isNamed) {
     // What is drawn from cannot see the new names.
     const start = reader.at;
@@ -113,8 +116,10 @@ export function readPrimary(plain: Reader): Term | undefined {
   }
   if (reader.seesBlock && table.blockArrow) return readBlock(reader, UNKNOWN);
   const isLambda = reader.tokens[reader.after()] === "=>" && reader.after() !== reader.arrowAt;
-  if (isLambda && (token === "(" || (token === NAME && table.blockArrow))) return readLambda(reader);
+  if (isLambda && (token === "(" || (token === NAME && table.blockArrow)))
+    return readLambda(reader);
   if (token === NAME) {
+    if (reader.takeWord("_")) return UNKNOWN;
     const module = readPackage(reader);
     return module && reader.member(module, reader.next === "(" ? "call" : "read");
   }
@@ -135,7 +140,8 @@ function readKeyword(reader: TableReader): Term | undefined {
     case "self":
     case "super": {
       // `this@Outer` is another's.
-      const isLabelled = reader.lexer.text[reader.lexer.starts[reader.at]! + reader.word.length] === "@";
+      const isLabelled =
+        reader.lexer.text[reader.lexer.starts[reader.at]! + reader.word.length] === "@";
       reader.at++;
       return isLabelled ? UNKNOWN : reader.self(role === "self" ? "instance" : "super");
     }
@@ -180,10 +186,15 @@ export function readLambda(reader: TableReader): Term {
 function readBlock(reader: TableReader, given: Term): Term {
   const { blockArrow } = reader.table;
   const first = reader.at + 1;
-  const arrow = reader.find(blockArrow === "in" ? ENDS_SWIFT_PARAMETERS : ENDS_BLOCK_PARAMETERS, first);
-  const hasParameters = reader.tokens[arrow] === blockArrow && STARTS_BLOCK_PARAMETERS.has(reader.next);
+  const arrow = reader.find(
+    blockArrow === "in" ? ENDS_SWIFT_PARAMETERS : ENDS_BLOCK_PARAMETERS,
+    first,
+  );
+  const hasParameters =
+    reader.tokens[arrow] === blockArrow && STARTS_BLOCK_PARAMETERS.has(reader.next);
   reader.enter("function");
-  if (given !== UNKNOWN && !hasParameters) reader.declare(blockArrow === "in" ? "$0" : "it", "variable").type = given;
+  if (given !== UNKNOWN && !hasParameters)
+    reader.declare(blockArrow === "in" ? "$0" : "it", "variable").type = given;
   reader.inside(() => {
     if (!hasParameters || reader.at > arrow) return readStatement(reader);
     reader.arrowAt = arrow;

@@ -65,7 +65,8 @@ export function readTypeDeclaration(reader: TableReader, head: Head, kind: Defin
   const members = reader.enter("type", type.term);
   // An implicit class adds its members to the type of its parameter.
   const extended = head.modifiers.includes("implicit") ? reader.words[reader.at + 3] : undefined;
-  if (name && reader.containers.has(outer)) reader.containers.set(members, { name, exported, extended });
+  if (name && reader.containers.has(outer))
+    reader.containers.set(members, { name, exported, extended });
   readFields(reader, head);
   // Its supertypes are named outside it.
   reader.scope = members.parent!;
@@ -218,26 +219,40 @@ export function readName(reader: TableReader): string {
   const name = word || (start > 0 && OPERATOR.exec(lexer.text.slice(start, start + 20))?.[0]) || "";
   if (word) reader.at++;
   else
-    while (name && lexer.starts[reader.at]! >= start && lexer.starts[reader.at]! < start + name.length && reader.token !== CLOSE)
+    while (
+      name &&
+      lexer.starts[reader.at]! >= start &&
+      lexer.starts[reader.at]! < start + name.length &&
+      reader.token !== CLOSE
+    )
       reader.skip();
   return name;
 }
 
 /** From its type parameters or its name, to the end of its body. */
-export function readFunction(reader: TableReader, head: Head, kind: DefinitionKind = "function"): void {
+export function readFunction(
+  reader: TableReader,
+  head: Head,
+  kind: DefinitionKind = "function",
+): Variable {
   const outer = reader.scope;
   const scope = reader.enter("function");
   if (reader.token === "<" && reader.words[reader.at + 1]) readTypeParameters(reader);
   const receiver = readReceiver(reader);
   const { line } = reader;
   const name = readName(reader);
-  const variable = name ? reader.declare(name, "function", line, outer) : reader.declareApart("function");
+  // A constructor that has its type's name must not hide it.
+  const variable =
+    name && name !== outer.owner?.name
+      ? reader.declare(name, "function", line, outer)
+      : reader.declareApart("function");
   scope.function = variable;
   if (receiver) variable.inherit((scope.self = receiver));
   if (!reader.take("?")) reader.take("!");
   const body = readSignatureAndBody(reader, variable);
   reader.leave();
   reader.define(name, kind, head, body, receiver?.name);
+  return variable;
 }
 
 /** Gives the position of the body. */
@@ -260,7 +275,8 @@ export function readSignatureAndBody(reader: TableReader, variable: Variable): n
 export function readParameters(reader: TableReader, given = UNKNOWN): void {
   const first = reader.at + 1;
   for (;;) {
-    if (reader.token === ";" && reader.next === "(" && reader.table.typeBracket === "[") reader.at++;
+    if (reader.token === ";" && reader.next === "(" && reader.table.typeBracket === "[")
+      reader.at++;
     if (reader.token !== "(") return;
     reader.inside(() => readParameter(reader, reader.at === first ? given : UNKNOWN));
   }
@@ -270,7 +286,8 @@ export function readParameters(reader: TableReader, given = UNKNOWN): void {
 export function readParameter(reader: TableReader, given = UNKNOWN): void {
   if (reader.table.parameter?.(reader, given)) return;
   if (reader.tokens[reader.at + 2] !== ":" || reader.token === "@") readModifiers(reader);
-  if (reader.word && reader.tokens[reader.at + 2] === ":" && reader.words[reader.at + 1]) reader.at++;
+  if (reader.word && reader.tokens[reader.at + 2] === ":" && reader.words[reader.at + 1])
+    reader.at++;
   const { word, line } = reader;
   if (reader.token === "(" && reader.table.blockArrow !== "=>") return readParameters(reader);
   const isNamed = word && (reader.next === ":" || !isCapitalised(word));
@@ -296,7 +313,12 @@ function readVariables(reader: TableReader, head: Head): void {
 }
 
 /** From its name. `declared` is a type that stood before it. */
-export function readVariable(reader: TableReader, head: Head, declared?: Term, receiver?: Term): void {
+export function readVariable(
+  reader: TableReader,
+  head: Head,
+  declared?: Term,
+  receiver?: Term,
+): void {
   const { word, line } = reader;
   // `if let name {` takes the variable that is there.
   if (reader.inHead && reader.next !== "=" && reader.next !== ":") return void reader.name();

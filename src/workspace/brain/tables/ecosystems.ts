@@ -7,7 +7,7 @@ interface EcosystemRow {
 }
 
 export type Ecosystem =
-  "npm" | "python" | "go" | "cargo" | "jvm" | "dotnet" | "ruby" | "php" | "cmake";
+  "npm" | "python" | "go" | "cargo" | "jvm" | "swift" | "pub" | "dotnet" | "ruby" | "php" | "cmake";
 
 export const ECOSYSTEMS: Record<Ecosystem, EcosystemRow> = {
   npm: {
@@ -21,9 +21,11 @@ export const ECOSYSTEMS: Record<Ecosystem, EcosystemRow> = {
   go: { formats: ["go-mod"], languages: ["go"] },
   cargo: { formats: ["cargo"], languages: ["rust"] },
   jvm: {
-    formats: ["maven", "gradle", "gradle-catalog"],
+    formats: ["maven", "gradle", "gradle-catalog", "sbt"],
     languages: ["java", "kotlin", "scala", "groovy"],
   },
+  swift: { formats: ["swift-package"], languages: ["swift"] },
+  pub: { formats: ["pubspec"], languages: ["dart"] },
   dotnet: { formats: ["msbuild"], languages: ["csharp", "fsharp"] },
   ruby: { formats: ["gemfile", "gemspec"], languages: ["ruby"] },
   php: { formats: ["composer"], languages: ["php"] },

@@ -159,7 +159,7 @@ const namesTakenBy = rememberedByFile((index: RepositoryIndex, file) => {
     ...imports.flatMap((statement) => (statement.names ?? []).map(({ name }) => name)),
     ...imports.map(({ specifier }) => specifier),
   ];
-  return [...new Set(taken.flatMap((name) => name.split(/::|[.\\]/)))];
+  return [...new Set(taken.flatMap((name) => name.split(/::|[.\\+]/)))];
 }, REMEMBERED_FILES);
 
 function takersOf(index: RepositoryIndex, definer: FileId, importers: readonly FileId[]): Takers {
