@@ -18,6 +18,7 @@ const ORACLES = [
   JAVA_ORACLE,
   RUST_ORACLE,
   SASS_ORACLE,
+  DART_ORACLE,
 ];
 
 const USAGE = `Usage: npm run bench:graph -- <language> <checkout>… [--show N]

@@ -9,8 +9,8 @@ interface RoleRow {
   readonly pattern: RegExp;
 }
 
-function inFolder(role: FileRole, names: string): RoleRow {
-  return { role, about: "folder", pattern: new RegExp(`(?:^|/)(?:${names})/`, "i") };
+function inFolder(role: FileRole, names: string, flags = "i"): RoleRow {
+  return { role, about: "folder", pattern: new RegExp(`(?:^|/)(?:${names})/`, flags) };
 }
 
 function inRootFolder(role: FileRole, names: string): RoleRow {
@@ -37,6 +37,12 @@ const ROLE_ROWS: readonly RoleRow[] = [
   endingIn("test", String.raw`_(?:unit)?tests?\.(?:go|py|rb|rs|c|cc|cpp|exs|dart)`),
   endingIn("test", String.raw`(?:\wTests?|[a-z]IT)\.(?:java|kt|scala|groovy|cs|php|swift)`, ""),
   endingIn("test", String.raw`\.bats|_(?:test|spec)\.(?:sh|bash|zsh)|_test\.lua`),
+  inFolder(
+    "test",
+    String.raw`src/(?:[a-z]\w{0,30}Test|test(?!Fixtures)[A-Z]\w{0,30})|[\w ]{1,60}Tests`,
+    "",
+  ),
+  inFolder("test", "integration_test|test_driver|src/it"),
   named("test", String.raw`test_[^/]{1,200}\.(?:py|rb|c|cpp|lua)|conftest\.py|tests\.(?:py|rs)`),
   inFolder("test", String.raw`tests?|__tests?__|spec|e2e|cypress|testsuite`),
   inFolder("test", String.raw`[\w.]{1,60}[._-]tests|(?:android|integration|unit)-?tests?`),
@@ -54,8 +60,9 @@ const ROLE_ROWS: readonly RoleRow[] = [
   named("config", String.raw`\.[^/]{1,60}|(?:gulp|grunt)file\.\w{2,3}`),
   endingIn(
     "config",
-    String.raw`\.(?:conf(?:ig)?\.[cm]?[jt]s|(?:gem|pod|rock)spec|gradle(?:\.kts)?|lock)`,
+    String.raw`\.(?:conf(?:ig)?\.[cm]?[jt]s|(?:gem|pod|rock)spec|gradle(?:\.kts)?|sbt|lock)`,
   ),
+  named("config", String.raw`package(?:@swift-[\d.]{1,9})?\.swift`),
   inRootFolder("script", "scripts?|tools|hack"),
 ];
 
@@ -68,7 +75,8 @@ const ROLE_OF_CATEGORY = {
 } as const;
 
 /** Below it, folders spell a package such as `org/acme/samples`, and say nothing of a file's role. */
-const PACKAGE_ROOT = /(?:^|\/)src\/main\/(?:java|kotlin|scala|groovy)\//;
+const PACKAGE_ROOT =
+  /(?:^|\/)src\/(?:main|[a-z]\w{0,30}Main)\/(?:java|kotlin|scala(?:-[\d.+]{1,9})?|groovy)\//;
 
 /** Paths mostly come in order, so the last folder's answer saves a third of the time on django. */
 let last: { folder: string; row: RoleRow | undefined } = { folder: "", row: undefined };
@@ -98,7 +106,7 @@ const VENDORED_FOLDER =
 const GENERATED_FOLDER = /(?:^|\/)(?:__generated__|__snapshots__|\.next|\.nuxt|\.svelte-kit)\//;
 
 const GENERATED_ENDING =
-  /(?:[.-]min\.(?:[cm]?js|css)|\.bundle\.js|\.(?:[cm]?js|css|ts)\.map|\.snap|\.lock|\.lockfile|\.pb\.(?:go|cc|h)|_pb2(?:_grpc)?\.pyi?|\.(?:gen|generated)\.\w{1,4}|\.(?:g|designer)\.(?:cs|dart))$/i;
+  /(?:[.-]min\.(?:[cm]?js|css)|\.bundle\.js|\.(?:[cm]?js|css|ts)\.map|\.snap|\.lock|\.lockfile|\.pb\.(?:go|cc|h)|_pb2(?:_grpc)?\.pyi?|\.(?:gen|generated)\.\w{1,4}|\.(?:g|designer|freezed|mocks|pb)\.(?:cs|dart))$/i;
 
 const LOCKFILES = new Set([
   "package-lock.json",

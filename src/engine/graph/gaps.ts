@@ -154,8 +154,11 @@ function couldLeadTo(
 /** Code of the same family could use any of them. A page uses only a script that it names. */
 function unreadUsersOf(index: RepositoryIndex, used: readonly IndexedFile[]): IndexedFile[] {
   const families = familiesUsing(used);
+  const hasC = used.some(({ language }) => language === "c" || language === "cpp");
   let naming: ReadonlySet<FileId> | undefined;
   return index.files.filter((file, id) => {
+    // Swift reaches C through headers that only its build names.
+    if (file.language === "swift") return hasC;
     if (!families.has(familyOf(file.language)) || !isUnreadProgram(file)) return false;
     return isCode(file.language) || (naming ??= pagesNaming(index, used)).has(id);
   });

@@ -2,7 +2,8 @@ import type { FileId } from "../../model/files.js";
 import { nameOf } from "../../model/paths.js";
 import type { RepositoryIndex } from "../../model/repository-index.js";
 
-const TEST_AFFIX = /^tests?[_-]|^Test(?=[A-Z])|[_-](?:unit)?(?:tests?|spec)$|(?:Tests?|Spec|IT)$/;
+const TEST_AFFIX =
+  /^tests?[_-]|^Test(?=[A-Z])|[_-](?:unit)?(?:tests?|spec)$|(?:Tests?|Spec|Suite|IT)$/;
 /** A file with such a name is known by its folder's. */
 const FOLDER_STEMS = new Set(["index", "init", "mod", "lib", "main", "test", "tests"]);
 

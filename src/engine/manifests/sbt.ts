@@ -13,7 +13,7 @@ const PROJECT =
 
 export const SBT: ManifestFormat<JvmConfig> = {
   id: "sbt",
-  matches: (path) => /\.sbt$|(?:^|\/)project\/\w*(?:Dep|Build|Lib)\w*\.scala$/.test(path),
+  matches: (path) => /\.sbt$|(?:^|\/)project\/\w+\.scala$/.test(path),
   parse(text) {
     const code = codeOf(text);
     const constants = new Map(
@@ -38,6 +38,7 @@ export const SBT: ManifestFormat<JvmConfig> = {
         return [compact({ name: `${group}:${artifact!}`, version: valueOf(version), scope })];
       },
     );
+    if (dependencies.length === 0 && !/:=|\bproject\b/.test(code)) return undefined;
     const members = [...code.matchAll(PROJECT)].map(([, name, folder]) => folder ?? name!);
     return {
       digest: compact({

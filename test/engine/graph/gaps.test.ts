@@ -39,7 +39,8 @@ test("a stylesheet's known importers are listed, but not as all of them", async 
 
 test.each([
   ["Tax.java", "Cart.groovy", ""],
-  ["tax.h", "Cart.m", ""],
+  ["tax.h", "Cart.swift", ""],
+  ["Tax.swift", "Cart.m", ""],
   ["tax.py", "cart.pyx", ""],
   ["tax-rates.js", "cart.html", `<script>load("/tax-rates.js")</script>`],
   ["static/tax.js", "templates/cart.html", `<script>load("/tax.js")</script>`],

@@ -148,8 +148,9 @@ function readTyped(reader: TableReader, start: number, isAlias: boolean): boolea
   const head = readModifiers(reader, start);
   const type = readTypeUpTo(reader, name);
   if (isVariable) {
-    do readVariable(reader, head, type);
-    while (reader.next === NAME && reader.take(","));
+    readVariable(reader, head, type);
+    while (reader.next === NAME && reader.take(","))
+      readVariable(reader, { ...head, start: reader.at }, type);
     return true;
   }
   const prefix = isBare(name) && reader.take(NAME) ? words[name] : undefined;

@@ -22,7 +22,9 @@ export function resolveDart(
   const links: Link[] = [];
   const unresolved: UnresolvedImport[] = [];
   const used = new Set(
-    withParts(path, repository).flatMap((file) => repository.linkage(file).references ?? []),
+    withParts(path, repository)
+      .flatMap((file) => repository.linkage(file).references ?? [])
+      .map((name) => name.slice(Math.max(0, name.indexOf(ADDED)))),
   );
   for (const directive of linkage.imports) {
     const { specifier, kind, form } = directive;

@@ -14,8 +14,8 @@ interface Project {
   readonly needs: ReadonlySet<string>;
 }
 
-const PLATFORM =
-  /^(?:java|javax|jdk|sun|com\.sun|org\.(?:w3c\.dom|xml\.sax|ietf\.jgss|gradle)|android|dalvik|kotlin|platform|scala|sbt)\./;
+export const PLATFORM =
+  /^(?:java|javax|jdk|sun|com\.sun|org\.(?:w3c\.dom|xml\.sax|ietf\.jgss|gradle)|androidx?|dalvik|javafx|kotlin|platform|scala|sbt)\./;
 /** Words that tell one library from another no better than chance. */
 const COMMON_WORDS = setOf("com org net io dev de api core util utils java test impl internal");
 
@@ -53,17 +53,34 @@ export function isOutsidePackage(packageName: string, repository: RepositoryView
 
 const MAIN_SOURCES = /(?:^|\/)src\/(?:main|\w+Main)\//;
 const TEST_SOURCES = /(?:^|\/)src\/(?:test|\w+Test)\//;
-const SHARED_SOURCES = /(?:^|\/)(?:common(?:Main|Test)?|shared)\//;
+const PACKAGE_FOLDERS = /(?<=\/(?:java|kotlin|scala(?:-[^/]*)?)\/).*/;
+const TARGET_FOLDER =
+  /(?<=^|\/)\.?(?:jvm|js|native|android|apple|desktop|ios|linux|macos|mingw|wasm|scala-[23])(?![a-z])/g;
 
-/** Several projects, platforms or variants can each declare a name. More than one file left is ambiguous. */
+/** The platforms and versions of Scala for which alone a file is built. */
+function targetsOf(path: string): readonly string[] {
+  return path.replace(PACKAGE_FOLDERS, "").match(TARGET_FOLDER) ?? [];
+}
+
+/** Of the files that declare a name, those that `path` can see. */
+export function visibleTo(path: string, candidates: readonly string[]): readonly string[] {
+  if (candidates.length === 0) return candidates;
+  const isMain = MAIN_SOURCES.test(path);
+  const otherScala = path.includes("/scala-2")
+    ? "/scala-3"
+    : path.includes("/scala-3") && "/scala-2";
+  return candidates.filter(
+    (file) => !(isMain && TEST_SOURCES.test(file)) && !(otherScala && file.includes(otherScala)),
+  );
+}
+
+/** Several projects, platforms or variants can each declare a name. */
 export function chooseFor(
   path: string,
   candidates: readonly string[],
   repository: RepositoryView,
 ): readonly string[] {
-  if (candidates.length === 0) return candidates;
-  const isMain = MAIN_SOURCES.test(path);
-  const visible = isMain ? candidates.filter((file) => !TEST_SOURCES.test(file)) : candidates;
+  const visible = visibleTo(path, candidates);
   if (visible.length <= 1) return visible;
   const project = projectOf(path, repository);
   const reachable = preferring(visible, (file) => {
@@ -72,6 +89,20 @@ export function chooseFor(
       other === project || (other !== undefined && project?.needs.has(other.artifact) === true)
     );
   });
-  const nearest = preferring(nearestTo(path, reachable), (file) => SHARED_SOURCES.test(file));
-  return preferring(nearest, (file) => /(?:^|\/)src\/main\/(?:java|kotlin|scala)\//.test(file));
+  const targets = targetsOf(path);
+  const built = preferring(reachable, (file) =>
+    targetsOf(file).every((each) => targets.includes(each)),
+  );
+  return preferring(nearestTo(path, built), (file) =>
+    /(?:^|\/)src\/main\/(?:java|kotlin|scala)\//.test(file),
+  );
+}
+
+/** Whether the files of one project hold a name for several platforms or variants, or else in `parts`. */
+export function areVersions(files: readonly string[], parts: boolean): boolean {
+  const roots = files.map((file) =>
+    file.replace(TARGET_FOLDER, "\0").replace(/(?:^|\/)(?:\0|(?:shared\/|common\/)?src\/).*/, ""),
+  );
+  if (new Set(roots).size > 1 || files.some((file) => file.endsWith(".java"))) return false;
+  return parts || new Set(files.map(folderOf)).size === files.length;
 }

@@ -1,170 +1,140 @@
 // Java, Kotlin and Scala share their packages.
 import type { Linkage } from "../../../model/facts.js";
-import { familyOf } from "../../../model/languages.js";
 import type { EdgeKind, Link, Resolution, UnresolvedImport } from "../../../model/links.js";
-import { folderOf, nameOf } from "../../../model/paths.js";
-import type { Declaration, Naming, RepositoryView } from "../language.js";
-import { addTo } from "../nearest.js";
-import { extensionFinder } from "../table/extensions.js";
-import { ADDED, MEMBER } from "../table/reader.js";
+import type { Naming, RepositoryView } from "../language.js";
+import { linkByNames } from "../table/names.js";
+import { MEMBER } from "../table/reader.js";
+import { firstFound } from "../targets.js";
 import { isCapitalised } from "../tokens.js";
-import { chooseFor, isOutsidePackage } from "./builds.js";
-import { ENCLOSING } from "./imports.js";
+import { areVersions, chooseFor, isOutsidePackage, PLATFORM, visibleTo } from "./builds.js";
+import { ENCLOSING, PACKAGE_OBJECT } from "./imports.js";
+import { filesNaming, filesOfQualified, isPackage, sharesDefaultPackage } from "./packages.js";
 
-const JVM_SOURCE = /^(\w+)\.(?:java|kt|scala|groovy)$/;
 /** Android's build writes these into an application's own packages. */
 const GENERATED = /\.(?:R|BR|BuildConfig|databinding)(?:\.|$)/;
 
-export function resolveJvm(path: string, linkage: Linkage, repository: RepositoryView): Resolution {
-  const links: Link[] = [];
-  const unresolved: UnresolvedImport[] = [];
-  const ownPackage = linkage.module ?? "";
-  const enclosing = [ownPackage];
-  const wildcards: string[] = [];
-  const isPackage = (name: string): boolean => repository.declaring(`${name}.*`).length > 0;
+/** The packages whose names a file can use as they are. */
+class PackagesInScope {
+  /** Its own first. */
+  readonly enclosing: string[];
+  readonly wildcards: string[] = [];
 
-  function link(specifier: string, candidates: readonly string[], kind: EdgeKind): boolean {
-    const chosen = chooseFor(path, candidates, repository);
-    // A function's overloads can lie in several files.
-    const isOverloaded = !isCapitalised(specifier.split(".").at(-1)) && kind === "import";
-    if (chosen.length > 1 && !(isOverloaded && new Set(chosen.map(folderOf)).size === 1))
-      unresolved.push({ specifier, reason: "ambiguous" });
-    else for (const to of chosen) links.push({ to, kind, reach: "direct" });
-    return chosen.length > 0;
+  constructor(
+    private readonly path: string,
+    { module = "", imports }: Linkage,
+    private readonly repository: RepositoryView,
+  ) {
+    this.enclosing = [module];
+    for (const { specifier, form } of imports) {
+      if (!specifier.endsWith(".*") || form === "static") continue;
+      const name = specifier.slice(0, -2);
+      if (form === ENCLOSING) this.enclosing.splice(1, 0, name);
+      else if (isPackage(this.spelledOut(name), repository))
+        this.wildcards.push(this.spelledOut(name));
+    }
   }
 
   /** In Scala a path can start at any package that is in scope. */
-  function spelledOut(specifier: string): string {
-    if (!path.endsWith(".scala") || specifier.startsWith("_root_.")) return specifier.replace(/^_root_\./, "");
+  spelledOut(specifier: string): string {
+    if (!this.path.endsWith(".scala") || specifier.startsWith("_root_."))
+      return specifier.replace(/^_root_\./, "");
     const first = specifier.split(".", 1)[0]!;
-    const base = [...enclosing, ...wildcards].find(
-      (each) => isPackage(`${each}.${first}`) || filesNaming(each, first, repository).length > 0,
+    const base = [...this.enclosing, ...this.wildcards].find(
+      (each) =>
+        isPackage(`${each}.${first}`, this.repository) || this.filesIn(each, first).length > 0,
     );
     return base ? `${base}.${specifier}` : specifier;
   }
 
+  filesIn(packageName: string, name: string): readonly string[] {
+    const files = filesNaming(packageName, name, this.repository);
+    return packageName === ""
+      ? files.filter((file) => sharesDefaultPackage(this.path, file))
+      : files;
+  }
+
+  declarers(name: string): readonly string[] {
+    const near = firstFound(this.enclosing, (each) => {
+      const files = visibleTo(this.path, this.filesIn(each, name));
+      return files.length > 0 ? files : undefined;
+    });
+    return near ?? [...new Set(this.wildcards.flatMap((each) => this.filesIn(each, name)))];
+  }
+}
+
+export function resolveJvm(path: string, linkage: Linkage, repository: RepositoryView): Resolution {
+  const links: Link[] = [];
+  const unresolved: UnresolvedImport[] = [];
+  const scope = new PackagesInScope(path, linkage, repository);
+
+  /** Without a kind, it is a name that no import spells. */
+  function link(
+    specifier: string,
+    candidates: readonly string[],
+    kind?: EdgeKind,
+  ): readonly string[] {
+    const chosen = chooseFor(path, candidates, repository);
+    // An import takes all of a function's overloads.
+    if (chosen.length > 1 && !areVersions(chosen, kind !== undefined || isCapitalised(specifier)))
+      unresolved.push({ specifier, reason: "ambiguous" });
+    else
+      for (const to of chosen) {
+        const isNear =
+          !kind && scope.enclosing.includes(repository.linkage(to).module ?? linkage.module ?? "");
+        links.push({ to, kind: kind ?? (isNear ? "same-package" : "import"), reach: "direct" });
+      }
+    return chosen;
+  }
+
   for (const { specifier, kind, form } of linkage.imports) {
-    if (form === ENCLOSING) {
-      enclosing.splice(1, 0, specifier.slice(0, -2));
-      continue;
-    }
-    const names = spelledOut(specifier).split(".");
+    if (form === ENCLOSING) continue;
+    const names = scope.spelledOut(specifier).split(".");
+    if (link(specifier, filesOfQualified(names, repository), kind).length > 0) continue;
     const firstType = names.findIndex(isCapitalised);
     const packageName = names.slice(0, firstType > 0 ? firstType : -1).join(".");
-    const isOwn = isPackage(packageName);
-    const opens = isOwn && names.at(-1) === "*" && firstType < 0 && form !== "static";
-    if (opens) wildcards.push(packageName);
-    if (link(specifier, filesOfQualified(names, repository), kind) || opens) continue;
-    // What starts with a type is a member of something in scope.
-    if (names.length < 2 || firstType === 0 || GENERATED.test(specifier) || isPackage(specifier)) continue;
+    const isOwn = isPackage(packageName, repository) && !PLATFORM.test(specifier);
+    // A package object may inherit any name.
+    if (isOwn && link(specifier, scope.filesIn(packageName, PACKAGE_OBJECT), kind).length > 0)
+      continue;
+    const opens =
+      names.at(-1) === "*"
+        ? scope.wildcards.includes(packageName) && firstType < 0
+        : isPackage(names.join("."), repository);
+    const isOfValue =
+      firstType === 0 ||
+      (path.endsWith(".scala") && repository.declaring(MEMBER + names[0]!).length > 0);
+    const isPrivate =
+      packageName === linkage.module && path.endsWith(".kt") && firstType < names.length - 1;
+    if (opens || isOfValue || isPrivate || names.length < 2 || GENERATED.test(specifier)) continue;
     if (isOwn) unresolved.push({ specifier, reason: "no-such-file" });
     else if (!isOutsidePackage(packageName, repository))
       unresolved.push({ specifier, reason: "unknown-package" });
   }
 
-  function linkName(name: string, filesIn: (packageName: string) => readonly string[]): void {
-    for (const packageName of enclosing) {
-      const siblings = filesIn(packageName).filter(
-        (file) => packageName !== "" || sharesDefaultPackage(path, file),
-      );
-      if (link(name, siblings, "same-package")) return;
-    }
-    link(name, wildcards.flatMap(filesIn), "import");
-  }
-
-  const references = linkage.references ?? [];
-  for (const name of references) {
-    if (name.includes(".")) link(name, filesOfQualified(spelledOut(name).split("."), repository), "import");
-    else if (isCapitalised(name)) linkName(name, (each) => filesNaming(each, name, repository));
-  }
-  const ofTypes = new Set(links.map(({ to }) => to));
-  const extensionsNamed = extensionFinder(linkage, repository);
-  for (const reference of references) {
-    if (reference.includes(".") || isCapitalised(reference)) continue;
-    const isMember = reference.startsWith(ADDED);
-    const name = isMember ? reference.slice(1) : reference;
-    // It may be inherited from a type that the file names.
-    if (repository.declaring(MEMBER + name).some((each) => ofTypes.has(each.path))) continue;
-    linkName(name, (each) =>
-      isMember
-        ? extensionsNamed(name, (found) => isJvm(found) && (found.module ?? "") === each)
-        : filesNaming(each, name, repository),
-    );
-  }
+  for (const name of linkage.references ?? [])
+    if (name.includes("."))
+      link(name, filesOfQualified(scope.spelledOut(name).split("."), repository), "import");
+  const imported = links.map(({ to }) => to);
+  linkByNames(linkage, repository, (name) => scope.declarers(name), link, imported);
   return { links, unresolved };
 }
 
 export const JVM_NAMING: Naming = {
   holders({ module, name, path }, repository) {
-    if (module !== "" && repository.declaring(`${module}.*`).length === 0) return undefined;
-    const files = filesNaming(module, name, repository).filter(
-      (file) => module !== "" || sharesDefaultPackage(path, file),
+    const scope = repository.memo(
+      `java:scope:${path}`,
+      () => new PackagesInScope(path, repository.linkage(path), repository),
     );
-    return chooseFor(path, files, repository);
+    const full = module && scope.spelledOut(module);
+    if (full === "" || isPackage(full, repository))
+      return chooseFor(path, scope.filesIn(full, name), repository);
+    // Scala names objects in lower case too.
+    const names = full.split(".");
+    const files = scope.filesIn(names.slice(0, -1).join("."), names.at(-1)!);
+    if (files.length > 0) return files.map((file) => ({ path: file, within: names.slice(-1) }));
+    return path.endsWith(".scala") && !isOutsidePackage(full, repository) ? [] : undefined;
   },
   // The members of `TaxKt` are the package's.
   innerModule: ({ module, name }, repository) =>
     filesNaming(module, name, repository).some((file) => file.endsWith(".kt")) ? module : undefined,
 };
-
-function isJvm({ language }: Declaration): boolean {
-  return familyOf(language) === "java";
-}
-
-function filesNaming(packageName: string, name: string, repository: RepositoryView): readonly string[] {
-  return (
-    topLevelNamed(name, repository).get(packageName) ??
-    (isCapitalised(name) ? namedByFile(packageName, repository).get(name) : undefined) ??
-    []
-  );
-}
-
-/** A package's classes that only a file's name tells: Kotlin's `TaxKt`, and those that were not parsed. */
-function namedByFile(packageName: string, repository: RepositoryView): ReadonlyMap<string, string[]> {
-  return repository.memo(`java:by-file:${packageName}`, () => {
-    const parsed = new Set(repository.declaring(`${packageName}.*`).map(({ path }) => path));
-    const folders = new Set([...parsed].map(folderOf));
-    for (const folder of [...folders])
-      folders.add(folder.replace(/(?<=\bsrc\/\w{1,20}\/)java\//, "kotlin/"));
-    const byName = new Map<string, string[]>();
-    for (const file of [...folders].flatMap((folder) => repository.filesIn(folder))) {
-      const name = JVM_SOURCE.exec(nameOf(file))?.[1];
-      if (name === undefined) continue;
-      if (!parsed.has(file)) {
-        if (repository.linkage(file).declares.length === 0) addTo(byName, name, file);
-      } else if (file.endsWith(".kt")) addTo(byName, `${name[0]!.toUpperCase()}${name.slice(1)}Kt`, file);
-    }
-    return byName;
-  });
-}
-
-/** The files that declare this name at their top level, by package. */
-function topLevelNamed(name: string, repository: RepositoryView): ReadonlyMap<string, string[]> {
-  return repository.memo(`java:top-level:${name}`, () => {
-    const byPackage = new Map<string, string[]>();
-    for (const { path, module } of repository.declaring(name).filter(isJvm))
-      addTo(byPackage, module ?? "", path);
-    return byPackage;
-  });
-}
-
-/** The files that hold `package.name`, whatever follows it: an inner type, a member or `*`. */
-function filesOfQualified(names: readonly string[], repository: RepositoryView): readonly string[] {
-  if (names[0] === "java" && repository.declaring("java.lang.*").length === 0) return [];
-  const capitalised = names.findIndex(isCapitalised);
-  const last = names.length - 1;
-  for (const position of new Set([capitalised, last, last - 1, last - 2])) {
-    const name = names[position];
-    if (position < Math.min(1, last) || name === undefined || name === "*") continue;
-    const files = filesNaming(names.slice(0, position).join("."), name, repository);
-    if (files.length > 0) return files;
-  }
-  return [];
-}
-
-/** Files without a package are mostly separate programs. */
-function sharesDefaultPackage(path: string, other: string): boolean {
-  const root = (file: string): string =>
-    folderOf(file).replace(/(^|\/)src\/\w+\/(?:java|kotlin|scala)$/, "$1src");
-  return root(path) === root(other);
-}

@@ -5,7 +5,13 @@ import { stopsOf, tableOf } from "../scan/reader.js";
 import { moduleNamed, type Term, UNKNOWN } from "../scan/terms.js";
 import { readFunction, readTypeDeclaration } from "../table/declarations.js";
 import { tabledLanguage } from "../table/language.js";
-import { dollarHole, endingStatements, nestingComment, quotedName, readString } from "../table/lexicon.js";
+import {
+  dollarHole,
+  endingStatements,
+  nestingComment,
+  quotedName,
+  readString,
+} from "../table/lexicon.js";
 import type { Table, TableReader } from "../table/reader.js";
 import { setOf } from "../tokens.js";
 
@@ -22,7 +28,8 @@ const TABLE: Table = {
       "`": quotedName,
       "/": nestingComment,
       // A label, as in `return@forEach`.
-      "@": (lexer, start) => (/\w/.test(lexer.text[start - 1] ?? "") ? lexer.endOfWord(start + 1) : start),
+      "@": (lexer, start) =>
+        /\w/.test(lexer.text[start - 1] ?? "") ? lexer.endOfWord(start + 1) : start,
     },
     atLineStart: endingStatements("as by where"),
   }),
@@ -57,9 +64,11 @@ const TABLE: Table = {
     wrapped: "Map MutableMap HashMap Deferred Lazy Result",
   }),
   callbacks: tableOf({
-    element: "all any collect count filter find first firstOrNull flatMap forEach map mapNotNull none onEach sumOf",
+    element:
+      "all any collect count filter find first firstOrNull flatMap forEach map mapNotNull none onEach sumOf",
     awaited: "also let takeIf",
   }),
+  retiring: setOf("ERROR HIDDEN LowPriorityInOverloadResolution"),
   stops: stopsOf(""),
   typeBracket: "<",
   typeArrow: "->",
@@ -81,7 +90,7 @@ function statement(reader: TableReader): boolean {
     // The class by which Java knows the file's functions.
     const facade = words[at + 3] === "JvmName" && reader.stringAt(at + 5);
     if (facade) reader.declares.add(facade);
-    for (reader.at += 3; reader.sees(NAME) || reader.sees("."); ) reader.at++;
+    for (reader.at += 3; reader.sees(NAME) || reader.sees(".");) reader.at++;
     return true;
   }
   if (reader.takeWord("package")) readPackageClause(reader);
@@ -104,8 +113,12 @@ export const KOTLIN = tabledLanguage(TABLE, {
     ...JVM_NAMING,
     hasExtensions: true,
     constructorName: "constructor",
-    itemMethods: setOf("await first firstOrNull get getOrNull getOrThrow getValue last lastOrNull single"),
-    keepingMethods: setOf("asSequence distinct drop filter reversed sorted sortedBy take toList toSet"),
+    itemMethods: setOf(
+      "await first firstOrNull get getOrNull getOrThrow getValue last lastOrNull single",
+    ),
+    keepingMethods: setOf(
+      "asSequence distinct drop filter reversed sorted sortedBy take toList toSet",
+    ),
   },
   resolve: resolveJvm,
 });

@@ -8,7 +8,7 @@ import {
 } from "../table/lexicon.js";
 import { endOfMatch } from "../tokens.js";
 
-const OPERATOR = /(?:[!#%&*+\-:<=>?\\^|~]|\/(?![/*]))+/y;
+const OPERATOR = /(?:[!#%&*+\-:<=>?@\\^|~]|\/(?![/*]))+/y;
 const CHARACTER = /'(?:\\u+\w{4}|\\?.)'/y;
 const OPENS_REGION = new Set(
   interned(": = => ?=> <- catch do else finally for match then try yield"),
@@ -53,6 +53,8 @@ export const LEXICON = lexiconOf({
   accessors: ".",
   openers: {
     ...Object.fromEntries([..."!#%&*+-:<=>?\\^|~"].map((mark) => [mark, operator])),
+    "@": (lexer, start) =>
+      /[\w`]/.test(lexer.text[start + 1] ?? "") ? start : operator(lexer, start),
     ")": closer,
     "]": closer,
     "}": closer,

@@ -1,3 +1,4 @@
+import { nearestTo } from "../nearest.js";
 import { CLOSE, lexiconOf, NAME, type Opener } from "../scan/lexer.js";
 import { stopsOf, tableOf } from "../scan/reader.js";
 import { moduleNamed } from "../scan/terms.js";
@@ -94,7 +95,7 @@ const TABLE: Table = {
   }),
   containers: tableOf({ list: "Array Set", wrapped: "Dictionary", same: "Optional" }),
   callbacks: tableOf({ element: "allSatisfy compactMap filter flatMap forEach map" }),
-  stops: stopsOf(": else case"),
+  stops: stopsOf(": else case where"),
   typeBracket: "<",
   typeArrow: "->",
   label: ":",
@@ -131,7 +132,7 @@ function statement(reader: TableReader): boolean {
 export const SWIFT = tabledLanguage(TABLE, {
   ids: ["swift"],
   naming: {
-    holders: ({ name, path }, repository) => filesNaming(name, path, repository),
+    holders: ({ name, path }, repository) => nearestTo(path, filesNaming(name, path, repository)),
     hasOpenTypes: true,
     extendsBuiltins: true,
     constructorName: "init",

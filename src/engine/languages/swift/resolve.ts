@@ -6,8 +6,7 @@ import { folderOf, joinPath } from "../../../model/paths.js";
 import { SWIFT_PACKAGE } from "../../manifests/swift-package.js";
 import type { RepositoryView } from "../language.js";
 import { nearestAbove, nearestTo } from "../nearest.js";
-import { extensionFinder } from "../table/extensions.js";
-import { ADDED, MEMBER } from "../table/reader.js";
+import { linkByNames } from "../table/names.js";
 import { pathFrom, pathIn } from "../targets.js";
 import { isCapitalised } from "../tokens.js";
 
@@ -30,42 +29,19 @@ export function resolveSwift(
   const links: Link[] = [];
   const unresolved: UnresolvedImport[] = [];
   if (SWIFT_PACKAGE.matches(path)) return { links, unresolved };
-  const own = moduleOf(path, repository);
-  function link(name: string, files: readonly string[]): void {
-    const [to, other] = files;
+  function link(name: string, files: readonly string[]): readonly string[] {
+    const [to, other] = nearestTo(path, files);
     if (other !== undefined && isCapitalised(name))
       unresolved.push({ specifier: name, reason: "ambiguous" });
-    if (to === undefined || other !== undefined) return;
-    const isImported = importsOf(path, repository).has(moduleOf(to, repository).name);
+    if (to === undefined || other !== undefined) return [];
     links.push({
       to,
-      kind:
-        isImported && moduleOf(to, repository).folder !== own.folder ? "import" : "same-package",
+      kind: distance(path, to, repository) === 1 ? "import" : "same-package",
       reach: "direct",
     });
+    return [to];
   }
-
-  const references = linkage.references ?? [];
-  for (const name of references.filter(isCapitalised))
-    link(name, filesNaming(name, path, repository));
-  const ofTypes = new Set(links.map(({ to }) => to));
-  const extensionsNamed = extensionFinder(linkage, repository);
-  for (const reference of references) {
-    const name = reference.replace(ADDED, "");
-    // It may be inherited from a type that the file names.
-    if (repository.declaring(MEMBER + name).some((each) => ofTypes.has(each.path))) continue;
-    const topLevel = name === reference ? filesNaming(name, path, repository) : [];
-    if (topLevel.length === 0)
-      link(
-        "",
-        extensionsNamed(
-          name,
-          (found) =>
-            found.language === "swift" && distance(path, found.path, repository) < Infinity,
-        ),
-      );
-    else if (!isCapitalised(name)) link(name, topLevel);
-  }
+  linkByNames(linkage, repository, (name) => filesNaming(name, path, repository), link);
   return { links, unresolved };
 }
 
@@ -80,10 +56,7 @@ export function filesNaming(
     .flatMap((found) => (found.language === "swift" ? found.path : []));
   const distances = files.map((file) => distance(path, file, repository));
   const least = distances.reduce((one, other) => Math.min(one, other), Number.MAX_VALUE);
-  return nearestTo(
-    path,
-    files.filter((_, at) => distances[at] === least),
-  );
+  return files.filter((_, at) => distances[at] === least);
 }
 
 /** Its own module hides those that it imports, which hide the rest of its Xcode project. */

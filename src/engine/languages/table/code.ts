@@ -56,6 +56,7 @@ function readControl(reader: TableReader): void {
     reader.inside(readPart);
   else if (role === "loop") reader.nested(readPart);
   reader.inHead = false;
+  if (patternsBind && !reader.take("yield")) reader.take("do");
   if (reader.seesBlock) reader.body();
   else if (!hasBareHeads) reader.nested(readStatement);
   reader.inHead = inHead;

@@ -48,7 +48,8 @@ export function readDeclaration(reader: TableReader): boolean {
 /** From its name, if it has one. */
 export function readTypeDeclaration(reader: TableReader, head: Head, kind: DefinitionKind): Term {
   const outer = reader.scope;
-  const name = reader.token === NAME ? reader.word : "";
+  const isOperator = /^(?:[^\w\s{(:]|:.)/.test(reader.token);
+  const name = reader.token === NAME ? reader.word : isOperator ? reader.token : "";
   const exported = reader.isExported(name, head);
   if (head.modifiers.includes("companion") && outer.owner) {
     // Its members are reached as the class's own.
@@ -59,7 +60,8 @@ export function readTypeDeclaration(reader: TableReader, head: Head, kind: Defin
     return UNKNOWN;
   }
   const declared = kind === "interface" || kind === "module" ? kind : "class";
-  const type = name ? reader.declareNext(declared) : reader.declareApart(declared);
+  const type = name ? reader.declare(name, declared) : reader.declareApart(declared);
+  if (name) reader.at++;
   reader.enter("block");
   readTypeParameters(reader);
   const members = reader.enter("type", type.term);
@@ -89,14 +91,14 @@ function readFields(reader: TableReader, type: Head): void {
     reader.at++;
     if (reader.token === "[") reader.skip();
   } else if (reader.token === "@") readModifiers(reader, at);
-  while (reader.token === "(")
+  for (let areFields = type.modifiers.includes("case"); reader.token === "("; areFields = false)
     reader.inside(() => {
       const head = readModifiers(reader);
       const isField = reader.table.declares.has(reader.token) && reader.take(reader.token);
       const { word } = reader;
       const body = reader.find(new Set(interned("= ,")));
       readParameter(reader);
-      if (isField || type.modifiers.includes("case")) reader.define(word, "variable", head, body);
+      if (isField || areFields) reader.define(word, "variable", head, body);
     });
 }
 
@@ -168,12 +170,14 @@ export function readExtension(reader: TableReader, head: Head): void {
   const extension = reader.declareApart("extension");
   const { mentions } = reader.collected;
   const first = mentions.length;
-  const extended = readType(reader);
-  extension.type = extended.operation === "instance" ? extended.of : UNKNOWN;
+  const value = readType(reader);
+  extension.type = value.operation === "instance" ? value.of : UNKNOWN;
   const name = extension.type?.name || (mentions[first]?.term.name ?? "");
   readSupertypes(reader, extension);
   const exported = reader.isExported("", head);
-  reader.containers.set(reader.enter("type", extension.term), { name, exported, extended: name });
+  // What a conformance adds is mostly named by its protocol.
+  const extended = extension.supertypes ? undefined : name;
+  reader.containers.set(reader.enter("type", extension.term), { name, exported, extended });
   if (reader.seesBlock) reader.body();
   reader.leave();
 }
@@ -298,18 +302,19 @@ export function readParameter(reader: TableReader, given = UNKNOWN): void {
 }
 
 function readVariables(reader: TableReader, head: Head): void {
-  do {
+  for (let { start } = head; ; start = reader.at) {
     if (reader.token === "<") readTypeArguments(reader);
     const receiver = reader.scope.isLocal ? undefined : readReceiver(reader);
     const end = reader.find(ENDS_PATTERN);
     if (reader.word && (end === reader.at + 1 || !/^[(.:]/.test(reader.next)))
-      readVariable(reader, head, undefined, receiver);
+      readVariable(reader, { ...head, start }, undefined, receiver);
     else {
       readPattern(reader, end, true);
       if (reader.take(":")) readType(reader);
       if (reader.take("=")) reader.expression();
     }
-  } while (!reader.inHead && reader.next === NAME && reader.take(","));
+    if (reader.inHead || reader.next !== NAME || !reader.take(",")) return;
+  }
 }
 
 /** From its name. `declared` is a type that stood before it. */

@@ -1,12 +1,15 @@
 import type { Linkage, SourceFacts } from "../../../model/facts.js";
-import type { SymbolFacts } from "../../../model/symbol-facts.js";
+import { type SymbolFacts, type ExpressionId, NO_EXPRESSION } from "../../../model/symbol-facts.js";
 import type { Language } from "../language.js";
 import { outlineOf } from "../outline.js";
 import { factsOf } from "../scan/facts.js";
 import { Lexer, Unreadable } from "../scan/lexer.js";
 import type { Dialect } from "../scan/reader.js";
+import { isCapitalised } from "../tokens.js";
 import { readLabel, readPostfix, readPrimary, readTableStatement } from "./code.js";
 import { ADDED, type Table, TableReader } from "./reader.js";
+
+const MOST_STEPS = 8;
 
 interface Reading extends SourceFacts {
   readonly text: string;
@@ -49,16 +52,31 @@ function readingOf(text: string, table: Table, dialect: Dialect): Reading {
   return { text, definitions, linkage, symbols };
 }
 
-/** What the file does not explain: `name`, `module.name`, and `+name` for a member of a value. */
+/** What the file does not explain: `name`, `module.name`, and `Type+name` for a member, or `+name`. */
 function referencesIn({ expressions, occurrences, declarations }: SymbolFacts): string[] {
   const own = new Set(declarations.map(({ name }) => name));
   const names = new Set<string>();
+
+  /** The name of a value's type, as far as the file tells. */
+  function typeOf(id: ExpressionId): string {
+    for (let steps = 0; id !== NO_EXPRESSION && steps < MOST_STEPS; steps++) {
+      const { operation, name, of } = expressions[id]!;
+      if (isCapitalised(name)) return name;
+      if (operation === "declared") id = declarations[of]!.value;
+      else if (operation === "instance" || operation === "call") id = of;
+      else break;
+    }
+    return "";
+  }
+
   for (const { expression, kind } of occurrences) {
     const { operation, name, of } = expressions[expression]!;
     if (kind === "import" || operation === "declared" || operation === "key") continue;
-    if (operation !== "member" && operation !== "field") names.add(name);
-    else if (expressions[of]!.operation === "module") names.add(`${expressions[of]!.name}.${name}`);
-    else if (!own.has(name)) names.add(ADDED + name);
+    const isMember = operation === "member" || operation === "field";
+    if (!isMember) names.add(name);
+    if (expressions[of]!.operation === "module") names.add(`${expressions[of]!.name}.${name}`);
+    // A bare name can be a member of the type around it.
+    else if (isMember ? !own.has(name) : of !== NO_EXPRESSION) names.add(typeOf(of) + ADDED + name);
   }
   return [...names].sort();
 }

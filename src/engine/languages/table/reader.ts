@@ -4,6 +4,7 @@ import type { Found } from "../outline.js";
 import { CLOSE, INDENT, type Lexer } from "../scan/lexer.js";
 import { type Dialect, Reader } from "../scan/reader.js";
 import type { Scope, Term } from "../scan/terms.js";
+import { isCapitalised } from "../tokens.js";
 
 /** What a word declares. A `case` is an enum's, and an `extension` adds to another type. */
 export type Declares = DefinitionKind | "constructor" | "case" | "extension";
@@ -26,6 +27,8 @@ export interface Table extends Omit<Dialect, "statement" | "primary" | "postfix"
   /** The words before a declaration, a parameter or a type. A `private` one hides it. */
   readonly modifiers?: ReadonlyMap<string, "private" | "other">;
   readonly privateNames?: RegExp;
+  /** A word in an annotation by which no new code can mean the declaration. */
+  readonly retiring?: ReadonlySet<string>;
   /** Opens type arguments. */
   readonly typeBracket?: "<" | "[";
   /** Between a function type's parameters and its result. */
@@ -67,6 +70,9 @@ export interface Head {
 /** In a linkage: a type's own member, and one that an extension adds or that is used on a value. */
 export const MEMBER = "#";
 export const ADDED = "+";
+
+/** Among modifiers, for an annotation that is `retiring`. */
+export const RETIRED = "@retired";
 
 export class TableReader extends Reader {
   readonly found: Found[] = [];
@@ -116,6 +122,7 @@ export class TableReader extends Reader {
   /** Tells other files of a name in the present scope. */
   offer(name: string, head: Head, extended = this.containers.get(this.scope)?.extended): void {
     if (name === "" || !this.isExported(name, head)) return;
+    if (head.modifiers.includes(RETIRED) && !isCapitalised(name)) return;
     if (this.scope === this.file) this.declares.add(name);
     if (extended !== undefined && !head.modifiers.includes("override"))
       this.declares.add(ADDED + name).add(extended + ADDED + name);

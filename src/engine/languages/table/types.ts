@@ -2,7 +2,7 @@ import type { UseKind } from "../../../model/symbol-facts.js";
 import { CLOSE, interned, NAME } from "../scan/lexer.js";
 import { derived, type Term, UNKNOWN } from "../scan/terms.js";
 import { readPackage } from "../typed/types.js";
-import type { Head, TableReader } from "./reader.js";
+import { type Head, type TableReader, RETIRED } from "./reader.js";
 
 const SUFFIXES = new Set(interned("? ! ?? ..."));
 const ENDS_ITEM = new Set(interned(","));
@@ -34,7 +34,10 @@ export function afterModifiers(reader: TableReader, from = reader.at): number {
       // `class` is a modifier in `class func f`.
       const isDeclaring =
         table.declares.has(word) &&
-        !(words[next + 1] && (table.declares.has(words[next]!) || table.modifiers.has(words[next]!)));
+        !(
+          words[next + 1] &&
+          (table.declares.has(words[next]!) || table.modifiers.has(words[next]!))
+        );
       const leads = words[next] || tokens[next] === "@" || (tokens[next] === ";" && at > from);
       if (isDeclaring || !leads) return at;
       at = next;
@@ -48,6 +51,11 @@ export function readModifiers(reader: TableReader, end = afterModifiers(reader))
   while (reader.at < end) {
     if (reader.token === "@") {
       const after = afterAnnotation(reader, reader.at++);
+      if (
+        reader.table.retiring &&
+        reader.words.slice(reader.at, after).some((word) => reader.table.retiring!.has(word))
+      )
+        modifiers.push(RETIRED);
       if (reader.next === ":") reader.at += 2;
       if (reader.sees(NAME)) readNamedType(reader, "type");
       if (reader.at < after && reader.sees("(")) reader.group();

@@ -20,6 +20,7 @@ const LABELS = new Map([
   ["pdm", "PDM"],
   ["pipenv", "Pipenv"],
   ["cargo", "Cargo"],
+  ["swift", "SwiftPM"],
   ["bundler", "Bundler"],
   ["composer", "Composer"],
 ]);
@@ -36,6 +37,9 @@ const IMPLIED: readonly (readonly [format: RegExp, name: string, line: string])[
   [/^cargo/, "cargo", "["],
   [/^maven/, "Maven", "<artifactId>"],
   [/^gradle/, "Gradle", "plugins"],
+  [/^sbt/, "sbt", ":="],
+  [/^swift-package/, "swift", "Package("],
+  [/^pubspec/, "pub", "dependencies"],
   [/^msbuild/, "NuGet", "Package"],
   [/^gem/, "bundler", "gem"],
   [/^composer/, "composer", "require"],
@@ -45,6 +49,7 @@ const IMPLIED: readonly (readonly [format: RegExp, name: string, line: string])[
 const BUILD_TOOLS = new Map([
   ["Maven", "build tool and package manager"],
   ["Gradle", "build tool and package manager"],
+  ["sbt", "build tool and package manager"],
   ["CMake", "build system"],
 ]);
 

@@ -226,6 +226,9 @@ export const TECHNOLOGIES: Record<Ecosystem, Partial<Record<Purpose, string>>> =
       Ktor | web framework | io.ktor*
       Vert.x | reactive toolkit | io.vertx:*
       Dropwizard | web framework | io.dropwizard:*
+      http4s | web framework | org.http4s:*
+      Play | web framework | org.playframework:sbt-plugin com.typesafe.play:sbt-plugin
+      Jetpack Compose | UI framework | androidx.compose*
       Android | mobile platform | com.android.application com.android.library`,
     library: `
       Jackson | JSON | com.fasterxml.jackson.core:*
@@ -245,9 +248,27 @@ export const TECHNOLOGIES: Record<Ecosystem, Partial<Record<Purpose, string>>> =
       Kafka client | messaging | org.apache.kafka:* org.springframework.kafka:*`,
     testing: `
       JUnit | test runner | org.junit.jupiter:* org.junit:* junit:junit
+      ScalaTest | test runner | org.scalatest:*
+      MUnit | test runner | org.scalameta:munit*
+      Kotest | test runner | io.kotest:*
       TestNG | test runner | org.testng:testng
       Mockito | mocks | org.mockito:*
       Testcontainers | integration tests | org.testcontainers:*`,
+  },
+  swift: {
+    framework: `
+      Vapor | web framework | vapor
+      The Composable Architecture | application framework | swift-composable-architecture`,
+    library: `
+      Alamofire | HTTP client | alamofire`,
+  },
+  pub: {
+    framework: `
+      Flutter | UI framework | flutter`,
+    library: `
+      Bloc | state management | flutter_bloc
+      Riverpod | state management | flutter_riverpod hooks_riverpod
+      Dio | HTTP client | dio`,
   },
   dotnet: {
     framework: `
