@@ -1,6 +1,7 @@
 // Compares the module graph with an independent tool's. docs/graph.md says how to prepare a checkout.
 import { basename } from "node:path";
 import { parseArgs } from "node:util";
+import { DART_ORACLE } from "./dart.js";
 import { GO_ORACLE } from "./go.js";
 import { JAVA_ORACLE } from "./java.js";
 import type { Oracle, Subject } from "./oracle.js";
