@@ -5,7 +5,7 @@ const ORDER = {
     "secrets terms manifests languages conventions sources snapshot indexing graph symbols changes selection section",
   "src/protocol": "rules sessions operations",
   "src/platform": "settings control access queue forges",
-  "src/workspace": "repositories governance brain rulebook brief briefing statuses sessions",
+  "src/workspace": "repositories governance brain rulebook brief briefing statuses sessions checks",
   "src/server": "service backup jobs http in-process",
   "src/agent": "runtime configuration hooks mcp",
 };

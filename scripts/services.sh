@@ -1,6 +1,6 @@
 #!/bin/sh
-# Installs the programs that the tests run against: Redis, PostgreSQL, MinIO (for the S3 API) and
-# Chromium. The tests start and stop their own instances, on free loopback ports.
+# Installs the programs that the tests run against: Redis, PostgreSQL, MinIO (for the S3 API), Gitea
+# and Chromium. The tests start and stop their own instances, on free loopback ports.
 #
 #   scripts/services.sh            install whatever is missing
 #   scripts/services.sh path NAME  print where a program is
@@ -57,6 +57,7 @@ case ${1:-install} in
     provide redis-server redis-server redis-server
     provide initdb postgresql postgresql
     provide minio "" minio-server
+    provide gitea "" gitea
     provide chromium chromium ""
     if [ -n "$missing" ]; then
       echo "Install these and put them on PATH, or run this again as root, after 'sudo -v', or with micromamba:$missing" >&2

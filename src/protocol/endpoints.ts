@@ -8,6 +8,7 @@ import { CONNECTION_OPERATIONS } from "./operations/connections.js";
 import { INDEX_OPERATIONS } from "./operations/indexes.js";
 import { ORGANIZATION_OPERATIONS } from "./operations/organizations.js";
 import { OVERSIGHT_OPERATIONS } from "./operations/oversight.js";
+import { PULL_REQUEST_OPERATIONS } from "./operations/pull-requests.js";
 import { RECORD_OPERATIONS } from "./operations/records.js";
 import { REPOSITORY_OPERATIONS } from "./operations/repositories.js";
 import { RULE_OPERATIONS } from "./operations/rules.js";
@@ -32,6 +33,7 @@ export const OPERATIONS = [
   ...AGENT_OPERATIONS,
   ...SESSION_VIEW_OPERATIONS,
   ...OVERSIGHT_OPERATIONS,
+  ...PULL_REQUEST_OPERATIONS,
   ...CONNECTION_OPERATIONS,
 ];
 

@@ -5,7 +5,7 @@ export const ROLES = ["admin", "agent", "ci"] as const;
 export type Role = (typeof ROLES)[number];
 
 /** What a path's `:id` can name. Each lies in one workspace, which the token must reach. */
-const HOLDINGS = ["workspace", "repository", "session", "matter", "evidence"] as const;
+const HOLDINGS = ["workspace", "repository", "session", "pull request", "matter", "evidence"] as const;
 
 export type Holding = (typeof HOLDINGS)[number];
 

@@ -42,7 +42,7 @@ export class Forge {
   isSilent = false;
   /** What git must send, as "user:password". */
   login: string | undefined;
-  /** Answers requests under /api/. */
+  /** Answers requests for a forge's API. */
   api: ((request: IncomingMessage, body: string) => { status: number; body: object }) | undefined;
   packsSent = 0;
 
@@ -81,7 +81,7 @@ export class Forge {
     const body = await buffer(request);
     if (this.isSilent) return undefined;
     if (this.outage) return response.writeHead(this.outage).end();
-    if (this.api && request.url!.startsWith("/api/")) {
+    if (this.api && /^(\/\w+)?\/api\/|^\/2\.0\//.test(request.url!)) {
       const reply = this.api(request, body.toString());
       return response.writeHead(reply.status).end(JSON.stringify(reply.body));
     }

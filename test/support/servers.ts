@@ -1,9 +1,9 @@
 import { execFileSync, spawn, type ChildProcess, type SpawnOptions } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
-import { chownSync, mkdtempSync, rmSync } from "node:fs";
+import { chownSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { createServer, type AddressInfo } from "node:net";
-import { tmpdir } from "node:os";
+import { tmpdir, userInfo } from "node:os";
 import { join } from "node:path";
 import { Redis } from "ioredis";
 import { Client, type QueryResult } from "pg";
@@ -184,4 +184,60 @@ export async function startS3(): Promise<TestServer> {
       if (!ok) throw new Error("The S3 server is still starting.");
     },
   });
+}
+
+/** With one admin, `lead`, whose token is given. It may send webhooks to loopback. */
+export async function startGitea() {
+  const gitea = program("gitea");
+  const folder = mkdtempSync(join(tmpdir(), "madebook-gitea-"));
+  const user = unprivileged();
+  const port = await freePort();
+  const url = `http://127.0.0.1:${port}`;
+  const settings = {
+    server: `HTTP_ADDR = 127.0.0.1\nHTTP_PORT = ${port}\nROOT_URL = ${url}/\nDISABLE_SSH = true`,
+    database: `DB_TYPE = sqlite3\nPATH = ${folder}/gitea.db\nSQLITE_JOURNAL_MODE = WAL`,
+    security: "INSTALL_LOCK = true",
+    webhook: "ALLOWED_HOST_LIST = loopback",
+    queue: "TYPE = channel",
+    indexer: "ISSUE_INDEXER_TYPE = db",
+    actions: "ENABLED = false",
+    cron: "ENABLED = false",
+    "cron.update_checker": "ENABLED = false",
+    oauth2: "ENABLED = false",
+  };
+  const file = join(folder, "app.ini");
+  writeFileSync(
+    file,
+    Object.entries(settings)
+      .map(([name, lines]) => `[${name}]\n${lines}\n`)
+      .join(""),
+  );
+  if (user.uid !== undefined)
+    for (const path of [folder, file]) chownSync(path, user.uid, user.gid!);
+  const name = user.uid === undefined ? userInfo().username : "nobody";
+  const options = {
+    ...user,
+    cwd: folder,
+    env: { PATH: process.env.PATH, HOME: folder, USER: name },
+  };
+  const place = ["--config", file, "--work-path", folder];
+  const run = (line: string) =>
+    execFileSync(gitea, [...place, ...line.split(" ")], {
+      ...options,
+      encoding: "utf8",
+      stdio: "pipe",
+    });
+  run("migrate");
+  const created = run(
+    "admin user create --admin --username lead --random-password --must-change-password=false --email lead@example.com --access-token",
+  );
+  const server = await launch({
+    url,
+    folder,
+    command: [gitea, ...place, "web"],
+    options,
+    stopSignal: "SIGKILL",
+    ping: () => fetch(`${url}/api/v1/version`),
+  });
+  return { ...server, token: /\b[0-9a-f]{40}\b/.exec(created)![0] };
 }

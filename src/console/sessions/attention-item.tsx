@@ -14,6 +14,7 @@ import { Halts, Resume } from "./halts.js";
 import { MatterView } from "./matter.js";
 import { nameOfSession } from "./names.js";
 import { PlanView } from "./plan.js";
+import { PullRequestLink } from "./pull-requests-page.js";
 
 export function Item(props: {
   item: AttentionItem;
@@ -29,7 +30,7 @@ export function Item(props: {
     <>
       <Badge state={kind} />{" "}
       {session && <Link href={`/sessions/${session.id}`}>{nameOfSession(session)}</Link>}{" "}
-      <Age of={since} />
+      {item.pull_request && <PullRequestLink {...item.pull_request} />} <Age of={since} />
     </>
   );
   return (

@@ -75,7 +75,7 @@ function Queue({ items, empty }: { items: readonly AttentionItem[]; empty: React
       key={keyOf(item)}
       onInput={() => hold(item)}
       onClickCapture={({ target }) =>
-        item.session && (target as Element).closest("button") && hold(item)
+        (item.session ?? item.pull_request) && (target as Element).closest("button") && hold(item)
       }
     >
       <Item

@@ -102,7 +102,7 @@ function RulingForm(props: Parameters<typeof ChangeRuling>[0] & { onDone: () => 
       id: props.id,
       body: { answer: unchecked(answer), outcome: allows ? "approved" : "rejected", seen: at },
     });
-  const hint = `This replaces the ruling of ${by}. The agent is told, and the audit log keeps both.`;
+  const hint = `This replaces the ruling of ${by}. Any agent on it is told, and the audit log keeps both.`;
   return (
     <Form
       fields={[{ name: "answer", label: "Why", kind: "prose", required: true, hint }]}

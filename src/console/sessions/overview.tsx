@@ -102,6 +102,9 @@ function State({ session }: Props): ReactNode {
               <>
                 <OutsideLink url={pullRequest.url}>#{pullRequest.number}</OutsideLink>{" "}
                 {pullRequest.title} {pullRequest.status && <Badge state={pullRequest.status} />}{" "}
+                {pullRequest.rules && (
+                  <Link href={`/pull-requests/${pullRequest.id}`}>Rules: {pullRequest.rules}</Link>
+                )}{" "}
                 {pullRequest.status_error}
               </>
             ),

@@ -14,6 +14,7 @@ import {
 } from "../records/pages.js";
 import { RepositoriesPage } from "../repositories/repositories-page.js";
 import { AttentionPage } from "../sessions/attention-page.js";
+import { PullRequestsPage } from "../sessions/pull-requests-page.js";
 import { SessionsPage } from "../sessions/sessions-page.js";
 import { PageIcon } from "./icons.js";
 import { usePlace, useWorkspaceId } from "./place.js";
@@ -21,7 +22,11 @@ import { SignOut } from "./sign-in.js";
 import { SettingsPage } from "./workspaces.js";
 
 const PAGES_BY_GROUP: Record<string, Record<string, () => ReactNode>> = {
-  Supervise: { Attention: AttentionPage, Sessions: SessionsPage },
+  Supervise: {
+    Attention: AttentionPage,
+    Sessions: SessionsPage,
+    "Pull requests": PullRequestsPage,
+  },
   Context: { Repositories: RepositoriesPage, Brief: BriefPage, Brain: BrainPage },
   Rules: {
     Policies: PoliciesPage,
@@ -33,7 +38,7 @@ const PAGES_BY_GROUP: Record<string, Record<string, () => ReactNode>> = {
   "Set up": { Connections: ConnectionsPage, Settings: SettingsPage },
 };
 
-const pathOf = (title: string): string => `/${title.toLowerCase()}`;
+const pathOf = (title: string): string => `/${title.toLowerCase().replace(" ", "-")}`;
 
 export function Frame(): ReactNode {
   const { me, workspace } = usePlace();

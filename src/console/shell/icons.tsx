@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 const STROKES: Record<string, string> = {
   Attention: "M4 11V7a4 4 0 0 1 8 0v4l1.5 1h-11zM7 14.5h2",
   Sessions: "M1.5 8h3l2-5 3 10 2-5h3",
+  "Pull requests": "M4 2v12M12 14V6.5a2 2 0 0 0-2-2H7M9 2.5l-2 2 2 2",
   Repositories: "M2 3h4l1.5 2H14v8H2z",
   Brief: "M3.5 2h6l3 3v9h-9zM6 8h4M6 11h4",
   Brain: "M6 12c0-2-2.5-2.5-2.5-5.5a4.5 4.5 0 0 1 9 0c0 3-2.5 3.5-2.5 5.5zM6.5 14.5h3",

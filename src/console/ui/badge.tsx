@@ -2,11 +2,11 @@ import type { ReactNode } from "react";
 import { inWords } from "./format.js";
 
 const STATES_BY_TONE = {
-  good: "ready in_force approved active confirmed verified passed current complete continue green resolved answered allowed",
+  good: "success ready in_force approved active confirmed verified passed current complete continue green resolved answered allowed",
   busy: "pinned queued indexing starting working live named hop proposed_decision decision plan",
   warning:
-    "draft proposed reported partial paused drifted rebrief remediate decision_required missing incomplete to_be_undone open secret awaiting_approval evidence-gone evidence-changed high",
-  bad: "failed blocked blocker violation stop stopped hard_stop red revoked expired critical",
+    "pending draft proposed reported partial paused drifted rebrief remediate decision_required missing incomplete to_be_undone open secret awaiting_approval evidence-gone evidence-changed high",
+  bad: "failure failed blocked blocker violation stop stopped hard_stop red revoked expired critical",
 };
 
 const TONE_BY_STATE = new Map(

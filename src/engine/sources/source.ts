@@ -30,6 +30,8 @@ export interface Past {
   entryAt(commit: string, path: string): Promise<TreeEntry | undefined>;
   /** The newest commit that it shares with `commit`. Throws when there is none, or none at hand. */
   mergeBase(commit: string): Promise<string>;
+  /** The commits that it has and `commit` lacks, newest first. Find their merge base before. */
+  commitsSince(commit: string): Promise<readonly string[]>;
   /** Every path that differs from the commit's, whether or not it is indexed. */
   differencesFrom(commit: string, rules: ListingRules): Promise<readonly PathChange[]>;
   /** Reads committed files by their blobs, whatever is on disk. */

@@ -130,6 +130,8 @@ function pageOf({ action, subject, session_id }: Row): string | undefined {
   if (action === "access.refuse") return undefined;
   const repository = /(?:^repository |\/repositories\/)(\d+)/.exec(subject)?.[1];
   if (repository && action !== "repository.remove") return `repositories/${repository}`;
+  const pullRequest = /^pull request (\d+)/.exec(subject)?.[1];
+  if (pullRequest) return `pull-requests/${pullRequest}`;
   const page = PAGES[action] ?? PAGES[action.split(".")[0]!];
   return page ?? (session_id === null ? undefined : `sessions/${session_id}`);
 }

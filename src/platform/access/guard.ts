@@ -11,22 +11,28 @@ export const WORKSPACE_OF: Readonly<Record<Holding, WorkspaceFinder>> = {
   workspace: (_, id) => Promise.resolve(id),
   repository: inWorkspace("repositories"),
   session: inWorkspace("sessions"),
-  matter: inSession("session_matters"),
-  evidence: inSession("session_evidence"),
+  "pull request": async (database, id) => {
+    const row = database.selectFrom("pull_requests").select("repository_id").where("id", "=", id);
+    const found = await row.executeTakeFirst();
+    return found && WORKSPACE_OF.repository(database, found.repository_id);
+  },
+  matter: async (database, id) => {
+    const rows = database.selectFrom("session_matters").select(["session_id", "pull_request_id"]);
+    const found = await rows.where("id", "=", id).executeTakeFirst();
+    if (found?.pull_request_id) return WORKSPACE_OF["pull request"](database, found.pull_request_id);
+    return found && WORKSPACE_OF.session(database, found.session_id!);
+  },
+  evidence: async (database, id) => {
+    const row = database.selectFrom("session_evidence").select("session_id").where("id", "=", id);
+    const found = await row.executeTakeFirst();
+    return found && WORKSPACE_OF.session(database, found.session_id);
+  },
 };
 
 function inWorkspace(table: "repositories" | "sessions"): WorkspaceFinder {
   return async (database, id) => {
     const row = database.selectFrom(table).select("workspace_id").where("id", "=", id);
     return (await row.executeTakeFirst())?.workspace_id;
-  };
-}
-
-function inSession(table: "session_matters" | "session_evidence"): WorkspaceFinder {
-  return async (database, id) => {
-    const row = database.selectFrom(table).select("session_id").where("id", "=", id);
-    const record = await row.executeTakeFirst();
-    return record && WORKSPACE_OF.session(database, record.session_id);
   };
 }
 

@@ -7,6 +7,7 @@ import { createSessionTables } from "./migrations/004-sessions.js";
 import { addGateColumns } from "./migrations/005-gate.js";
 import { addOversightColumns } from "./migrations/006-oversight.js";
 import { addBrainColumns } from "./migrations/007-brain-folders.js";
+import { addPullRequestChecks } from "./migrations/008-pull-requests.js";
 
 /** In order. A released migration never changes: add one to the end. */
 const MIGRATIONS = new Map<string, (database: Database) => Promise<void>>([
@@ -17,6 +18,7 @@ const MIGRATIONS = new Map<string, (database: Database) => Promise<void>>([
   ["005-gate", addGateColumns],
   ["006-oversight", addOversightColumns],
   ["007-brain-folders", addBrainColumns],
+  ["008-pull-requests", addPullRequestChecks],
 ]);
 
 /**

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { policySchema } from "../rules/policy.js";
 import { decisionRequestInput } from "./inputs.js";
 
-const violationSchema = z.object({
+export const violationSchema = z.object({
   key: z.string().describe("Names the rule through all its versions."),
   rule: z.string(),
   action: policySchema.shape.action,
@@ -27,7 +27,8 @@ const answerSchema = z.object({
 /** An agent's question or blocker, or a rule that it broke. It has one of the two. */
 export const matterSchema = z.object({
   id: z.int(),
-  session_id: z.int(),
+  session_id: z.int().nullable(),
+  pull_request_id: z.int().nullable().describe("Set in place of `session_id`, where no session has it."),
   /** `resolved`: the violation is gone. One that a lead rejects stays open, to be fixed. */
   status: z.enum(["open", "answered", "resolved"]),
   title: z.string(),

@@ -8,6 +8,7 @@ import { namedPullRequest, evidenceInput } from "./inputs.js";
 import { matterSchema } from "./matters.js";
 import { touchSchema } from "./neighbours.js";
 import { planViewSchema } from "./plan.js";
+import { pullRequestSchema } from "./pull-requests.js";
 import {
   SESSION_STATUSES,
   verdictSchema,
@@ -79,7 +80,12 @@ export const pageSchema = summarySchema.extend({
     .describe("The last head that was compared, for each of its branches."),
   differences: z.array(differenceSchema),
   pull_request: namedPullRequest
-    .extend({ status: z.enum(["green", "red"]).nullable(), status_error: text })
+    .extend({
+      id: z.int().nullable().describe("For `GET /pull-requests/:id`."),
+      status: z.enum(["green", "red"]).nullable(),
+      rules: pullRequestSchema.shape.rules.nullable(),
+      status_error: text,
+    })
     .nullable(),
 });
 
@@ -114,6 +120,9 @@ export const attentionItemSchema = z.object({
   session: summarySchema
     .pick({ id: true, label: true, owner: true, status: true, live: true, halts: true })
     .nullable(),
+  pull_request: pullRequestSchema
+    .pick({ id: true, repository: true, number: true, title: true })
+    .optional(),
   matter: matterSchema.optional(),
   plan: planViewSchema.optional(),
   evidence: evidenceSchema.optional(),

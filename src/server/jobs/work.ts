@@ -8,23 +8,40 @@ import { startWorker, type Worker } from "../../platform/queue/worker.js";
 import { abandonIndexJob, runIndexJob } from "../../workspace/repositories/index-job.js";
 import { runSweepJob } from "../../workspace/repositories/sweep.js";
 import { maintainRepositories, runRemovalJob } from "../../workspace/repositories/upkeep.js";
+import { runCiJob } from "../../workspace/checks/ci.js";
+import { runComparisonJob, runPushJob } from "../../workspace/checks/compare.js";
+import { maintainPullRequests, sweepPullRequests } from "../../workspace/checks/polling.js";
+import { reviewAll, reviewPullRequest } from "../../workspace/checks/review.js";
+import { closeAbandonedSessions } from "../../workspace/sessions/maintenance.js";
+import { postStatuses } from "../../workspace/statuses/posting.js";
 import { runBrainJob } from "./brain.js";
-import { maintainSessions, runStatusJob } from "./sessions.js";
 import type { Service } from "../service/service.js";
 
 /** A recurring job is scheduled again within this share of its interval. */
 const SCHEDULING_SHARE = 0.1;
 
 function handlersOf(service: Service, pool: ParserPool): JobHandlers {
+  const { database, queue } = service;
   return {
     index: (run) => runIndexJob(service, pool, run),
-    sweep: (run) => runSweepJob(service, run),
+    async sweep(run) {
+      await runSweepJob(service, run);
+      await sweepPullRequests(service, run.subject);
+    },
     removal: () => runRemovalJob(service),
     brain: (run) => runBrainJob(service, run.subject),
-    status: (run) => runStatusJob(service, run),
+    push: (run) => runPushJob(service, pool, run),
+    comparison: (run) => runComparisonJob(service, pool, run),
+    ci: (run) => runCiJob(service, run.subject),
+    rules: (run) => reviewAll(database, queue, run.subject),
+    async status(run) {
+      await reviewPullRequest(database, run.subject);
+      await postStatuses(service, run.subject);
+    },
     async maintenance() {
       await maintainRepositories(service);
-      await maintainSessions(service);
+      await closeAbandonedSessions(database);
+      await maintainPullRequests(database);
     },
   };
 }

@@ -1,12 +1,18 @@
 import { now, transaction, type Database } from "../../platform/control/database.js";
 import { Refusal } from "../../platform/control/refusal.js";
 import { verifyDelivery } from "../../platform/forges/webhooks/verify.js";
-import type { Delivery, PushedBranch } from "../../platform/forges/webhooks/webhook.js";
+import type { Delivery, ForgeEvent, PushedBranch } from "../../platform/forges/webhooks/webhook.js";
 import type { ReplyOf } from "../../protocol/endpoints.js";
 import { isBranchName } from "../../protocol/repository.js";
 import { DEFAULT_ROW, rowNameOf, wantIndex } from "../../workspace/repositories/branches.js";
 import { findRepository, type Repository } from "../../workspace/repositories/repository.js";
-import { recordDelivery } from "../../workspace/statuses/pull-requests.js";
+import { recordCiResults } from "../../workspace/statuses/ci-results.js";
+import { withoutSecrets } from "../../engine/secrets/typed.js";
+import {
+  changePullRequest,
+  recordDelivery,
+  recordPipeline,
+} from "../../workspace/statuses/pull-requests.js";
 import { isObjectId } from "../../engine/sources/git/refs.js";
 import type { Service } from "./service.js";
 
@@ -21,12 +27,16 @@ export async function receiveDelivery(
   const repository = await findRepository(service.database, repositoryId);
   if (!repository) throw new Refusal("not-found", "There is no such webhook.");
   const secret = service.cipher.decrypt(repository.webhook_secret);
-  const { forge, fingerprint, event } = verifyDelivery(delivery, secret);
+  const { forge, fingerprint, event, path } = verifyDelivery(delivery, secret);
 
   const outcome = await transaction<Outcome>(service.database, async (changes) => {
     await changes
       .updateTable("repositories")
-      .set({ last_delivery_at: now(), forge: repository.forge ?? forge })
+      .set({
+        last_delivery_at: now(),
+        forge: repository.forge ?? forge,
+        forge_path: withoutSecrets(path),
+      })
       .where("id", "=", repositoryId)
       .execute();
     if (event.kind === "other") return "ignored";
@@ -35,12 +45,33 @@ export async function receiveDelivery(
       await service.queue.add(changes, { kind: "sweep", subject: repositoryId });
       return "repeated";
     }
-    if (event.kind === "push") await notePush(service, changes, repository, event.branches);
-    else await recordDelivery(changes, service.queue, repositoryId, event.pullRequest);
+    await noteEvent(service, changes, repository, event);
     return "accepted";
   });
   service.metrics.deliveries.inc({ forge, outcome });
   return outcome;
+}
+
+async function noteEvent(
+  service: Service,
+  database: Database,
+  repository: Repository,
+  event: Exclude<ForgeEvent, { kind: "other" }>,
+): Promise<unknown> {
+  const { queue } = service;
+  switch (event.kind) {
+    case "push":
+      return notePush(service, database, repository, event.branches);
+    case "pull-request":
+      return recordDelivery(database, queue, repository.id, event.pullRequest);
+    case "merge-group":
+      return changePullRequest(database, queue, repository.id, event.number, () => ({
+        queue_commit: event.commit,
+      }));
+    case "ci":
+      if (event.pipeline) await recordPipeline(database, queue, repository.id, event.pipeline);
+      return recordCiResults(database, queue, repository.id, event.results);
+  }
 }
 
 async function isFirstSight(

@@ -47,7 +47,12 @@ function typedColumns(text: Rewrite): Columns {
     session_news: { content: json },
     session_evidence: { content: json },
     context_snapshots: { content: (stored) => regatedBrief(stored, text) },
-    pull_requests: { branch: text, url: text, status_error: text },
+    pull_requests: {
+      ...{ title: text, branch: text, base_branch: text, url: text },
+      ...{ rules_reason: text, comparison_error: text, status_error: text },
+    },
+    comparisons: { content: json },
+    ci_results: { name: text, url: text },
     approvals: { models: json },
   };
 }

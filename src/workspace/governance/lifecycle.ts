@@ -6,7 +6,8 @@ import { recordAudit } from "../../platform/access/audit.js";
 import type { Actor } from "../../platform/access/principal.js";
 import { lock, now, transaction, type Database, fromNow } from "../../platform/control/database.js";
 import { Refusal } from "../../platform/control/refusal.js";
-import type { RecordStatus } from "../../protocol/rules/kinds.js";
+import { wantJob } from "../../platform/queue/rows.js";
+import { type RecordStatus, POLICY, CONSTITUTION } from "../../protocol/rules/kinds.js";
 import { freeKey } from "./keys.js";
 import {
   findRecord,
@@ -26,6 +27,8 @@ import { endedByApproving, type Ending } from "./succession.js";
 const RESEND_MILLISECONDS = 60 * 60_000;
 
 /** A record's key, and the version that the caller last saw: 0 when it expects none yet. */
+const ENFORCED = [POLICY.name, CONSTITUTION.name];
+
 export interface Seen {
   readonly key: string;
   readonly version: number;
@@ -234,6 +237,11 @@ function refuseUnlessDraft(recordSet: RecordSet, { key, version, status }: Store
   );
 }
 
+async function recheckPullRequests(changes: Database, organizationId: number): Promise<void> {
+  const any = await changes.selectFrom("pull_requests").select("id").limit(1).executeTakeFirst();
+  if (any) await wantJob(changes, { kind: "rules", subject: organizationId }, now());
+}
+
 async function audited<Content>(
   changes: Database,
   actor: Actor,
@@ -243,6 +251,8 @@ async function audited<Content>(
   ruledOn?: number,
 ): Promise<StoredRecord<Content>> {
   const record = await readRecord(changes, recordSet, id);
+  if (ENFORCED.includes(recordSet.kind.name))
+    await recheckPullRequests(changes, actor.organizationId);
   await recordAudit(changes, actor, {
     action: `${recordSet.kind.name}.${verb}`,
     subject: `${recordSet.kind.name} ${id}`,

@@ -1,4 +1,4 @@
-import { defaultApiUrl, projectPath } from "../../platform/forges/forge.js";
+import { projectOf } from "../../platform/forges/forge.js";
 import { installationToken } from "../../platform/forges/github-app.js";
 import { callForge, type ForgeCall } from "../../platform/forges/request.js";
 import type { Credential } from "../../protocol/credential.js";
@@ -66,18 +66,19 @@ export function appToken(
 
 export function endpointOf(
   { addresses }: RepositoryContext,
-  { forge, url, api_url }: Repository,
+  repository: Repository,
 ): Endpoint | undefined {
+  const { forge, url, api_url } = repository;
   if (forge === null) return undefined;
   const location = parseLocation(url);
-  const apiUrl = api_url ?? (location.protocol === "file" ? null : defaultApiUrl(forge, location));
-  if (apiUrl === null) return undefined;
+  const { apiUrl, path } = projectOf(forge, repository);
+  if (apiUrl === undefined) return undefined;
   // Whoever may read a repository from a host may call that host's own API.
   const isOwnHost = api_url === null && url.startsWith(`${new URL(apiUrl).origin}/`);
   return {
     forge,
     apiUrl,
-    path: projectPath(forge, url),
+    path,
     async send(path, authorization, call) {
       const pinned = await addresses.check(isOwnHost ? location : parseLocation(apiUrl));
       return callForge(new URL(apiUrl + path), pinned, authorization, call);

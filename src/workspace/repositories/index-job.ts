@@ -175,7 +175,7 @@ async function indexBranch(
 }
 
 /** The branch's own, or else the default branch's. */
-async function closestSnapshot(
+export async function closestSnapshot(
   context: RepositoryContext,
   branch: Branch,
 ): Promise<Snapshot | undefined> {
@@ -211,6 +211,8 @@ function publish(
     if (branch.name === DEFAULT_ROW) {
       const delay = branch.snapshot === null ? 0 : BRAIN_DELAY_MILLISECONDS;
       await queue.add(changes, { kind: "brain", subject: repository.id }, delay);
+    } else {
+      await queue.add(changes, { kind: "push", subject: branch.id });
     }
     return true;
   });

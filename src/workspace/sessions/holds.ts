@@ -128,7 +128,7 @@ export async function sessionsOnBranch(
 
 function withOpenMatters(
   database: Database,
-): SelectQueryBuilder<Tables, "session_matters", { session_id: number }> {
+): SelectQueryBuilder<Tables, "session_matters", { session_id: number | null }> {
   return database.selectFrom("session_matters").select("session_id").where("status", "=", "open");
 }
 

@@ -25,15 +25,20 @@ export async function mattersOf(database: Database, sessionId: number): Promise<
   return (await rows.where("session_id", "=", sessionId).execute()).map(matterIn);
 }
 
+export async function mattersOfPullRequest(database: Database, id: number): Promise<Matter[]> {
+  const rows = database.selectFrom("session_matters").selectAll().orderBy("id");
+  return (await rows.where("pull_request_id", "=", id).execute()).map(matterIn);
+}
+
 export async function raiseMatter(
   database: Database,
-  sessionId: number,
+  holder: { session_id: number } | { pull_request_id: number },
   content: Content,
 ): Promise<Matter> {
   const row = await database
     .insertInto("session_matters")
     .values({
-      session_id: sessionId,
+      ...holder,
       status: "open",
       content: JSON.stringify(content),
       raised_at: now(),

@@ -1,5 +1,5 @@
 // Links a session to the pull request that it names.
-import { STATUS_NAME } from "../../platform/forges/statuses/requests.js";
+import { SUPERVISED_STATUS } from "../../platform/forges/statuses/ci-results.js";
 import type { NamedPullRequest } from "../../protocol/sessions/inputs.js";
 import type { Queue } from "../../platform/queue/queue.js";
 import { changePullRequest } from "../statuses/pull-requests.js";
@@ -15,7 +15,7 @@ export async function claimPullRequest(turn: Turn, queue: Queue): Promise<string
   if (session.pullRequest === null) return [];
   const { number, url = null } = session.pullRequest;
   const repositoryId = await repositoryOf(turn, session.pullRequest);
-  const staysRed = `so ${STATUS_NAME} cannot be set on #${number}`;
+  const staysRed = `so ${SUPERVISED_STATUS} cannot be set on #${number}`;
   if (repositoryId === undefined) {
     session.pullRequestId = null;
     return [

@@ -9,7 +9,9 @@ import type { TrackedMission } from "../../protocol/rules/mission.js";
 import { type BriefContext, type Standpoint, groundsOf } from "../briefing/briefing.js";
 import type { Governance, Versioned } from "../governance/governance.js";
 import { loadMission } from "../governance/in-force.js";
+import { comparePushesTo, reviewPullRequestsOf } from "../statuses/triggers.js";
 import { heldToRisk } from "./rules/plan.js";
+import { REF_PREFIX, branchesNamedBy } from "./rules/work.js";
 import { type Session, lockSessions, readSession, saveSession } from "./session.js";
 
 export interface SessionContext extends BriefContext {
@@ -67,6 +69,7 @@ export function takeTurn<Result>(
     await lockSessions(database, outside.workspace.id);
     const session = await readSession(database, sessionId);
     session.plan &&= heldToRisk(session.plan, isHighRisk(outside.rules));
+    const before = { ...session };
     const result = await work({
       ...outside,
       database,
@@ -74,8 +77,25 @@ export function takeTurn<Result>(
       actor: { ...outside.actor, sessionId },
     });
     await saveSession(database, session);
+    await followUp(database, before, session, outside.actor.role !== "agent");
     return result;
   });
+}
+
+/** Most of an agent's calls change nothing that a status shows, and cause no job. */
+async function followUp(
+  database: Database,
+  before: Session,
+  after: Session,
+  isRuling: boolean,
+): Promise<void> {
+  const hasMoved = before.branch !== after.branch || before.headCommit !== after.headCommit;
+  const standing = ({ verdict, plan, ended_at }: Session): string =>
+    JSON.stringify([verdict, plan?.status, ended_at]);
+  if (hasMoved && after.branch)
+    await comparePushesTo(database, after.workspace_id, after.branch.replace(REF_PREFIX, ""));
+  if (hasMoved || isRuling || standing(before) !== standing(after))
+    await reviewPullRequestsOf(database, after, branchesNamedBy(after), isRuling);
 }
 
 /** The actor of what no one did but the rules. */

@@ -1,10 +1,20 @@
 // Keeps the matters of a session, and of those that bind it, in step with the rules.
 import { isDeepStrictEqual } from "node:util";
 import { quote } from "../../model/wording.js";
+import type { Database } from "../../platform/control/database.js";
 import type { Violation, Matter } from "../../protocol/sessions/matters.js";
 import { violationsOf, hardStopKeys } from "../governance/violations.js";
+import { openPullRequests } from "../statuses/pull-requests.js";
 import { bindingViolations, sessionsOnBranch } from "./holds.js";
-import { mattersOf, raiseMatter, matterIn, isOpen, findingOf, saveMatter } from "./matters.js";
+import {
+  mattersOf,
+  raiseMatter,
+  matterIn,
+  isOpen,
+  findingOf,
+  saveMatter,
+  mattersOfPullRequest,
+} from "./matters.js";
 import { addNotice, noticesOf } from "./notices.js";
 import { changesOf, isSameBranch, reportedBy } from "./rules/accounts.js";
 import { NO_FOOTPRINT } from "./rules/footprint.js";
@@ -13,7 +23,7 @@ import { MADEBOOK, type Turn, note, type Rules } from "./turn.js";
 
 /** What was pushed is also judged alone, so that nothing which is only reported can mend it. */
 export function violationsIn(
-  { governance }: Rules,
+  { governance }: Pick<Rules, "governance">,
   session: Session,
   branch = session.branch,
 ): Violation[] {
@@ -53,18 +63,23 @@ export async function trackViolations(
     ...(await mattersOf(database, session.id)).filter(({ status }) => status !== "resolved"),
     ...(await bindingViolations(database, holders)),
     ...(await allowedEarlier(turn)),
+    ...(await allowedOnPullRequests(turn)),
   ];
   const covered = new Set([...coveredBy(known), ...(await leftToOthers(turn))]);
   for (const found of binding) {
     const subjects = found.subjects.filter((subject) => !covered.has(`${found.key}\0${subject}`));
     if (subjects.length === 0) continue;
-    const matter = await raiseMatter(database, session.id, { violation: { ...found, subjects } });
+    const matter = await raiseMatter(
+      database,
+      { session_id: session.id },
+      { violation: { ...found, subjects } },
+    );
     await addNotice(database, session.id, { kind: "remediation", matterId: matter.id });
     await note({ ...turn, actor: MADEBOOK }, "violation", matter.title);
   }
 }
 
-function coveredBy(matters: readonly Pick<Matter, "violation">[]): string[] {
+export function coveredBy(matters: readonly Pick<Matter, "violation">[]): string[] {
   return matters.flatMap(
     ({ violation }) => violation?.subjects.map((subject) => `${violation.key}\0${subject}`) ?? [],
   );
@@ -88,6 +103,20 @@ async function leftToOthers({ database, session, rules }: Turn): Promise<string[
   return coveredBy(matters).filter((each) => !isOwn.has(each));
 }
 
+/** What a lead allowed the open pull request of a branch that the session's pushes are on. */
+async function allowedOnPullRequests({ database, session }: Turn): Promise<Matter[]> {
+  const allowed: Matter[] = [];
+  for (const { repository, branch } of session.pushes ?? []) {
+    const pullRequests = await openPullRequests(database)
+      .innerJoin("repositories", "repositories.id", "repository_id")
+      .where((row) => row.and({ workspace_id: session.workspace_id, name: repository, branch }))
+      .where("fork", "is", null)
+      .execute();
+    for (const { id } of pullRequests) allowed.push(...(await mattersOfPullRequest(database, id)));
+  }
+  return allowed.filter(({ status }) => status === "answered");
+}
+
 /** What a lead allowed an earlier session, where the answer was handed on to this one. */
 async function allowedEarlier({ database, session }: Turn): Promise<Matter[]> {
   const ids = (await noticesOf(database, session.id)).flatMap((item) =>
@@ -100,7 +129,7 @@ async function allowedEarlier({ database, session }: Turn): Promise<Matter[]> {
 
 /** Closes what is no longer broken. A hard stop waits for a lead as long as its policy stands. */
 export async function settleViolations(
-  { database, rules }: Turn,
+  { database, rules }: { database: Database; rules: Pick<Rules, "governance"> },
   session: Session,
   branch = session.branch,
 ): Promise<void> {

@@ -1,6 +1,5 @@
 import { beforeAll, describe, expect, test } from "vitest";
 import { fromNow } from "../../../src/platform/control/database.js";
-import { maintainSessions } from "../../../src/server/jobs/sessions.js";
 import { DATABASES, type TestService, startService } from "../../support/service.js";
 import { Team } from "../../support/sessions.js";
 
@@ -152,13 +151,13 @@ describe.each(DATABASES)("on %s", (database) => {
     await lastSeen(1.1);
     expect((await busy.context()).other_sessions.sessions).toEqual([]);
     expect(await team.sessions("?live=true")).toMatchObject([{ id: busy.id }]);
-    await maintainSessions(server.service);
+    await closeAbandonedSessions(server.service.database);
     expect((await quiet.page()).status).toBe("abandoned");
     await quiet.call("heartbeat");
     expect((await busy.context()).other_sessions.sessions).toHaveLength(1);
 
     await lastSeen(8 * 24);
-    await maintainSessions(server.service);
+    await closeAbandonedSessions(server.service.database);
     expect((await team.sessions()).map(({ status }) => status)).toEqual(["working", "ended"]);
   });
 

@@ -4,7 +4,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
 import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
-import { maintainSessions } from "../../../src/server/jobs/sessions.js";
+import { maintainPullRequests } from "../../../src/workspace/checks/polling.js";
 import { DATABASES, type TestService, startService } from "../../support/service.js";
 import { Team } from "../../support/sessions.js";
 import { eventually } from "../../support/wait.js";
@@ -71,14 +71,16 @@ describe.each(DATABASES)("on %s", (database) => {
   let server: TestService;
   beforeAll(async () => (server = await startService({ database, env })));
 
-  /** A repository on a forge that keeps every call to its API, and gives the replies in `script`. */
+  /** A repository on a forge that keeps every call to its API but for `madebook/rules`, and gives the replies in `script`. */
   async function hosted(forge: keyof typeof FORGES) {
     const calls: { path: string; body: unknown; at: number; login: string }[] = [];
     const script: [number, Record<string, string>?][] = [];
     const host = createServer(async (request, response) => {
       if (request.url!.startsWith("/acme/")) return response.writeHead(404).end();
       const login = request.headers.authorization!;
-      calls.push({ path: request.url!, body: await json(request), at: Date.now(), login });
+      const body = await json(request);
+      if (JSON.stringify(body).includes('"madebook/rules"')) return response.writeHead(201).end();
+      calls.push({ path: request.url!, body, at: Date.now(), login });
       response.writeHead(...(script.shift() ?? [201])).end("{}");
     });
     await once(host.listen(0, "127.0.0.1"), "listening");
@@ -157,7 +159,7 @@ describe.each(DATABASES)("on %s", (database) => {
     script.push([403]);
     await session.report({ pull_request, head_commit: HEAD });
     await shows({ status: null, status_error: expect.stringContaining("write commit statuses") });
-    await maintainSessions(server.service);
+    await maintainPullRequests(server.service.database);
     await shows({ status: "green" });
   });
 

@@ -82,6 +82,17 @@ function addWatchCommands(session: Command): void {
     .addOption(workspaceOption())
     .option("--json", "print JSON")
     .action(async (options: ListOptions) => (await watch()).showAttention(options));
+  session
+    .command("pull-requests")
+    .description("list the open pull requests, or say why one passes the rules, waits or fails")
+    .argument("[id]", "from the list", positiveInteger)
+    .addOption(workspaceOption())
+    .option("--json", "print JSON")
+    .action(async (id: number | undefined, options: ListOptions) =>
+      id === undefined
+        ? (await watch()).listPullRequests(options)
+        : (await watch()).showPullRequest(id, options),
+    );
 }
 
 function addSteerCommands(session: Command): void {

@@ -46,7 +46,9 @@ export async function answer(
   print(
     matter,
     options,
-    `Answered. Session ${matter.session_id}, or the next on its work, is told with its next brief.`,
+    matter.session_id === null
+      ? "Answered. The pull request's status follows."
+      : `Answered. Session ${matter.session_id}, or the next on its work, is told with its next brief.`,
   );
 }
 

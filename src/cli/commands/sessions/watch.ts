@@ -1,6 +1,6 @@
 import { personsConnection, usesServer } from "../../../agent/runtime/settings.js";
 import { counted } from "../../../model/wording.js";
-import { callApi, chooseWorkspace, listAll } from "../../../protocol/client.js";
+import { callApi, chooseWorkspace, connectionFrom, listAll } from "../../../protocol/client.js";
 import type { AttentionItem } from "../../../protocol/sessions/oversight.js";
 import type { PlanView } from "../../../protocol/sessions/plan.js";
 import { printJson, printNotice, printTable, printText } from "../../output.js";
@@ -64,7 +64,7 @@ export async function showSession(
     reports: session.reported_via ? REPORTED_VIA[session.reported_via] : "none yet",
     "pull request":
       pullRequest &&
-      `#${pullRequest.number}, ${pullRequest.status_error ?? pullRequest.status ?? "queued"}`,
+      `#${pullRequest.number}, ${pullRequest.status_error ?? pullRequest.status ?? "queued"}${pullRequest.rules ? `; rules: ${pullRequest.rules}` : ""}`,
   };
   printTable(Object.entries(facts).flatMap(([name, value]) => (value ? [[name, value]] : [])));
   printPart(
@@ -124,6 +124,55 @@ function stepRows(plan: PlanView): Row[] {
   return plan.steps.map((step) => [`${step.sequence}.`, step.status, step.title]);
 }
 
+export async function listPullRequests({ workspace, json }: ListOptions): Promise<void> {
+  const connection = connectionFrom(process.env);
+  const id = await chooseWorkspace(connection, workspace);
+  const all = await listAll(connection, "GET /workspaces/:id/pull-requests", "pull_requests", {
+    id,
+  });
+  if (json) return printJson({ pull_requests: all });
+  if (all.length === 0) return printNotice("No open pull request is known.");
+  printTable(
+    all.map((each) => [
+      String(each.id),
+      `${each.repository} #${each.number}`,
+      each.session_id === null ? "no session" : `session ${each.session_id}`,
+      each.rules,
+      each.status_error ?? each.reason,
+    ]),
+  );
+}
+
+export async function showPullRequest(id: number, { json }: ListOptions): Promise<void> {
+  const page = await callApi(connectionFrom(process.env), "GET /pull-requests/:id", { id });
+  if (json) return printJson(page);
+  printTable([
+    ["pull request", `${page.repository} #${page.number} ${page.title ?? ""}`],
+    ["head", page.head_commit ?? "unknown"],
+    ["supervised", page.session_id === null ? "no" : `by session ${page.session_id}`],
+    ["rules", page.rules],
+    ...(page.status_error ? [["not posted", page.status_error]] : []),
+  ]);
+  printPart(
+    "Why",
+    page.reasons.map(({ state, matter_id, text }) => [
+      state,
+      matter_id ? `matter ${matter_id}` : "",
+      text,
+    ]),
+  );
+  printPart(
+    "Where",
+    page.violations.flatMap(({ rule, places }) =>
+      places.map(({ path, line, subject }) => [`${path}:${line}`, subject, rule]),
+    ),
+  );
+  printPart(
+    "Not checked",
+    page.warnings.map((warning) => [warning]),
+  );
+}
+
 export async function showAttention({ workspace, json }: ListOptions): Promise<void> {
   const connection = personsConnection(process.env);
   const id = await chooseWorkspace(connection, workspace);
@@ -131,7 +180,9 @@ export async function showAttention({ workspace, json }: ListOptions): Promise<v
   if (json) return printJson({ items });
   if (items.length === 0) return printNothing("Nothing waits for a person.");
   for (const [position, item] of items.entries()) {
-    const from = item.session ? ` from session ${item.session.id} (${item.session.status})` : "";
+    const { session, pull_request: pullRequest } = item;
+    const inPullRequest = pullRequest ? ` in ${pullRequest.repository} #${pullRequest.number}` : "";
+    const from = session ? ` from session ${session.id} (${session.status})` : inPullRequest;
     printText(`${position > 0 ? "\n" : ""}${item.kind.replace("_", " ")}${from}`);
     printTable([["about", item.title], ...detailRows(item), ["to answer", commandFor(item)]]);
   }

@@ -77,6 +77,8 @@ export interface RepositoryTable {
   default_branch: string | null;
   forge: "github" | "gitlab" | "gitea" | "bitbucket" | null;
   api_url: string | null;
+  /** Its path on the forge, where a delivery has told it. */
+  forge_path: string | null;
   credential_kind: "token" | "ssh_key" | "github_app" | null;
   /** Encrypted. */
   credential: string | null;

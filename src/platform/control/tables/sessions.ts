@@ -9,6 +9,8 @@ export interface SessionTables {
   session_evidence: EvidenceTable;
   context_snapshots: SnapshotTable;
   pull_requests: PullRequestTable;
+  comparisons: ComparisonTable;
+  ci_results: CiResultTable;
   approvals: ApprovalTable;
 }
 
@@ -48,10 +50,11 @@ interface ReportTable {
   at: string;
 }
 
-/** A question, a blocker or a violation. */
+/** A question, a blocker or a violation. It is a session's or a pull request's. */
 export interface MatterTable {
   id: Generated<number>;
-  session_id: number;
+  session_id: number | null;
+  pull_request_id: number | null;
   status: "open" | "answered" | "resolved";
   content: string;
   answer: string | null;
@@ -93,11 +96,50 @@ export interface PullRequestTable {
   branch: string | null;
   url: string | null;
   forge_updated_at: string | null;
+  title: string | null;
+  base_branch: string | null;
+  fork: string | null;
+  /** Text, since GitLab's ids outgrow 32 bits. */
+  pipeline_id: string | null;
+  /** What a merge queue has made of this head. */
+  queue_commit: string | null;
+  /** The first session that named it. */
   session_id: number | null;
-  /** The commit and the colour that the forge last took. */
+  /** The session whose branch and commits it has. */
+  found_session_id: number | null;
+  /** The base branch's tip at the time. Null until this head has been compared with this base. */
+  compared_with: string | null;
+  comparison_error: string | null;
+  rules_state: "success" | "pending" | "failure" | null;
+  rules_reason: string | null;
+  /** The statuses that the forge last took, one on each line. */
   posted: string | null;
   status_error: string | null;
+  /** The end of a rate limit, which holds also when the job is asked for again. */
+  post_after: string | null;
   changed_at: string;
+}
+
+/** What a pull request's head has changed. */
+interface ComparisonTable {
+  /** The pull request's. */
+  id: number;
+  /** Those that its base lacks, one on each line. */
+  commits: string;
+  content: string;
+}
+
+/** The last result of one check of a commit. */
+interface CiResultTable {
+  id: Generated<number>;
+  repository_id: number;
+  commit: string;
+  name: string;
+  passed: number;
+  url: string | null;
+  /** No session has been told yet. */
+  is_new: number;
+  received_at: string;
 }
 
 /** A null list approves everything. */

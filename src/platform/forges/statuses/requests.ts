@@ -1,15 +1,17 @@
 // How each forge is told a commit's status.
+import { encodePath } from "../forge.js";
+import { LOST_FORK } from "../pull-request.js";
 
-export const STATUS_NAME = "madebook/supervised";
-
-interface CommitStatus {
+export interface CommitStatus {
+  readonly name: string;
   readonly commit: string;
-  /** The pull request's source branch. */
-  readonly branch: string | null;
-  readonly passing: boolean;
-  /** GitHub takes at most 140 characters. */
+  readonly state: "success" | "pending" | "failure";
   readonly description: string;
   readonly url: string | null;
+  /** These are the pull request's. */
+  readonly branch: string | null;
+  readonly fork: string | null;
+  readonly pipelineId: number | null;
 }
 
 interface StatusRequest {
@@ -18,56 +20,73 @@ interface StatusRequest {
   readonly body: object;
 }
 
-/** `repository` is the path on the forge: `owner/name`, or more parts on GitLab. */
-type RequestFor = (repository: string, status: CommitStatus) => StatusRequest;
+/** `repository` is the path on the forge. Each request is for when the one before is refused. */
+type RequestsFor = (repository: string, status: CommitStatus) => StatusRequest[];
 
+const GITHUB_MAX_CHARACTERS = 140;
 const GITLAB_MAX_CHARACTERS = 255;
 
-const gitHubRequest: RequestFor = (repository, { commit, passing, description, url }) => ({
-  path: `/repos/${encodePath(repository)}/statuses/${encodeURIComponent(commit)}`,
-  body: {
-    state: passing ? "success" : "failure",
-    context: STATUS_NAME,
-    description,
-    target_url: url ?? undefined,
+const gitHubRequests: RequestsFor = (repository, { name, commit, state, description, url }) => [
+  {
+    path: `/repos/${encodePath(repository)}/statuses/${encodeURIComponent(commit)}`,
+    body: { state, context: name, description: shortened(description), target_url: url ?? undefined },
   },
-});
+];
 
-const gitLabRequest: RequestFor = (repository, { commit, branch, passing, description, url }) => {
+/**
+ * A status joins a pipeline. Without the pipeline's id it can start one of its own, which replaces
+ * the real one on the merge request. A fork's pipeline runs in the fork or in the project.
+ */
+const gitLabRequests: RequestsFor = (repository, status) => {
+  const { name, commit, state, description, url, branch, fork, pipelineId } = status;
   const ifShort = (text: string | null): string | undefined =>
     text !== null && text.length <= GITLAB_MAX_CHARACTERS ? text : undefined;
-  return {
-    path: `/projects/${encodeURIComponent(repository)}/statuses/${encodeURIComponent(commit)}`,
+  const request = (project: string, place: object): StatusRequest => ({
+    path: `/projects/${encodeURIComponent(project)}/statuses/${encodeURIComponent(commit)}`,
     body: {
-      state: passing ? "success" : "failed",
-      name: STATUS_NAME,
-      description,
+      state: state === "failure" ? "failed" : state,
+      name,
+      description: shortened(description),
       target_url: ifShort(url),
-      ref: ifShort(branch),
+      ...place,
     },
-  };
+  });
+  const source = fork === null || fork === LOST_FORK ? repository : fork;
+  const projects = pipelineId === null ? [] : [...new Set([source, repository])];
+  return [
+    // A merge request's own pipeline is not on the branch, so a `ref` would miss it.
+    ...projects.map((project) => request(project, { pipeline_id: pipelineId })),
+    request(source, { ref: ifShort(branch) }),
+  ];
 };
 
-const bitbucketRequest: RequestFor = (repository, status) => ({
-  path: `/repositories/${encodePath(repository)}/commit/${encodeURIComponent(status.commit)}/statuses/build`,
-  body: {
-    state: status.passing ? "SUCCESSFUL" : "FAILED",
-    key: STATUS_NAME,
-    name: STATUS_NAME,
-    description: status.description,
-    // Bitbucket wants an address in every status.
-    url: status.url ?? `https://bitbucket.org/${encodePath(repository)}`,
-    refname: status.branch ?? undefined,
-  },
-});
+const BITBUCKET_STATES = { success: "SUCCESSFUL", pending: "INPROGRESS", failure: "FAILED" };
+
+const bitbucketRequests: RequestsFor = (repository, status) =>
+  [repository, ...(status.fork === null || status.fork === LOST_FORK ? [] : [status.fork])].map(
+    (holder) => ({
+      path: `/repositories/${encodePath(holder)}/commit/${encodeURIComponent(status.commit)}/statuses/build`,
+      body: {
+        state: BITBUCKET_STATES[status.state],
+        key: status.name,
+        name: status.name,
+        description: shortened(status.description),
+        // Bitbucket wants an address in every status.
+        url: status.url ?? `https://bitbucket.org/${encodePath(repository)}`,
+        refname: status.branch ?? undefined,
+      },
+    }),
+  );
 
 export const STATUS_REQUESTS = {
-  github: gitHubRequest,
-  gitlab: gitLabRequest,
-  gitea: gitHubRequest,
-  bitbucket: bitbucketRequest,
+  github: gitHubRequests,
+  gitlab: gitLabRequests,
+  gitea: gitHubRequests,
+  bitbucket: bitbucketRequests,
 };
 
-function encodePath(path: string): string {
-  return path.split("/").map(encodeURIComponent).join("/");
+/** GitHub also refuses a character of four bytes. */
+function shortened(description: string): string {
+  const text = description.replace(/[\u{10000}-\u{10ffff}]/gu, "?").replace(/\s+/g, " ");
+  return text.length > GITHUB_MAX_CHARACTERS ? `${text.slice(0, GITHUB_MAX_CHARACTERS - 1)}…` : text;
 }

@@ -1,5 +1,8 @@
 import { z } from "zod";
-import { commitId, hmac, matches, optionalText, optionalTime, OTHER_EVENT } from "./webhook.js";
+import { encodePath } from "../forge.js";
+import { LOST_FORK, type PullRequestEvent } from "../pull-request.js";
+import { ciResult } from "../statuses/ci-results.js";
+import { commitId, hmac, listOf, matches, optionalText, optionalTime, OTHER_EVENT } from "./webhook.js";
 import { pullRequestNumber, type ForgeEvent, type WebhookFormat } from "./webhook.js";
 
 const STATES = new Map<string, "open" | "closed">([
@@ -13,22 +16,37 @@ const ref = z
   .object({ type: z.string(), name: z.string(), target: z.object({ hash: z.string() }).nullish() })
   .nullish();
 const push = z.object({ push: z.object({ changes: z.array(z.object({ new: ref, old: ref })) }) });
-const pullRequest = z.object({
-  pullrequest: z.object({
-    id: pullRequestNumber,
-    state: optionalText,
-    title: optionalText,
-    updated_on: optionalTime,
-    links: z
-      .object({ html: z.object({ href: z.string() }) })
-      .nullable()
-      .catch(null),
-    source: z.object({
-      commit: z.object({ hash: commitId }),
-      branch: z.object({ name: z.string() }),
-    }),
-  }),
+const side = z.object({
+  branch: z.object({ name: z.string() }),
+  repository: z.object({ full_name: z.string().regex(/^[\w-]+\/\w[\w.-]*$/).catch(LOST_FORK) }).nullish(),
 });
+const details = z.object({
+  id: pullRequestNumber,
+  state: optionalText,
+  title: optionalText,
+  updated_on: optionalTime,
+  links: z
+    .object({ html: z.object({ href: z.string() }) })
+    .nullable()
+    .catch(null),
+  source: side.extend({ commit: z.object({ hash: commitId }) }),
+  destination: side.optional().catch(undefined),
+});
+/** A status names its commit in a link, and not always in a field. */
+const status = z
+  .object({
+    key: z.string(),
+    name: optionalText,
+    state: z.string(),
+    url: optionalText,
+    links: z.object({ commit: z.object({ href: z.string() }) }),
+  })
+  .transform(({ key, name, state, url, links }) => {
+    const commit = /[0-9a-f]{12,64}$/.exec(links.commit.href)?.[0];
+    // Pipelines numbers its runs in the name, and a later run must replace an earlier one.
+    const check = name === null || /#\d/.test(name) ? key : name;
+    return commit === undefined ? [] : ciResult(commit, check, state, url);
+  });
 
 function readPush(payload: unknown): ForgeEvent {
   const branches = push.parse(payload).push.changes.flatMap((change) => {
@@ -39,23 +57,30 @@ function readPush(payload: unknown): ForgeEvent {
   return { kind: "push", branches };
 }
 
+function pullRequestOf(given: z.infer<typeof details>, state: "open" | "closed"): PullRequestEvent {
+  const { source, destination } = given;
+  const holder = source.repository === null ? LOST_FORK : (source.repository?.full_name ?? null);
+  return {
+    number: given.id,
+    state: (given.state ?? "OPEN") === "OPEN" ? state : "closed",
+    headCommit: source.commit.hash,
+    branch: source.branch.name,
+    baseBranch: destination?.branch.name ?? null,
+    fork: holder === destination?.repository?.full_name ? null : holder,
+    title: given.title,
+    url: given.links?.html.href ?? null,
+    updatedAt: given.updated_on,
+  };
+}
+
 function read(event: string, payload: unknown): ForgeEvent {
   if (event === "repo:push") return readPush(payload);
+  if (event.startsWith("repo:commit_status_"))
+    return { kind: "ci", results: z.object({ commit_status: status }).parse(payload).commit_status };
   const state = STATES.get(event);
   if (state === undefined) return OTHER_EVENT;
-  const details = pullRequest.parse(payload).pullrequest;
-  return {
-    kind: "pull-request",
-    pullRequest: {
-      number: details.id,
-      state: (details.state ?? "OPEN") === "OPEN" ? state : "closed",
-      headCommit: details.source.commit.hash,
-      branch: details.source.branch.name,
-      title: details.title,
-      url: details.links?.html.href ?? null,
-      updatedAt: details.updated_on,
-    },
-  };
+  const given = z.object({ pullrequest: details }).parse(payload).pullrequest;
+  return { kind: "pull-request", pullRequest: pullRequestOf(given, state) };
 }
 
 export const bitbucket: WebhookFormat = {
@@ -68,4 +93,14 @@ export const bitbucket: WebhookFormat = {
       `sha256=${hmac(secret, delivery.bytes).toString("hex")}`,
     ),
   read,
+  async listPullRequests(get, repository) {
+    const states = "state=OPEN&state=MERGED&state=DECLINED&state=SUPERSEDED";
+    const all = await get(`/repositories/${encodePath(repository)}/pullrequests?${states}&sort=-updated_on&pagelen=30`);
+    const { values } = z.object({ values: listOf(details) }).parse(all);
+    return values.map((each) => pullRequestOf(each, "open"));
+  },
+  async listResults(get, repository, commit) {
+    const all = await get(`/repositories/${encodePath(repository)}/commit/${commit}/statuses?pagelen=100`);
+    return z.object({ values: listOf(status) }).parse(all).values.flat();
+  },
 };

@@ -1,4 +1,4 @@
-import { github } from "./github.js";
+import { github, listPullRequests, listStatuses } from "./github.js";
 import { hmac, matches, type WebhookFormat } from "./webhook.js";
 
 /** The payloads are GitHub's. Forgejo sends the same headers under its own name. */
@@ -8,6 +8,8 @@ function giteaNamed(name: string): WebhookFormat {
     forge: "gitea",
     eventHeader: `x-${name}-event`,
     idHeaders: [`x-${name}-delivery`],
+    listPullRequests: (get, repository) => listPullRequests(get, repository, "sort=recentupdate&limit=30"),
+    listResults: listStatuses,
     isSigned(delivery, secret) {
       const signature = delivery.header(`x-${name}-signature`);
       const signs = (content: string | Buffer): boolean =>

@@ -15,6 +15,11 @@ export interface VerifiedDelivery {
   /** The same when this delivery is sent again. Undefined when the forge gave it no id. */
   readonly fingerprint: string | undefined;
   readonly event: ForgeEvent;
+  readonly path: string | undefined;
+}
+
+export function formatOf(forge: Forge): WebhookFormat {
+  return FORMATS.find((format) => format.forge === forge)!;
 }
 
 /** Nothing in the body is looked at before its signature is. */
@@ -32,14 +37,15 @@ export function verifyDelivery(delivery: Delivery, secret: string): VerifiedDeli
   return {
     forge: format.forge,
     fingerprint: id && createHash("sha256").update(`${id}\n`).update(delivery.bytes).digest("hex"),
-    event: readEvent(format, delivery),
+    ...readEvent(format, delivery),
   };
 }
 
-function readEvent(format: WebhookFormat, delivery: Delivery): ForgeEvent {
+function readEvent(format: WebhookFormat, delivery: Delivery): Pick<VerifiedDelivery, "event" | "path"> {
   const event = delivery.header(format.eventHeader) ?? "";
   try {
-    return format.read(event, JSON.parse(delivery.json()));
+    const payload: unknown = JSON.parse(delivery.json());
+    return { event: format.read(event, payload), path: format.pathIn?.(payload) };
   } catch {
     throw new Refusal("invalid", `The body is not the JSON of a ${format.forge} "${event}" event.`);
   }

@@ -8,6 +8,7 @@ import { INDEX_ROUTES } from "./indexes.js";
 import { OPERATION_ROUTES } from "./operations.js";
 import { ORGANIZATION_ROUTES } from "./organizations.js";
 import { OVERSIGHT_ROUTES } from "./oversight.js";
+import { PULL_REQUEST_ROUTES } from "./pull-requests.js";
 import { RECORD_ROUTES } from "./records.js";
 import { REPOSITORY_ROUTES } from "./repositories.js";
 import { RULE_ROUTES } from "./rules.js";
@@ -34,5 +35,6 @@ export const ROUTES: readonly Route[] = [
   ...AGENT_ROUTES,
   ...SESSION_VIEW_ROUTES,
   ...OVERSIGHT_ROUTES,
+  ...PULL_REQUEST_ROUTES,
   ...CONNECTION_ROUTES,
 ];

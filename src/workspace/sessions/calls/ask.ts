@@ -26,7 +26,7 @@ export function requestDecision(
         const message = `${MAX_OPEN_REQUESTS} requests of this session wait for a person already.`;
         throw new Refusal("conflict", `${message} Tell the engineer, and stop.`);
       }
-      matter = await raiseMatter(turn.database, turn.session.id, { request });
+      matter = await raiseMatter(turn.database, { session_id: turn.session.id }, { request });
       const isBlocker = request.kind === "blocked";
       await note(turn, isBlocker ? "blocked" : "decision_requested", request.title);
     }

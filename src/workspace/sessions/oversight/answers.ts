@@ -1,7 +1,7 @@
 import type { z } from "zod";
 import { withoutSecrets } from "../../../engine/secrets/typed.js";
 import { quote } from "../../../model/wording.js";
-import { now } from "../../../platform/control/database.js";
+import { now, type Database } from "../../../platform/control/database.js";
 import { Refusal } from "../../../platform/control/refusal.js";
 import type { Matter, ResolvedDecision } from "../../../protocol/sessions/matters.js";
 import type {
@@ -11,12 +11,12 @@ import type {
 } from "../../../protocol/sessions/oversight.js";
 import type { Plan } from "../../../protocol/sessions/plan.js";
 import { lastOnTask, openSessionsBoundBy } from "../holds.js";
-import { mattersOf, saveMatter, isOpen, findingOf } from "../matters.js";
+import { mattersOf, saveMatter, isOpen, findingOf, mattersOfPullRequest } from "../matters.js";
 import { addNotice } from "../notices.js";
 import { isSameTask } from "../rules/work.js";
 import { type Session, saveSession } from "../session.js";
 import { type Turn, note } from "../turn.js";
-import { type Overseer, sessionHolding, overseerTurn } from "./overseer.js";
+import { type Overseer, overseerTurn, type Decided, pullRequestTurn } from "./overseer.js";
 
 export function answerMatter(
   by: Overseer,
@@ -56,22 +56,29 @@ async function settle(
   action: string,
   answerTo: (matter: Matter) => Omit<NonNullable<Matter["answer"]>, "by" | "at">,
 ): Promise<Matter> {
-  const sessionId = await sessionHolding(by, "session_matters", id);
+  const row = by.context.database.selectFrom("session_matters").selectAll().where("id", "=", id);
+  const { session_id: sessionId, pull_request_id } = await row.executeTakeFirstOrThrow();
+  const answer = (database: Database, matter: Matter): Promise<Decided<Matter>> =>
+    saveAnswer(database, matter, { ...answerTo(matter), by: by.principal.name, at: now() });
+  if (sessionId === null) {
+    return pullRequestTurn(by, pull_request_id!, action, async (database) =>
+      answer(
+        database,
+        (await mattersOfPullRequest(database, pull_request_id!)).find((each) => each.id === id)!,
+      ),
+    );
+  }
   return overseerTurn(by, sessionId, action, async (turn) => {
-    const { database, actor } = turn;
+    const { database } = turn;
     const matter = (await mattersOf(database, sessionId)).find((each) => each.id === id);
     if (matter === undefined)
       throw new Refusal(
         "conflict",
         `A new session has just taken matter ${id} over. Send this again.`,
       );
-    const answer = { ...answerTo(matter), by: actor.name, at: now() };
-    const { outcome, text } = answer;
-    const mustBeUndone = matter.violation !== undefined && outcome === "rejected";
-    const answered: Matter = { ...matter, status: mustBeUndone ? "open" : "answered", answer };
-    await saveMatter(database, answered);
-
-    const { title } = matter;
+    const decided = await answer(database, matter);
+    const { title, result: answered } = decided;
+    const { outcome, text } = answered.answer!;
     const readers = await readersOf(turn);
     await tell(turn, readers, {
       matter_id: id,
@@ -80,12 +87,29 @@ async function settle(
       answer: text,
       instruction: instructionAfter(answered),
     });
-    for (const reader of mustBeUndone ? readers : []) {
+    for (const reader of isOpen(answered) ? readers : []) {
       await addNotice(database, reader, { kind: "remediation", matterId: id });
     }
-    const details = { matter_id: id };
-    return { title, outcome: outcome ?? "answered", note: text, details, result: answered };
+    return decided;
   });
+}
+
+async function saveAnswer(
+  database: Database,
+  matter: Matter,
+  answer: NonNullable<Matter["answer"]>,
+): Promise<Decided<Matter>> {
+  const { id, title, violation } = matter;
+  const mustBeUndone = violation !== undefined && answer.outcome === "rejected";
+  const result: Matter = { ...matter, status: mustBeUndone ? "open" : "answered", answer };
+  await saveMatter(database, result);
+  return {
+    title,
+    outcome: answer.outcome ?? "answered",
+    note: answer.text,
+    details: { matter_id: id },
+    result,
+  };
 }
 
 function answeredAlready({ id, answer, violation, status }: Matter): Refusal {

@@ -7,9 +7,10 @@ import type { Matter } from "../../../protocol/sessions/matters.js";
 import { type AttentionItem, ATTENTION_KINDS } from "../../../protocol/sessions/oversight.js";
 import { loadMission } from "../../governance/in-force.js";
 import { proposedDecisions } from "../../governance/proposed-decisions.js";
+import { openPullRequests } from "../../statuses/pull-requests.js";
 import { evidenceOf } from "../evidence.js";
 import { stoppedSessions, openSessionsBoundBy, lastOnTask } from "../holds.js";
-import { matterIn, waitsForPerson } from "../matters.js";
+import { matterIn, waitsForPerson, mattersOfPullRequest } from "../matters.js";
 import { counts, latestOf } from "../rules/evidence-gate.js";
 import { viewPlan } from "../rules/plan.js";
 import { type Session, readSession, sessionIn, sessionRows, isLive } from "../session.js";
@@ -27,6 +28,7 @@ export async function attentionQueue(
   const items = [
     ...(await waitingStops(database, stopped)),
     ...(await waitingMatters(database, workspace, stopped)),
+    ...(await waitingPullRequests(database, workspace)),
     ...(await waitingPlans(database, workspace, stopped)),
     ...(await proposedDecisions(database, workspace)),
     ...(await unconfirmedEvidence(database, workspace, stopped)),
@@ -77,8 +79,35 @@ async function waitingMatters(
   const items: AttentionItem[] = [];
   for (const matter of rows.map(matterIn).filter(waitsForPerson)) {
     const { id, title, raised_at: since } = matter;
-    const session = summaryOf(await readSession(database, matter.session_id), stopped);
+    const session = summaryOf(await readSession(database, matter.session_id!), stopped);
     items.push({ kind: kindOf(matter), id, title, since, session, matter });
+  }
+  return items;
+}
+
+/** No agent is there to mend these, so each waits for a lead until one has ruled. */
+async function waitingPullRequests(
+  database: Database,
+  workspace: Workspace,
+): Promise<AttentionItem[]> {
+  const unruled = database
+    .selectFrom("session_matters")
+    .select("pull_request_id")
+    .where("status", "=", "open")
+    .where("answer", "is", null);
+  const pullRequests = await openPullRequests(database)
+    .innerJoin("repositories", "repositories.id", "repository_id")
+    .select("name as repository")
+    .where("workspace_id", "=", workspace.id)
+    .where("pull_requests.id", "in", unruled)
+    .execute();
+  const items: AttentionItem[] = [];
+  for (const pull_request of pullRequests) {
+    for (const matter of await mattersOfPullRequest(database, pull_request.id)) {
+      const { id, title, raised_at: since, status, answer } = matter;
+      if (status === "open" && answer === null)
+        items.push({ kind: "violation", id, title, since, session: null, pull_request, matter });
+    }
   }
   return items;
 }

@@ -15,7 +15,7 @@ import {
 } from "../evidence.js";
 import { checkOf, latestOf, isFailure, finderOf } from "../rules/evidence-gate.js";
 import { note } from "../turn.js";
-import { type Overseer, sessionHolding, overseerTurn, type Decided } from "./overseer.js";
+import { type Overseer, overseerTurn, type Decided } from "./overseer.js";
 
 function sourceOf({ principal }: Overseer): Evidence["source"] {
   return principal.role === "ci" ? "ci" : "person";
@@ -27,30 +27,38 @@ export async function confirmEvidence(
   id: number,
   input: z.infer<typeof confirmationInput>,
 ): Promise<Evidence> {
-  const sessionId = await sessionHolding(by, "session_evidence", id);
-  return overseerTurn(by, sessionId, "evidence.confirm", async (turn) => {
-    const { database, session } = turn;
-    const all = await evidenceOf(database, session);
-    const before = all.find((entry) => entry.id === id)!;
-    const entry = {
-      ...asStored(evidenceInput, before),
-      status: input.status ?? before.status,
-      commit: before.commit,
-      outdated: before.outdated,
-    };
-    checkConfirmation(all, before, input);
-    const row = await database
-      .updateTable("session_evidence")
-      .set(columnsOfEvidence(entry, sourceOf(by)))
-      .where("id", "=", id)
-      .returningAll()
-      .executeTakeFirstOrThrow();
-    await verifyClauses(turn, session, [entry]);
-    const differs = entry.status === before.status ? "" : `, not ${before.status}`;
-    const text = `Confirmed ${entry.kind} ${quote(entry.label)} as ${entry.status}${differs}.`;
-    await note(turn, "evidence_confirmed", text);
-    return decided(evidenceIn(row), differs && `It had been given as ${before.status}.`);
-  });
+  const holder = by.context.database
+    .selectFrom("session_evidence")
+    .select("session_id")
+    .where("id", "=", id);
+  return overseerTurn(
+    by,
+    (await holder.executeTakeFirstOrThrow()).session_id,
+    "evidence.confirm",
+    async (turn) => {
+      const { database, session } = turn;
+      const all = await evidenceOf(database, session);
+      const before = all.find((entry) => entry.id === id)!;
+      const entry = {
+        ...asStored(evidenceInput, before),
+        status: input.status ?? before.status,
+        commit: before.commit,
+        outdated: before.outdated,
+      };
+      checkConfirmation(all, before, input);
+      const row = await database
+        .updateTable("session_evidence")
+        .set(columnsOfEvidence(entry, sourceOf(by)))
+        .where("id", "=", id)
+        .returningAll()
+        .executeTakeFirstOrThrow();
+      await verifyClauses(turn, session, [entry]);
+      const differs = entry.status === before.status ? "" : `, not ${before.status}`;
+      const text = `Confirmed ${entry.kind} ${quote(entry.label)} as ${entry.status}${differs}.`;
+      await note(turn, "evidence_confirmed", text);
+      return decided(evidenceIn(row), differs && `It had been given as ${before.status}.`);
+    },
+  );
 }
 
 /** A failure may be found of an entry that the agent has sent again. Else sending would dodge it. */

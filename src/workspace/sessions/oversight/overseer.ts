@@ -2,9 +2,10 @@
 import { recordAudit } from "../../../platform/access/audit.js";
 import type { Principal } from "../../../platform/access/principal.js";
 import type { Workspace } from "../../../platform/access/workspaces.js";
+import { type Database, transaction } from "../../../platform/control/database.js";
 import { conclude } from "../assess.js";
 import { openSessionsBoundBy } from "../holds.js";
-import { readSession, type Session, isLive } from "../session.js";
+import { readSession, type Session, isLive, lockSessions } from "../session.js";
 import { type SessionContext, type Turn, loadRules, takeTurn } from "../turn.js";
 import { settleViolations } from "../violations.js";
 
@@ -46,6 +47,27 @@ export async function overseerTurn<Result>(
   return result;
 }
 
+/** For a violation that no session has. */
+export function pullRequestTurn<Result>(
+  { context, principal, workspace }: Overseer,
+  id: number,
+  action: string,
+  work: (transaction: Database) => Promise<Decided<Result>>,
+): Promise<Result> {
+  return transaction(context.database, async (database) => {
+    await lockSessions(database, workspace.id);
+    const { result, details, ...decided } = await work(database);
+    await recordAudit(database, principal, {
+      action,
+      subject: `pull request ${id}`,
+      workspaceId: workspace.id,
+      details: { ...decided, ...details },
+    });
+    await context.queue.add(database, { kind: "status", subject: id });
+    return result;
+  });
+}
+
 /** So that the pages of the other sessions on that work show what holds now. */
 export async function reassessBoundBy(by: Overseer, holder: Session): Promise<void> {
   for (const session of await openSessionsBoundBy(by.context.database, holder)) {
@@ -66,13 +88,4 @@ async function turnOn<Result>(
     else await settleViolations(turn, turn.session);
     return result;
   });
-}
-
-export async function sessionHolding(
-  { context }: Overseer,
-  table: "session_matters" | "session_evidence",
-  id: number,
-): Promise<number> {
-  const row = context.database.selectFrom(table).select("session_id").where("id", "=", id);
-  return (await row.executeTakeFirstOrThrow()).session_id;
 }

@@ -4,7 +4,7 @@ import type { Database } from "../../../platform/control/database.js";
 import { type Page, type PageRequest, readPage } from "../../../platform/control/paging.js";
 import type { Summary, pageSchema } from "../../../protocol/sessions/oversight.js";
 import { loadMission } from "../../governance/in-force.js";
-import { postedStatusOf } from "../../statuses/supervised.js";
+import { postedStatusOf } from "../../statuses/posting.js";
 import { evidenceOf, gateOf } from "../evidence.js";
 import { haltsOn, stoppedSessions, holdersOf, bindingViolations } from "../holds.js";
 import { mattersOf } from "../matters.js";
@@ -109,16 +109,26 @@ export async function sessionPage(
 
 async function pullRequestOf(
   database: Database,
-  { pullRequest, pullRequestId }: Session,
+  { id, pullRequest, pullRequestId }: Session,
 ): Promise<z.infer<typeof pageSchema>["pull_request"]> {
-  if (pullRequest === null) return null;
-  const row = database
-    .selectFrom("pull_requests")
-    .selectAll()
-    .where("id", "=", pullRequestId ?? 0);
-  const linked = await row.executeTakeFirst();
+  const rows = database.selectFrom("pull_requests").selectAll().orderBy("id", "desc");
+  const linked = await (
+    pullRequest
+      ? rows.where("id", "=", pullRequestId ?? 0)
+      : rows.where("found_session_id", "=", id)
+  ).executeTakeFirst();
   if (linked === undefined) {
-    return { ...pullRequest, status: null, status_error: "No connected repository holds it." };
+    const status_error = "No connected repository holds it.";
+    return pullRequest && { ...pullRequest, id: null, status: null, rules: null, status_error };
   }
-  return { ...pullRequest, status: postedStatusOf(linked), status_error: linked.status_error };
+  const { number, url, title, rules_state, status_error } = linked;
+  return {
+    ...(pullRequest ?? { number, url: url ?? undefined, title: title ?? undefined }),
+    ...{
+      id: linked.id,
+      status: postedStatusOf(linked),
+      rules: rules_state ?? "pending",
+      status_error,
+    },
+  };
 }

@@ -28,6 +28,11 @@ export function isSameTask(left: Work, right: Work): boolean {
   return left.mission_id !== null || left.branch === right.branch;
 }
 
+/** As the remote would call them. */
+export function branchesNamedBy({ branches }: Work): string[] {
+  return branches.flatMap((branch) => (branch ? [branch, branch.replace(REF_PREFIX, "")] : []));
+}
+
 function isUnnamed({ mission_id, branches }: Work): boolean {
   return mission_id === null && branches.includes("");
 }
