@@ -55,7 +55,10 @@ const ROLE_ROWS: readonly RoleRow[] = [
   inFolder("changelog", String.raw`\.changeset|changelogs?(?:_unreleased|\.d)?|release[-_]?notes`),
   inRootFolder("docs", "docs?|documentation|website|man"),
   named("config", String.raw`(?:requirements|constraints)[\w.-]{0,40}\.txt|go\.(?:mod|sum|work)`),
-  named("config", String.raw`setup\.py|noxfile\.py|gemfile|rakefile|procfile|justfile|codeowners`),
+  named(
+    "config",
+    String.raw`setup\.py|mix\.exs|noxfile\.py|gemfile|rakefile|procfile|justfile|codeowners`,
+  ),
   named("config", "(?:berks|brew|cap|danger|fast|guard|pod|puppet|steep|vagrant)file|appraisals"),
   named("config", String.raw`\.[^/]{1,60}|(?:gulp|grunt)file\.\w{2,3}`),
   endingIn(

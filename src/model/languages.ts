@@ -154,6 +154,9 @@ const FAMILIES: readonly { read: readonly LanguageId[]; unread?: readonly Langua
   { read: ["rust"] },
   { read: ["ruby"] },
   { read: ["php"] },
+  { read: ["elixir"], unread: ["erlang"] },
+  { read: ["lua"] },
+  { read: ["shell"], unread: ["fish"] },
   { read: ["css", "scss", "sass", "less"], unread: ["stylus"] },
 ];
 

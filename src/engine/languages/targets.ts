@@ -1,4 +1,5 @@
-import type { UnresolvedImport } from "../../model/links.js";
+import type { Import } from "../../model/facts.js";
+import type { Link, Resolution, UnresolvedImport } from "../../model/links.js";
 
 /** Where an import leads. "Outside" is the standard library or a declared dependency. */
 export type Target =
@@ -36,4 +37,23 @@ export function pathIn(folder: string, name: string): string {
 /** The path as seen from a folder that holds it. */
 export function pathFrom(folder: string, path: string): string {
   return folder === "" ? path : path.slice(folder.length + 1);
+}
+
+/** For a language in which an import is an edge to its target, and no more. */
+export function resolutionOf(imports: readonly Import[], targetsOf: (found: Import) => Target | readonly Target[]): Resolution {
+  const links: Link[] = [];
+  const unresolved: UnresolvedImport[] = [];
+  for (const found of imports) {
+    const { specifier, kind } = found;
+    for (const target of [targetsOf(found)].flat()) {
+      if (target.kind === "file") links.push({ to: target.path, kind, reach: "direct" });
+      else if (target.kind === "unresolved") unresolved.push({ specifier, reason: target.reason });
+    }
+  }
+  return { links, unresolved };
+}
+
+/** The one candidate. Undefined when there is none. */
+export function onlyOf(paths: readonly string[]): Target | undefined {
+  return paths.length > 1 ? AMBIGUOUS : paths.length === 1 ? fileTarget(paths[0]) : undefined;
 }

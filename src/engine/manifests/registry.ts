@@ -10,6 +10,7 @@ import { GO_MOD, GO_WORK } from "./go.js";
 import { GRADLE, GRADLE_CATALOG, GRADLE_SETTINGS } from "./gradle.js";
 import { MAKE } from "./make.js";
 import { MAVEN } from "./maven.js";
+import { MIX } from "./mix.js";
 import { MSBUILD } from "./msbuild.js";
 import { LERNA, PNPM_WORKSPACE, RUSH } from "./npm-workspaces.js";
 import { PACKAGE_JSON } from "./package-json.js";
@@ -18,6 +19,7 @@ import { PIPFILE, PYPROJECT } from "./pyproject.js";
 import { REQUIREMENTS } from "./python-requirements.js";
 import { SBT } from "./sbt.js";
 import { SETUP_CFG, SETUP_PY } from "./setuptools.js";
+import { ROCKSPEC } from "./rockspec.js";
 import { SWIFT_PACKAGE } from "./swift-package.js";
 import { TSCONFIG, TSCONFIG_BASE } from "./tsconfig.js";
 
@@ -51,6 +53,8 @@ const FORMATS: readonly ManifestFormat[] = [
   GEMFILE,
   GEMSPEC,
   COMPOSER,
+  MIX,
+  ROCKSPEC,
   // Last, because it matches every JSON file.
   TSCONFIG_BASE,
 ];
@@ -68,6 +72,8 @@ const STEERING: readonly (readonly [LanguageId, readonly ManifestFormat[]])[] = 
   ["c", [CMAKE, MAKE]],
   ["ruby", [GEMFILE, GEMSPEC]],
   ["php", [COMPOSER]],
+  ["elixir", [MIX]],
+  ["lua", [ROCKSPEC]],
 ];
 
 export function languageSteeredBy(path: string): LanguageId | undefined {

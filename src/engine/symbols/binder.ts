@@ -473,10 +473,11 @@ export class Binder {
         return files;
       }
       for (const part of naming.reach === "bundle" ? files : [])
-        for (const link of index.linksTo(part)) files.add(link.file);
+        for (const link of index.linksTo(part)) if (link.kind !== "dynamic") files.add(link.file);
+      const apart = naming.reach === "bundle" ? "dynamic" : "same-package";
       for (const from of naming.reach === "links" ? [...files] : files)
         for (const link of index.linksFrom(from))
-          if (naming.reach === "links" || link.kind !== "same-package") files.add(link.file);
+          if (naming.reach === "links" || link.kind !== apart) files.add(link.file);
       return files;
     });
   }

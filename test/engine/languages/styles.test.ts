@@ -161,6 +161,17 @@ test.each([
   expect(await targetsOf(path, contents)).toEqual(targets);
 });
 
+test("a package's exports give a stylesheet its own entry", async () => {
+  const contents = {
+    "package.json": '{"workspaces": ["ui"], "dependencies": {"ui": "*"}}',
+    "ui/package.json": '{"name": "ui", "exports": {"import": "./a.js", "sass": "./b.scss"}}',
+    "ui/a.js": "",
+    "ui/b.scss": "",
+    "c.scss": '@use "ui";',
+  };
+  expect(await targetsOf("c.scss", contents)).toEqual(["ui/b.scss"]);
+});
+
 test("uses of mixins, functions, placeholders, keyframes and variables", () =>
   expectUses({
     "lib/_index.scss": '@forward "size";',

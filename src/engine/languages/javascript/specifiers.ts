@@ -42,6 +42,9 @@ interface Placed extends Importer {
   readonly packageFolder: string;
 }
 
+/** The form of an import in a stylesheet, for which a package has conditions of its own. */
+export const STYLE = "style";
+
 const RELATIVE = /^\.\.?(?:\/|$)/;
 const FOLDER_ONLY = /(?:^|\/)\.{0,2}$/;
 
@@ -66,7 +69,7 @@ export function resolverFor(path: string, repository: RepositoryView): (found: I
       return file === undefined ? missingRelative(specifier, place()) : fileTarget(file);
     }
     const { project, packageFolder, typed } = place();
-    const condition = kind === "require" ? "require" : "import";
+    const condition = kind === "require" ? "require" : form === STYLE ? "sass style" : "import";
     const bare = (request: string): Target =>
       repository.memo(
         `javascript:${condition}:${typed}:${request}\0${packageFolder}\0${project?.path}`,
@@ -203,7 +206,7 @@ function resolveBare(specifier: string, condition: string, importer: Placed): Ta
   const conditions = [
     ...(project?.conditions ?? []),
     ...(typed ? ["types"] : []),
-    condition,
+    ...condition.split(" "),
     "node",
   ];
   const target = specifier.startsWith("/")

@@ -1,11 +1,19 @@
-import { PACKAGE_JSON } from "../../manifests/package-json.js";
 import type { Import, Linkage } from "../../../model/facts.js";
 import { familyOf, languageOf } from "../../../model/languages.js";
-import type { Link, Resolution, UnresolvedImport } from "../../../model/links.js";
+import type { Resolution } from "../../../model/links.js";
 import { extensionOf, folderOf, foldersAbove, joinPath, nameOf } from "../../../model/paths.js";
-import { resolverFor } from "../javascript/specifiers.js";
+import { PACKAGE_JSON } from "../../manifests/package-json.js";
+import { resolverFor, STYLE } from "../javascript/specifiers.js";
 import type { RepositoryView } from "../language.js";
-import { fileTarget, firstFound, NO_SUCH_FILE, OUTSIDE, pathIn, type Target } from "../targets.js";
+import {
+  fileTarget,
+  firstFound,
+  NO_SUCH_FILE,
+  OUTSIDE,
+  pathIn,
+  resolutionOf,
+  type Target,
+} from "../targets.js";
 
 const ELSEWHERE = /^(?:(?!pkg:)[a-z]{2,}:|\/\/)|(?:^|\/)node_modules\//;
 const PACKAGE_MARK = /^(?:~(?!\/)|pkg:)/;
@@ -27,16 +35,7 @@ export function resolveStyles(
   { imports }: Pick<Linkage, "imports">,
   repository: RepositoryView,
 ): Resolution {
-  const links: Link[] = [];
-  const unresolved: UnresolvedImport[] = [];
-  for (const found of imports) {
-    const { specifier, kind } = found;
-    for (const target of styleTargets(path, found, repository)) {
-      if (target.kind === "file") links.push({ to: target.path, kind, reach: "direct" });
-      else if (target.kind === "unresolved") unresolved.push({ specifier, reason: target.reason });
-    }
-  }
-  return { links, unresolved };
+  return resolutionOf(imports, (found) => styleTargets(path, found, repository));
 }
 
 /** Beside the file, on a declared load path, as a bundler finds it, then on the usual load paths. */
@@ -64,7 +63,9 @@ export function styleTargets(
   if (near !== undefined || RELATIVE.test(address)) return [fileTarget(near)];
 
   const asBundler = resolverFor(path, repository);
-  const bundled = [...names, address].map((name) => asBundler({ specifier: name, kind: "import" }));
+  const bundled = [...names, address].map((name) =>
+    asBundler({ specifier: name, kind: "import", form: STYLE }),
+  );
   const sheet = bundled.find((target) => target.kind === "file" && isSheet(target.path));
   if (sheet) return [sheet];
   const whole = bundled.at(-1)!;

@@ -70,3 +70,10 @@ export function endingStatements(
     if (canEnd && (word ? !joins.has(word) : STARTS_LINE.has(token))) lexer.add(";");
   };
 }
+
+/** Closes a block at a word or mark that ends at `end`, so that its last line is known. */
+export function closeBlock(lexer: Lexer, opener: string, end: number): number {
+  lexer.close(opener);
+  if (lexer.last === CLOSE) lexer.starts[lexer.starts.length - 1] = end - 1;
+  return end;
+}

@@ -7,7 +7,7 @@ interface EcosystemRow {
 }
 
 export type Ecosystem =
-  "npm" | "python" | "go" | "cargo" | "jvm" | "swift" | "pub" | "dotnet" | "ruby" | "php" | "cmake";
+  "npm" | "python" | "go" | "cargo" | "jvm" | "swift" | "pub" | "dotnet" | "ruby" | "php" | "mix" | "luarocks" | "cmake";
 
 export const ECOSYSTEMS: Record<Ecosystem, EcosystemRow> = {
   npm: {
@@ -29,6 +29,8 @@ export const ECOSYSTEMS: Record<Ecosystem, EcosystemRow> = {
   dotnet: { formats: ["msbuild"], languages: ["csharp", "fsharp"] },
   ruby: { formats: ["gemfile", "gemspec"], languages: ["ruby"] },
   php: { formats: ["composer"], languages: ["php"] },
+  mix: { formats: ["mix"], languages: ["elixir"] },
+  luarocks: { formats: ["rockspec"], languages: ["lua"] },
   cmake: { formats: ["cmake"], languages: ["c", "cpp", "cuda"] },
 };
 

@@ -313,6 +313,19 @@ export const TECHNOLOGIES: Record<Ecosystem, Partial<Record<Purpose, string>>> =
       test-unit | test runner | test-unit
       Cucumber | acceptance tests | cucumber`,
   },
+  mix: {
+    framework: `
+      Phoenix | web framework | phoenix
+      Phoenix LiveView | UI framework | phoenix_live_view
+      Ash | application framework | ash`,
+    library: "Absinthe | GraphQL server | absinthe",
+    data: "Ecto | database toolkit | ecto ecto_sql",
+    messaging: "Oban | job queue | oban",
+  },
+  luarocks: {
+    framework: "Lapis | web framework | lapis",
+    testing: "Busted | test runner | busted",
+  },
   php: {
     framework: `
       Laravel | web framework | laravel/framework
