@@ -15,7 +15,7 @@ export interface Passage {
 }
 
 /** Tables, link definitions and reStructuredText's directives and fields. */
-const NOT_PROSE = /^\s*(?:\||\[[^\]]{1,200}\]: |\.\. |:[\w -]{1,40}:(?: |$)|\[!\w+\])/;
+const NOT_PROSE = /^\s*(?:\||\[[^\]]{1,200}\]: |\.\. |:[\w -]{1,40}:(?: |$))/;
 const OWN_BLOCK = /^\s*<!--(?=.*\bmadebook\b).*?\b(begin|start|end)\b.*-->/i;
 const LONGEST_PASSAGE = 4_000;
 
@@ -100,17 +100,19 @@ function markdownOf({ path, lines }: Document): string[] {
   });
 }
 
+/** A tag that an odd number of backticks follows is code, and stays. */
 const MARKUP: readonly (readonly [RegExp, string])[] = [
   [/<!--.{0,1000}?-->/g, ""],
+  [/^\[!(\w+)\]/, "$1:"],
   [/!\[[^[\]]{0,200}\](?:\([^()]{0,500}\)|\[[^[\]]{0,200}\])/g, ""],
   [/\[([^[\]]{0,200})\](?:\([^()]{0,500}\)|\[[^[\]]{0,200}\])/g, "$1"],
   [/`([^`<]{1,200}) <[^<>]{1,500}>`_+/g, "$1"],
-  [/`([^`]{1,200})`_+/g, "$1"],
+  [/`([^`]{1,200})`_+(?![\w])/g, "$1"],
   [
-    /(?<!`)<\/?(?:a|b|br|div|em|i|img|p|picture|source|span|strong|sub|sup|h[1-6]|hr|details|summary|center|kbd|figure|figcaption)\b[^<>]{0,1000}>/gi,
+    /<\/?(?:a|b|br|div|em|i|img|p|picture|source|span|strong|sub|sup|h[1-6]|hr|details|summary|center|kbd|figure|figcaption)\b[^<>]{0,1000}>(?=[^`]*(?:`[^`]*`[^`]*)*$)/gi,
     " ",
   ],
-  [/\*\*|(?<=^|\s)__|__(?=\s|$)/g, ""],
+  [/(``[^`]{1,500}``|`[^`]{1,500}`)|\*\*|(?<=^|\s)__|__(?=\s|$)/g, "$1"],
   [/:[a-z]{1,12}:`[~.]{0,2}/g, "`"],
   [/(?<=^|\s)\[([\w .-]{2,60})\](?=[\s.,;]|$)/g, "$1"],
   [/``/g, "`"],

@@ -77,6 +77,15 @@ test.each([
       "Build with `task build` @ Taskfile.yml:4",
     ],
   ],
+  [
+    "CI's flags before the plain command, which a guide warns of",
+    {
+      "Cargo.toml": '[package]\nname = "a"\n',
+      "README.md": "Do not run `cargo test` alone.",
+      ...workflow("    steps:\n      - run: cargo test --profile ci --features sqlite\n"),
+    },
+    ["Run the tests with `cargo test --profile ci --features sqlite` @ .github/workflows/ci.yml:4"],
+  ],
   ["nothing from a broken workflow", workflow("   steps: ["), []],
 ])("procedures: %s", async (_, contents, claims) => {
   expect(await claimsOf(contents, "Commands")).toEqual(claims);

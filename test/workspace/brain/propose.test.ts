@@ -299,6 +299,11 @@ Orders go from the cart to the queue.
     ]);
   });
 
+  test("code in a rule stays as it is written", async () => {
+    const rule = "Always lint `app/**/*.erb`, `_a.erb`, `_b.erb` and `<details><summary>`";
+    expect(await claimsOf({ "AGENTS.md": `- **${rule}**` })).toEqual([`${rule} @ AGENTS.md:1`]);
+  });
+
   test("a feature is no rule", async () => {
     const readme =
       "# Reader\n\n## Features\n\n### Privacy and Security\n\n- Provides a media proxy to avoid tracking.\n- Never shows an advertisement.\n\n## Security\n\nAlways report vulnerabilities privately.\n";

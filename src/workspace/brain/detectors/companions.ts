@@ -5,7 +5,7 @@ import { lockfileKindOf } from "../../../engine/manifests/lockfiles.js";
 import type { Proposal } from "../proposal.js";
 import { code, firstOfEach, MIGRATIONS, type Survey } from "../survey.js";
 
-const TRANSLATIONS = /^(?:.*\/)?(?:locales?|translations|i18n|lang)\//;
+const TRANSLATIONS = /^(?:.*\/)?(?:locales?|translations|i18n|lang|gettext)\//;
 /** A pattern could not name such a path. */
 const WILDCARD = /[*?{,\\]/;
 const LEADING_ROLES = new Set(["source", "data"]);
@@ -70,7 +70,11 @@ export function detectCompanions({ index }: Survey): Promise<Proposal[]> {
   ties.sort(
     (left, right) => right.shared.length / (right.all + 2) - left.shared.length / (left.all + 2),
   );
-  const pairs = firstOfEach(ties, ({ unit, companion }) => [unit, companion].sort().join("\n"), 1);
+  const pairs = firstOfEach(
+    ties,
+    ({ unit, companion }) => [folderOf(unit), folderOf(companion)].sort().join("\n"),
+    1,
+  );
   const varied = firstOfEach(
     firstOfEach(pairs, ({ unit }) => unit, 1),
     ({ companion }) => companion,

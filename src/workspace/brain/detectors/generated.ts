@@ -1,6 +1,7 @@
+import { lockfileKindOf } from "../../../engine/manifests/lockfiles.js";
+import { originOfPath } from "../../../model/file-roles.js";
 import { commonFolder, folderOf, isInside } from "../../../model/paths.js";
 import { listed } from "../../../model/wording.js";
-import { lockfileKindOf } from "../../../engine/manifests/lockfiles.js";
 import type { Document } from "../document.js";
 import type { Evidence, Proposal } from "../proposal.js";
 import { code, firstOfEach, MIGRATIONS, placeOf, type Survey } from "../survey.js";
@@ -22,7 +23,10 @@ export async function detectGeneratedFiles(survey: Survey): Promise<Proposal[]> 
   const generated = files
     .filter(({ origin, degraded }) => origin === "generated" && degraded === undefined)
     .map(({ path }) => path)
-    .filter((path) => !lockfileKindOf(path) && !MIGRATIONS.test(path))
+    .filter(
+      (path) =>
+        !lockfileKindOf(path) && originOfPath(path) !== "vendored" && !MIGRATIONS.test(path),
+    )
     .filter((path) => ![null, "fixture", "example"].includes(placeOf(folderOf(path))));
   const sample = firstOfEach(generated, folderOf, MOST_A_FOLDER).slice(0, MOST_FILES);
   const byMaker = new Map<string, { paths: string[]; evidence: Evidence }>();
@@ -40,7 +44,11 @@ export async function detectGeneratedFiles(survey: Survey): Promise<Proposal[]> 
   return largest.slice(0, MOST_PROPOSALS).map(([maker, { paths, evidence }]) => {
     const folder = commonFolder(paths);
     const inside = files.filter(({ path }) => isInside(folder, path));
-    const isWhole = paths.length > 1 && inside.every(({ origin }) => origin === "generated");
+    const isShared = largest.some(
+      ([other, group]) => other !== maker && group.paths.some((path) => isInside(folder, path)),
+    );
+    const isWhole =
+      paths.length > 1 && !isShared && inside.every(({ origin }) => origin === "generated");
     const names = paths
       .toSorted((left, right) => left.length - right.length)
       .slice(0, MOST_NAMED)

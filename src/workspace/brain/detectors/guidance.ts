@@ -73,7 +73,7 @@ const NEGATIVE_HEADING =
   /\b(?:don'?ts?|do not|never|avoid|not|non-goals|out of scope|forbidden|mistakes|anti-?patterns?)\b/i;
 /** It points elsewhere, or at something that the passage alone does not hold. */
 const NOT_SELF_CONTAINED =
-  /:$|\?$|^(?:see|read|refer to|for (?:more|details|example)|this(?! (?:project|repo|codebase|app|package))|these|that|it(?!(?:['’]s| is) (?:\w+ )?(?:mandatory|important|required|forbidden|essential|critical))|they|otherwise|then|also|however|but|and|so|furthermore|another|there are|the (?:first|second|third|last|other))\b|\b(?:below|above|the following|as follows|here)\b\W*$|\b(?:diagram|figure|this (?:document|section|file|guide))\b/i;
+  /:$|\?$|^(?:see|read|refer to|for (?:more|details|example)|this(?! (?:project|repo|codebase|app|package))|these|that|it(?!(?:['’]s| is) (?:\w+ )?(?:mandatory|important|required|forbidden|essential|critical))|they|otherwise|then|also|however|but|and|so|furthermore|another|there are|the (?:first|second|third|last|other))\b|\b(?:below|above|the following|as follows|here)\b\W*$|\b(?:diagram|figure|this (?:document|section|file|guide|rule))\b/i;
 
 /** Here a section's later paragraphs lean on its first, and make no sense alone. */
 const ESSAY_PARTS = new Set<BrainPart>(["architecture", "data_flow"]);

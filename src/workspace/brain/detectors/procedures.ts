@@ -8,10 +8,13 @@ import { code, firstOfEach, inFolder, placeOf, type Survey } from "../survey.js"
 import { TASKS, TOOLCHAINS } from "../tables/tasks.js";
 
 /** What CI and the docs agree on beats what either says, and that beats what is only there. */
-const WEIGHTS = { ci: 3, docs: 3, defined: 2, usual: 1.5 };
+const WEIGHTS = { ci: 3, docs: 3, defined: 2, usual: 0.25 };
 /** The package that it names has the command itself. */
 const HANDS_ON = /^(?:p?npm|bun|yarn) .*(?:--filter|--prefix|workspace|-w)[ =][\w@]/;
-const COST_OF_A_WORD = 0.4;
+/** Small: CI's flags are mostly there because the plain command fails. */
+const COST_OF_A_WORD = 0.1;
+/** One project of several. */
+const NARROWED = / (?:-p|--project|--package|-pl) |\.csproj|^\S+ :/;
 const MOST_A_TASK = 3;
 const LONGEST_COMMAND = 160;
 const LONGEST_SCRIPT = 80;
@@ -91,7 +94,8 @@ function isMentioned({ support }: Candidate): boolean {
 
 function scoreOf({ support, command, target }: Candidate): number {
   const words = target ? target.name.split(/[:_-]/).length + 1 : command.split(" ").length;
-  return [...support.keys()].reduce((sum, by) => sum + WEIGHTS[by], -words * COST_OF_A_WORD);
+  const cost = words * COST_OF_A_WORD + Number(NARROWED.test(command));
+  return [...support.keys()].reduce((sum, by) => sum + WEIGHTS[by], -cost);
 }
 
 /** A workspace's command serves its packages, unless one has its own that people are told of. */

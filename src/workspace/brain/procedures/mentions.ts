@@ -22,6 +22,9 @@ const GUIDE =
   /(?:^|\/)(?:readme|contributing|develop(?:ment|ing|ers?)|hacking|building|(?:[\w-]{1,20}-)?test(?:s|ing))\.(?:mdx?|rst|adoc)$/i;
 const FROM_THE_ROOT = /\b(?:project|repo(?:sitory)?)(?:'s)? root|\broot (?:of|dir|folder)/i;
 const FROM_A_FOLDER = /\b(?:from|in|inside|into|to) (?:the )?`([\w./-]+)`/gi;
+/** From "do not run" to the end of its sentence. */
+const WARNING =
+  /\b(?:not|never|don't|avoid|instead of) (?:run(?:ning)? |us(?:e|ing) )?(?=`)(?:`[^`]*`|[^.`;,])*/gi;
 const COMMAND_KEYS = ["run", "script", "command", "commands"];
 const MOST_FILES = 40;
 const DEEPEST_STEP = 8;
@@ -68,7 +71,13 @@ function inGuide(document: Document): Mention[] {
       if (folders.length > 0) named = folders.flatMap(([, folder]) => joinPath("", folder!) ?? []);
       else if (FROM_THE_ROOT.test(text)) named = [""];
     }
-    const scripts = kind === "code" ? [text] : text.split("`").filter((_, at) => at % 2 === 1);
+    const scripts =
+      kind === "code"
+        ? [text]
+        : text
+            .replace(WARNING, "")
+            .split("`")
+            .filter((_, at) => at % 2 === 1);
     return scripts.flatMap((script) =>
       inScript("docs", script, [...named, home, ""], document, position),
     );

@@ -21,7 +21,10 @@ const BY_NAME =
 const BY_PATH = /^(?:(?:uv|poetry) run )?(?:(?:ba)?sh )?([\w.-]*\/[\w./-]+)$/;
 /** It needs a value from elsewhere, or an earlier step, or runs only some of the tests. */
 const NOT_AS_IT_STANDS =
-  /[$`<>|{}[\]*\\]|(?<!\/)\.\.\.|::|REDACTED| --?(?:k|run|filter|tests?|only|watch|ui|headed|debug|no-build|no-restore|no-run|doc|bench|shard|target|update\S*|help|version|install|init)\b/;
+  /[$`<>|{}[\]*\\]|(?<!\/)\.\.\.|::|REDACTED| --?(?:k|run|filter|tests?|only|watch|ui|headed|debug|no-run|plt|doc|bench|shard|target|update\S*|help|version|install|init)\b/;
+/** In CI, an earlier step has done what they skip. */
+const AFTER_A_STEP = / --no-(?:build|restore)\b/g;
+const AGAINST_A_SERVER = /integration|acceptance|e2e/i;
 const ONLY_CHECKS = / --(?:check|dry-run|verify-no-changes|test)\b/;
 const NOT_FOR_DEVELOPERS =
   /secret|key|cert|token|passw|changelog|release|check|verify|watch|test|^(?:pre|post)/;
@@ -51,12 +54,18 @@ export class Ways {
       .replace(/\.\w*sh$/, "")
       .replace(/[:_.]/g, "-")
       .toLowerCase();
-    const named = (Object.keys(TASKS) as Task[]).findLast((task) => TASKS[task].names.test(name));
+    const calls = body.flatMap((line) => toolOf(line) ?? []);
+    // Whatever its name, a script that only regenerates or migrates does that.
+    const upkeep = calls.find(
+      ({ task }) => body.length === 1 && TASKS[task].usefulness === "upkeep",
+    );
+    const named =
+      (Object.keys(TASKS) as Task[]).findLast((task) => TASKS[task].names.test(name)) ??
+      upkeep?.task;
     const isIdle = runner === "npm" && /^echo\b|--watch\b(?!=false)/.test(body[0]!);
     if (!named || isIdle || !/^[\w:./-]+$/.test(target.name)) return undefined;
     if (named === "generate" && NOT_FOR_DEVELOPERS.test(name)) return undefined;
     if (named === "format" && body.some((line) => ONLY_CHECKS.test(line))) return undefined;
-    const calls = body.flatMap((line) => toolOf(line) ?? []);
     const own = { npm: "npm", composer: "php", rake: "ruby", "tox -e": "python" }[runner];
     const toolchain =
       own ??
@@ -71,7 +80,8 @@ export class Ways {
     return { task, folder, command, toolchain, target };
   }
 
-  ofCommand(command: string, folder: string): Way | undefined {
+  ofCommand(mentioned: string, folder: string): Way | undefined {
+    const command = mentioned.replace(AFTER_A_STEP, "");
     const bare = command.replace(VARIABLES, "");
     const [, runner, name] = BY_NAME.exec(bare) ?? [];
     const path = BY_PATH.exec(bare)?.[1];
@@ -87,6 +97,7 @@ export class Ways {
       return undefined;
     const { toolchain } = tool;
     const task = tool.task === "format" && ONLY_CHECKS.test(command) ? "lint" : tool.task;
+    if (task === "test" && AGAINST_A_SERVER.test(command)) return undefined;
     const variables = command.slice(0, -bare.length);
     return { task, folder, toolchain, command: variables + this.launched(toolchain, folder, bare) };
   }

@@ -10,7 +10,7 @@ interface TaskRow {
 /** In the order of the proposals. Of the rows that fit a name, the last decides. */
 // prettier-ignore
 export const TASKS = {
-  test: { verb: "Run the tests", usefulness: "tests", names: /^(?:run-)?(?:(?:unit-?|backend-|frontend-)?tests?|spec|phpunit|jest|vitest|pytest)(?:-(?:unit|all|ci|run|backend|frontend|server|client|go|js|py|php|api|web))?$/ },
+  test: { verb: "Run the tests", usefulness: "tests", names: /^(?:run-)?(?:(?:unit-?|backend-|frontend-)?tests?|spec|phpunit|jest|vitest|pytest)(?:-(?:unit|all|ci|run|backend|frontend|server|client|go|js|py|php|api|web|sqlite))?$/ },
   generate: { verb: "Regenerate", usefulness: "upkeep", names: /(?:^|-)(?:(?:re)?gen(?:erate)?|codegen|sqlc|protoc?|update-(?:swagger|openapi|schema))(?:-|$)/ },
   migration: { verb: "Create a migration", usefulness: "upkeep", names: /make-?migrations?|migrations?-(?:create|generate|new|make)$|(?:create|generate|new)-migrations?$/ },
   migrate: { verb: "Migrate the database", usefulness: "upkeep", names: /^(?:(?:db|prisma|run)-)?migrate(?:-(?:db|up|dev|latest))?$|^migrations?-run$/ },
@@ -68,12 +68,14 @@ export const TOOLCHAINS: Readonly<Record<string, Toolchain>> = {
     ["test", /^gradlew? (?!.*-x )(?:.* )?(?:test\w*|check)/, "gradle test", "settings.gradle settings.gradle.kts build.gradle build.gradle.kts"],
     ["build", /^gradlew? (?:.* )?(?:build|assemble\w*)/], ["lint", /^gradlew? (?:lint\w*|spotlessCheck|detekt|ktlintCheck)/],
     ["format", /^gradlew? (?:.* )?(?:spotlessApply|ktlintFormat)/]] },
-  dotnet: { home: /\.(?:slnx?|[cf]sproj)$/, sources: /\.[cf]s$/, tools: [
+  dotnet: { home: /\.(?:sln[xf]?|[cf]sproj)$/, sources: /\.[cf]s$/, tools: [
     ["test", /^dotnet test/], ["build", /^dotnet build/], ["format", /^dotnet format/],
     ["migration", /^dotnet ef migrations add/], ["migrate", /^dotnet ef database update/]] },
   mix: { home: /^mix\.exs$/, sources: /\.exs?$/, tools: [
     ["test", /^mix test/, "mix test", "mix.exs"], ["lint", /^mix credo/], ["types", /^mix dialyzer/],
     ["format", /^mix format/, "mix format", ".formatter.exs"], ["migrate", /^mix ecto\.migrate/]] },
+  buf: { home: /^buf\.gen\.yaml$/, sources: /\.proto$/, tools: [["generate", /^buf generate/, "buf generate", "buf.gen.yaml"]] },
+  sqlc: { home: /^sqlc\.ya?ml$/, sources: /\.sql$/, tools: [["generate", /^sqlc generate/, "sqlc generate", "sqlc.yaml sqlc.yml"]] },
   swift: { home: /^Package\.swift$/, sources: /\.swift$/, tools: [["test", /^swift test/, "swift test", "Package.swift"], ["build", /^swift build/]] },
   dart: { home: /^pubspec\.yaml$/, sources: /\.dart$/, tools: [
     ["test", /^(?:flutter|dart) test/], ["lint", /^(?:flutter|dart) analyze/], ["generate", /^(?:flutter pub|dart) run build_runner build/]] },
