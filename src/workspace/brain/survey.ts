@@ -181,4 +181,4 @@ export function firstOfEach<Item>(
 
 /** Matches the folder, with its closing slash. */
 export const MIGRATIONS =
-  /^(?:.*?\/)??(?:migrations?|migrate|alembic\/versions|liquibase\/changelog)\//i;
+  /^(?:.*?\/)??(?:(?:\w+_)?migrations?|migrate|alembic\/versions|liquibase\/changelog)\//i;

@@ -86,6 +86,11 @@ test.each([
     },
     ["Run the tests with `cargo test --profile ci --features sqlite` @ .github/workflows/ci.yml:4"],
   ],
+  [
+    "nothing from a manage.py that is not Django's",
+    { ...API, "api/manage.py": "import flask" },
+    [],
+  ],
   ["nothing from a broken workflow", workflow("   steps: ["), []],
 ])("procedures: %s", async (_, contents, claims) => {
   expect(await claimsOf(contents, "Commands")).toEqual(claims);

@@ -70,7 +70,8 @@ export async function detectGeneratedFiles(survey: Survey): Promise<Proposal[]> 
 
 function noticeOf(document: Document): { maker: string; evidence: Evidence } | undefined {
   const header = document.lines.slice(0, HEADER_LINES);
-  if (!header.some((line) => NOT_BY_HAND.test(line))) return undefined;
+  if (![NOT_BY_HAND, /generat/i].every((sign) => header.some((line) => sign.test(line))))
+    return undefined;
   const named = header.findIndex((line) => MAKER.test(line));
   const [, how, who] = MAKER.exec(header[named] ?? "") ?? [];
   return {

@@ -71,6 +71,7 @@ const ABOUT_SECURITY =
   /\b(?:secrets?|credentials?|passwords?|api keys?|vulnerabilit\w+|sanitiz\w+|injection|xss|csrf|encrypt\w*|pii|personal data|card numbers?|untrusted)\b/i;
 const NEGATIVE_HEADING =
   /\b(?:don'?ts?|do not|never|avoid|not|non-goals|out of scope|forbidden|mistakes|anti-?patterns?)\b/i;
+const CONDITION = /^(?:if|when|in case|before|after|unless)\b|\breview/i;
 /** It points elsewhere, or at something that the passage alone does not hold. */
 const NOT_SELF_CONTAINED =
   /:$|\?$|^(?:see|read|refer to|for (?:more|details|example)|this(?! (?:project|repo|codebase|app|package))|these|that|it(?!(?:['’]s| is) (?:\w+ )?(?:mandatory|important|required|forbidden|essential|critical))|they|otherwise|then|also|however|but|and|so|furthermore|another|there are|the (?:first|second|third|last|other))\b|\b(?:below|above|the following|as follows|here)\b\W*$|\b(?:diagram|figure|this (?:document|section|file|guide|rule))\b/i;
@@ -160,10 +161,11 @@ function joinedLists(passages: readonly Passage[]): Passage[] {
   return joined;
 }
 
-/** An item under the heading "Never" means the opposite without it. */
+/** An item under the heading "Never" means the opposite without it, and one under "If …" too much. */
 function standaloneText({ text, headings, kind }: Passage): string {
   const heading = headings.at(-1) ?? "";
-  return kind === "item" && NEGATIVE_HEADING.test(heading) ? `${heading}: ${text}` : text;
+  const isNeeded = CONDITION.test(heading) || (kind === "item" && NEGATIVE_HEADING.test(heading));
+  return isNeeded ? `${heading}: ${text}` : text;
 }
 
 function kindOf(
@@ -173,7 +175,7 @@ function kindOf(
 ): [BrainPart, Proposal["usefulness"]] | undefined {
   if (UPKEEP.test(text)) return ["standards", "upkeep"];
   if (genre === "upkeep" || (genre !== "agents" && HOW_TO_REPORT.test(text))) return undefined;
-  const isHard = HARD_RULE.test(text);
+  const isHard = HARD_RULE.test(text.replace(/"[^"]*"/g, ""));
   const isRule = isHard || RULE.test(text) || (kind === "item" && LISTED_RULE.test(text));
   const rule = isHard ? "hard rule" : "rule";
   // The title names the project, which may well be called "security" or "architecture".

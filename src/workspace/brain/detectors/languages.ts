@@ -4,6 +4,8 @@ import type { Proposal } from "../proposal.js";
 import type { Survey } from "../survey.js";
 
 const SMALLEST_SHARE = 0.1;
+/** One copied library must not decide the main language. */
+const MOST_BYTES_A_FILE = 40_000;
 
 /** By the bytes of the product's own code. The text holds no share, which every push would change. */
 export async function detectLanguages(survey: Survey): Promise<Proposal[]> {
@@ -15,11 +17,12 @@ export async function detectLanguages(survey: Survey): Promise<Proposal[]> {
     if (file.degraded === "too-large") continue;
     const { label } = LANGUAGES[file.path.endsWith(".h") ? headers : file.language];
     const { bytes, largest } = languages.get(label) ?? { bytes: 0, largest: file };
+    const counted = Math.min(file.bytes, MOST_BYTES_A_FILE);
     languages.set(label, {
-      bytes: bytes + file.bytes,
+      bytes: bytes + counted,
       largest: file.bytes > largest.bytes ? file : largest,
     });
-    total += file.bytes;
+    total += counted;
   }
   const used = [...languages]
     .filter(([, { bytes }]) => bytes >= total * SMALLEST_SHARE && bytes > 0)

@@ -28,7 +28,9 @@ export async function detectProcedures(survey: Survey): Promise<Proposal[]> {
   const candidates = (await candidatesOf(survey))
     .filter((each) => each.command.length <= LONGEST_COMMAND && hasWork(survey, each))
     .filter((each) => isMentioned(each) || !HANDS_ON.test(each.target?.body[0] ?? ""))
-    .sort((left, right) => scoreOf(right) - scoreOf(left));
+    .sort(
+      (left, right) => scoreOf(right) - scoreOf(left) || left.command.length - right.command.length,
+    );
   const best = firstOfEach(candidates, keyOf, 1);
   const needed = best.filter(
     (each, at) => !best.some((other, otherAt) => covers(other, each, otherAt < at)),

@@ -4,7 +4,7 @@ import type { Survey } from "../survey.js";
 
 const README = /^(?:\.github\/)?readme(?:\.(?:md|markdown|mdx|rst|adoc|txt))?$/i;
 const INTRODUCTION =
-  /^(?:about|overview|introduction|description|what(?:'s| is)\b|purpose|summary)/i;
+  /^(?:about|overview|introduction|description|what(?:'s| is| it does)\b|purpose|summary)/i;
 const NOT_ABOUT_THE_PRODUCT =
   /^(?:note|warning|important|tip|see|read|visit|check out|click|join|please|if|and|docs|for (?:more|the)|you can|this (?:document|readme|branch))\b|\b(?:sponsor|donat|discord|badge|translations?|table of contents|bootstrapped with)|^[^.]*\b(?:above|below)\b|https?:|[|·•] .* [|·•]/i;
 const DEFINITION = /^[^.!?]{0,100}?\b(?:is|are) (?:an?|the)\b/;

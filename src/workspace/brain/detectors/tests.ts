@@ -22,7 +22,7 @@ const BUILT_IN_RUNNERS: readonly Runner[] = [
 
 const SAMPLED_FILES = 40;
 const SMALLEST_SHARE = 0.15;
-const FEWEST_NAMED = 3;
+const SMALLEST_NAMED_SHARE = 0.25;
 const MAJORITY = 0.6;
 
 const NAMINGS: readonly (readonly [RegExp, string])[] = [
@@ -39,7 +39,7 @@ export async function detectTests(survey: Survey): Promise<Proposal[]> {
   const all = survey.tests.map((id) => survey.pathOf(id));
   // A test folder also holds what its tests need, which is named otherwise.
   const named = all.filter((path) => namingOf(path) !== undefined);
-  const tests = named.length >= Math.min(FEWEST_NAMED, all.length / 2) ? named : all;
+  const tests = named.length >= all.length * SMALLEST_NAMED_SHARE ? named : all;
   // Rust keeps its unit tests in the source files.
   const rust = survey.sources.map((id) => survey.pathOf(id)).filter((path) => path.endsWith(".rs"));
   const runners = BUILT_IN_RUNNERS.map((runner) => runnerIn(survey, runner, [tests, rust]));

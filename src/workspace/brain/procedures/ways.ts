@@ -21,13 +21,13 @@ const BY_NAME =
 const BY_PATH = /^(?:(?:uv|poetry) run )?(?:(?:ba)?sh )?([\w.-]*\/[\w./-]+)$/;
 /** It needs a value from elsewhere, or an earlier step, or runs only some of the tests. */
 const NOT_AS_IT_STANDS =
-  /[$`<>|{}[\]*\\]|(?<!\/)\.\.\.|::|REDACTED| --?(?:k|run|filter|tests?|only|watch|ui|headed|debug|no-run|plt|doc|bench|shard|target|update\S*|help|version|install|init)\b/;
+  /[$`<>|{}[\]*\\]|(?<!\/)\.\.\.|::|REDACTED| --?(?:k|run|filter|tests?|only|watch|ui|headed|debug|no-run|plt|doc|bench|shard|target|update\S*|help|version|install|init)(?![\w-])/;
 /** In CI, an earlier step has done what they skip. */
 const AFTER_A_STEP = / --no-(?:build|restore)\b/g;
 const AGAINST_A_SERVER = /integration|acceptance|e2e/i;
 const ONLY_CHECKS = / --(?:check|dry-run|verify-no-changes|test)\b/;
 const NOT_FOR_DEVELOPERS =
-  /secret|key|cert|token|passw|changelog|release|check|verify|watch|test|^(?:pre|post)/;
+  /secret|key|cert|token|passw|changelog|release|check|verify|watch|test|playwright|authors|^(?:pre|post)/;
 const WRAPPERS = { maven: "mvnw", gradle: "gradlew" };
 
 export class Ways {
@@ -65,6 +65,13 @@ export class Ways {
     const isIdle = runner === "npm" && /^echo\b|--watch\b(?!=false)/.test(body[0]!);
     if (!named || isIdle || !/^[\w:./-]+$/.test(target.name)) return undefined;
     if (named === "generate" && NOT_FOR_DEVELOPERS.test(name)) return undefined;
+    // Outside a package, a script belongs to something that is deployed.
+    if (
+      runner === "sh" &&
+      folder !== "" &&
+      !Object.keys(TOOLCHAINS).some((each) => this.isHome(each, folder))
+    )
+      return undefined;
     if (named === "format" && body.some((line) => ONLY_CHECKS.test(line))) return undefined;
     const own = { npm: "npm", composer: "php", rake: "ruby", "tox -e": "python" }[runner];
     const toolchain =
@@ -113,12 +120,15 @@ export class Ways {
               each.folder === folder &&
               each.digest.dependencies?.some(({ name }) => `+${name}` === sign),
           )?.path;
+    const hasDjango = survey.manifests.some(({ digest }) =>
+      digest.dependencies?.some(({ name }) => /^django$/i.test(name)),
+    );
     const usual = Object.entries(TOOLCHAINS)
       .filter(([toolchain]) => this.isHome(toolchain, folder))
       .flatMap(([toolchain, { tools }]) =>
         tools.flatMap(([task, , words, shownBy = ""]) => {
           const path = shownBy.split(" ").map(pathOf).find(Boolean);
-          if (!words || !path) return [];
+          if (!words || !path || (words.includes("manage.py") && !hasDjango)) return [];
           return {
             way: { task, folder, toolchain, command: this.launched(toolchain, folder, words) },
             path,
