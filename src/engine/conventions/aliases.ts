@@ -62,6 +62,7 @@ export const ALIASES: Convention = {
     languages: [...SCRIPTS, "json", "text"],
     pattern:
       /["']?(?:(alias)(?:es)?|(moduleNameMapper))["']?\s*[:=]\s*(?=[[{\w])|["']?(root|modules|modulePaths|moduleDirectories)["']?:\s*(?=\[)|alias(?:\[(["'].{1,99}?["'])\]|\.(\w+))\s*=(?!=)|(?:alias|\)\s)\s*\.set\(/g,
+    wanted: (text, language) => language !== "text" || text.trimStart().startsWith("{"),
     reader: script,
     read({ code, end, groups: [, plain, mapper, roots, quotedKey, key] }) {
       const setting = plain ?? mapper ?? roots;

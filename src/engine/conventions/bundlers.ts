@@ -49,7 +49,7 @@ function patternOf(value: string): string {
 /** Bundlers take all that could fit, but only from a folder that the text names. */
 function withVariables(value: string): Named[] {
   const name = patternOf(value).replace(/\?.*/, "");
-  if (!/^[.@~$#]/.test(name)) return [];
+  if (!/^[.@~$#]/.test(name) || name.includes("node_modules/")) return [];
   const isBounded = /^[^*]*[\w-]\/|^\.\.?\/[^/]*[\w-][^/]*$/.test(name) && !name.includes("//");
   return [isBounded ? { name, details: ["variables"] } : computed(value)];
 }

@@ -4,7 +4,7 @@ import { scriptOf } from "../languages/components/script-blocks.js";
 import { Scanner } from "../languages/javascript/scanner.js";
 
 export interface Code {
-  /** With spaces for comments. */
+  /** With spaces for comments, and for the line breaks in them. */
   readonly text: string;
   /** The same, with spaces for what strings hold. */
   readonly bare: string;
@@ -17,22 +17,20 @@ export const COMPONENTS: readonly LanguageId[] = ["vue", "svelte", "astro"];
 export const PAGES: readonly LanguageId[] = ["html", "template"];
 
 function blank(text: string): string {
-  return text.replace(/[^\n]+/g, (line) => " ".repeat(line.length));
+  return " ".repeat(text.length);
 }
 
 const QUOTED = /"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?/;
 
 // Whatever opens also matches where it is never closed, so that no text is searched twice.
 function readerOf(comments: RegExp, strings?: RegExp): (text: string) => Code {
-  const pattern = new RegExp(
-    comments.source + (strings ? `|(?<string>${strings.source})` : ""),
-    "g",
-  );
+  const pattern = new RegExp(comments.source + (strings ? `|(${strings.source})` : ""), "g");
   return (raw) => {
     let [text, bare, copied] = ["", "", 0];
-    for (const { 0: span, index, groups } of raw.matchAll(pattern)) {
+    for (let found = pattern.exec(raw); found !== null; found = pattern.exec(raw)) {
+      const { 0: span, index } = found;
       const before = raw.slice(copied, index);
-      const isString = groups?.["string"] !== undefined;
+      const isString = strings !== undefined && found.at(-1) !== undefined;
       text += before + (isString ? span : blank(span));
       bare += before + (isString ? span[0]! + blank(span.slice(1)) : blank(span));
       copied = index + span.length;

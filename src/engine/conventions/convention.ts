@@ -29,7 +29,7 @@ export interface Row {
   /** Global. It is tried on the raw text first, so a file without a match costs one search. */
   readonly pattern: RegExp;
   /** A second cheap test of the raw text. */
-  wanted?(text: string): boolean;
+  wanted?(text: string, language: LanguageId): boolean;
   readonly reader: Reader;
   /** `read` is called for the first match alone, and takes in the whole file. */
   readonly once?: boolean;

@@ -95,8 +95,8 @@ export const DJANGO: Convention = {
   "django-model": {
     ...IN_PYTHON,
     pattern:
-      /(ForeignKey|OneToOneField|ManyToManyField|get_model)\(|(?:_MODEL = |sender=)(?=["']\w+\.[A-Z])/g,
-    wanted: (text) => !/sqlalchemy|migrations\.Migration/.test(text),
+      /(ForeignKey|OneToOneField|ManyToManyField|get_model)\((?=\s*["']|[^()]{0,300}\b(?:to|through)=["'])|(?:_MODEL = |sender=)(?=["']\w+\.[A-Z])/g,
+    wanted: (text) => !/sqlalchemy|\bmigrations\.[A-Z]/.test(text),
     read({ code, end, groups: [, callee] }) {
       const items = itemsAt(code.text, end, callee !== undefined);
       const options = keyed(items);

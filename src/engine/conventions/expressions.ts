@@ -5,9 +5,10 @@ import { endOfQuoted } from "../languages/tokens.js";
 import type { Code } from "./code.js";
 import type { Named } from "./convention.js";
 
-/** Each call inside another is read again, so these two keep the cost linear. */
+/** Each call inside another is read again, so these keep the cost linear. */
 const MAX_NESTING = 24;
 const LONGEST_UNBRACKETED = 1_000;
+const LONGEST_VARIABLE = 4_000;
 const LONGEST_SHOWN = 80;
 
 /** The items between commas, from just inside a bracket to its end, or else to the statement's end. */
@@ -70,19 +71,21 @@ export function computed(value: string): Named {
   return { name: value.slice(0, LONGEST_SHOWN).replace(/\s+/g, " "), computed: true };
 }
 
-/** By name, where the value starts of each variable that is set just once. */
-const assignmentsIn = remembered(({ bare }: Code) => {
-  const starts = new Map<string, number | undefined>();
-  const pattern = /^[ \t]*(?:(?:export )?(?:const|let|var) )?([\w$]+)(?:: ?\w+)? :?= /gm;
-  for (const { 0: whole, 1: name, index } of bare.matchAll(pattern))
-    starts.set(name!, starts.has(name!) ? undefined : index + whole.length);
-  return starts;
+/** By name, the text from where its value starts, for each variable that is set just once. */
+const assignmentsIn = remembered(({ text, bare }: Code) => {
+  const values = new Map<string, string>();
+  const pattern = /^[ \t]{0,40}(?:(?:export )?(?:const|let|var) )?([\w$]+)(?:: ?\w+)? :?= /gm;
+  for (const { 0: whole, 1: name, index } of bare.matchAll(pattern)) {
+    const start = index + whole.length;
+    values.set(name!, values.has(name!) ? "" : text.slice(start, start + LONGEST_VARIABLE));
+  }
+  return values;
 });
 
 /** What a variable is set to in the same file, or else the value as it is. */
 export function valueOf(value: string, code: Code): string {
-  const start = assignmentsIn(code).get(value);
-  return (start === undefined ? undefined : itemsAt(code.text, start, false, 1)[0]) ?? value;
+  const set = /^[\w$]+$/.test(value) ? assignmentsIn(code).get(value) : undefined;
+  return itemsAt(set ?? "", 0, false, 1)[0] ?? value;
 }
 
 const PATH_PART =

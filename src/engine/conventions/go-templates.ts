@@ -111,7 +111,7 @@ export const GO_TEMPLATES: Convention = {
   [EMBED]: {
     languages: ["go"],
     pattern:
-      /\/\/go:embed (.*)(?=(?:\s*\/\/.*)*\s*(?:var\s+)?\w+ +(?:string|\[\]byte|[\w.]*FS)\b)/g,
+      /\/\/go:embed (.*)(?=(?:\n[ \t]*\/\/.*){0,20}\s*(?:var\s+)?\w+ +(?:string|\[\]byte|[\w.]*FS)\b)/g,
     reader: asWritten,
     read: ({ groups: [, patterns] }) =>
       (patterns!.match(/"[^"]*"|`[^`]*`|\S+/g) ?? []).map((each) => ({

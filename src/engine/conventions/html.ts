@@ -1,11 +1,10 @@
-import { folderOf, joinPath, nameOf } from "../../model/paths.js";
+import { folderOf, joinPath, nameOf, foldersAbove } from "../../model/paths.js";
 import { fileAt } from "../languages/javascript/files.js";
-import { resolverFor } from "../languages/javascript/specifiers.js";
+import { resolverFor, aliasedPaths } from "../languages/javascript/specifiers.js";
 import { fileTarget, firstFound, OUTSIDE, type Target } from "../languages/targets.js";
 import { html, isPlainPhp, PAGES, script } from "./code.js";
 import type { Convention, Site } from "./convention.js";
 import { computed } from "./expressions.js";
-import { fileAbove } from "./places.js";
 
 const ELSEWHERE = /^(?:[a-z][\w+.-]*:|\/\/|#)|(?:^|\/)node_modules\//i;
 const SERVED_FOLDERS = ["", "public/", "static/", "wwwroot/"];
@@ -13,7 +12,7 @@ const ATTRIBUTE =
   /\s([\w:-]+)\s*=\s*(?:"((?:\{[{%].*?[%}]\}|<%.*?%>|[^"])*)"|'([^']*)'|([^\s>]+))/g;
 const TAG_REST = String.raw`((?:"[^"]{0,1000}"|'[^']{0,1000}'|[^"'<>]){0,1000})>`;
 /** The rows of the frameworks read these. */
-const ASSET_HELPER = /\b(?:static|url_for|asset|mix)\b/;
+const ASSET_HELPER = /\b(?:static|url_for|mix)\b|asset\(/;
 const IMPORT = /\b(?:from|import)\s*\(?\s*(["'])([^"'\n]+)\1(?!\s*\+)/g;
 
 /** The file at an address. One that a script gives starts at its page, which is somewhere above. */
@@ -22,15 +21,15 @@ export function servedFile(address: string, site: Site, fromPage = false): Targe
   const path = address.replace(/[?#].*/, "");
   const beside = path.startsWith("/") ? undefined : joinPath(folderOf(site.path), path);
   const fromRoot = path.startsWith("/") || fromPage || nameOf(folderOf(site.path)) === "templates";
+  const roots = foldersAbove(site.path).flatMap((root) =>
+    SERVED_FOLDERS.map((folder) => joinPath(root, folder + path)),
+  );
   const lookup = { repository: site.repository, typed: false };
-  const served = SERVED_FOLDERS.map((folder) => folder + path);
-  const file =
-    (beside ? fileAt(beside, lookup) : undefined) ??
-    (fromRoot ? fileAbove(served, site) : undefined) ??
-    firstFound(fromRoot ? [path.replace(/\.js$/, ".ts")] : [], (source) =>
-      fileAbove([source], site),
-    );
-  return [fileTarget(file)];
+  const places = [
+    beside,
+    ...(fromRoot ? [...roots, ...aliasedPaths(path, site.path, site.repository)] : []),
+  ];
+  return [fileTarget(firstFound(places, (place) => (place ? fileAt(place, lookup) : undefined)))];
 }
 
 export const HTML: Convention = {

@@ -28,6 +28,7 @@ import {
 } from "./expressions.js";
 import { fileAmong, nearestOf, onlyOf, visibleTo, fileAbove } from "./places.js";
 
+const MOST_CHOICES = 32;
 const FOLDER = "template-folder";
 export const INSTALLED_APP = "django-app";
 const IN_TEMPLATES = { languages: [...PAGES, "text", "xml"], reader: jinja } as const;
@@ -104,7 +105,8 @@ export function templateNamed(name: string, site: Site): Target[] {
     const top = name.split("/")[0]!;
     const isForeign =
       name.includes("/") && (DJANGO_FOLDERS.has(top) || isDeclaredModule(top, repository));
-    return isForeign || all.includes(path) ? [OUTSIDE] : onlyOf([]);
+    // A name without an extension is that of a template in memory.
+    return isForeign || !name.includes(".") || all.includes(path) ? [OUTSIDE] : onlyOf([]);
   }
   if (files.length === 1) return onlyOf(files);
   const ofProject = declaredFolders(site)
@@ -112,7 +114,10 @@ export function templateNamed(name: string, site: Site): Target[] {
     .sort((left, right) => right.project!.length - left.project!.length)
     .map(({ folder }) => pathIn(folder, name));
   const first = ofProject.find((file) => files.includes(file)) ?? firstInstalled(files, site);
-  return onlyOf(first === undefined ? nearestTo(path, files) : [first]);
+  const nearest = first === undefined ? nearestTo(path, files) : [first];
+  // An app can have the template for each of Django's two engines.
+  const apps = new Set(nearest.map((file) => file.replace("/jinja2/", "/templates/")));
+  return apps.size === 1 ? nearest.map(fileTarget) : onlyOf(nearest);
 }
 
 /** Of several names the first that exists is rendered, and a missing one is then no fault. */
@@ -127,6 +132,7 @@ function firstTemplate({ name, details = [] }: Named, site: Site): Target[] {
 
 function choices(value: string | undefined, isOptional = false): Named[] {
   const all = listed(value)
+    .slice(0, MOST_CHOICES)
     .flatMap((each) => each.split(/\s+if\s.*\selse\s+/))
     .flatMap((each) => named(each));
   if (!/^[[(]/.test(value ?? "") && !isOptional) return all;
@@ -137,10 +143,9 @@ function choices(value: string | undefined, isOptional = false): Named[] {
 
 /** A guide's samples are no template's tags. */
 function isTemplate(site: Site): boolean {
-  return (
-    PAGES.includes(languageOf(site.path)) ||
-    foldersAbove(site.path).some((folder) => isRoot(folder, site))
-  );
+  const { path } = site;
+  if (PAGES.includes(languageOf(path))) return true;
+  return !/^docs?\//.test(path) && foldersAbove(path).some((folder) => isRoot(folder, site));
 }
 
 export const JINJA: Convention = {
@@ -170,7 +175,7 @@ export const JINJA: Convention = {
   "jinja-render": {
     ...IN_PYTHON,
     pattern:
-      /\b(render|render_to_(?:string|response)|(?:render|stream|get|select|get_or_select)_template|(?:Simple)?TemplateResponse|inclusion_tag)\(/g,
+      /\b(render(?=\(\s*[\w.]*req)|render_to_(?:string|response)|(?:render|stream|get|select|get_or_select)_template|(?:Simple)?TemplateResponse|inclusion_tag)\(/g,
     read({ code, end, groups: [whole, callee] }) {
       const before = code.text.slice(Math.max(0, end - whole!.length - 10), end - whole!.length);
       const isMethod = before.endsWith(".") && !before.endsWith("shortcuts.");
@@ -181,14 +186,12 @@ export const JINJA: Convention = {
       const [first, second] = items.filter((item) => keyed([item]).size === 0);
       const takesRequest =
         /^(?:render|TemplateResponse)$/.test(callee!) && literal(first) === undefined;
-      // Much else is called `render`.
-      if (callee === "render" && !/req/.test(options.get("request") ?? first ?? "")) return [];
       const keyword = ["template_name", "template", "name"].find((key) => options.has(key));
       const value = (takesRequest ? second : first) ?? options.get(keyword ?? "");
-      // Whoever sets the attribute has the link.
-      return value === undefined || /^self\.\w*template\w*$/.test(value)
-        ? []
-        : choices(valueOf(value, code));
+      // Whoever sets such an attribute has the link.
+      return (value?.split(/\sor\s+(?=["'[])/, 2) ?? [])
+        .filter((each) => !/^self\.\w*template\w*\s*$/.test(each))
+        .flatMap((each) => choices(valueOf(each.trim(), code)));
     },
     follow: firstTemplate,
   },

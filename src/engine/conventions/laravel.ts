@@ -1,9 +1,10 @@
 // Blade's views and components, and what Laravel names in strings.
 import { folderOf, nameOf } from "../../model/paths.js";
+import { remembered } from "../../model/remember.js";
 import { sharedMentions } from "../languages/mentions.js";
 import { findSymbol } from "../languages/php/resolve.js";
 import { fileTarget, OUTSIDE, type Target, firstFound } from "../languages/targets.js";
-import { blade, isPlainPhp, php } from "./code.js";
+import { blade, isPlainPhp, php, type Code } from "./code.js";
 import type { Convention, Named, Row, Site } from "./convention.js";
 import {
   blocksIn,
@@ -18,6 +19,7 @@ import {
 } from "./expressions.js";
 import { fileAbove, onlyOf, rootWith, fileAmong } from "./places.js";
 
+const MOST_NAMESPACES = 100;
 const NAMESPACE = "blade-namespace";
 const IN_PHP = {
   languages: ["php"],
@@ -81,6 +83,10 @@ function classFile(name: string, folders: readonly string[], site: Site): string
     site,
   );
 }
+
+const groupNamespacesIn = remembered(({ text }: Code) => [
+  ...new Set(text.match(/(?<=namespace(?:\(|["'] ?=> ?)["'])[\w\\]+/g)?.slice(0, MOST_NAMESPACES)),
+]);
 
 /** For a name whose first part is a file that a package may supply instead. */
 function optionalFile(pattern: RegExp, paths: (name: string) => string[]): Row {
@@ -189,10 +195,7 @@ export const LARAVEL: Convention = {
         !code.text.includes("Route::")
       )
         return [];
-      const groups = name.startsWith("App\\")
-        ? []
-        : code.text.match(/(?<=namespace(?:\(|["'] *=> *)["'])[\w\\]+/g);
-      return [{ name, details: [...new Set(groups)] }];
+      return [{ name, details: name.startsWith("App\\") ? [] : groupNamespacesIn(code) }];
     },
     follow({ name, details = [] }, { path, repository }) {
       const classes = ["", ...details].flatMap((group) => {
@@ -218,7 +221,7 @@ export const LARAVEL: Convention = {
   "laravel-asset": {
     ...IN_BLADE,
     kind: "convention",
-    pattern: /(?:@vite|\b(?:asset|mix))\(/g,
+    pattern: /(?:@vite|asset|\bmix)\(/g,
     read: ({ code, end }) =>
       literals(listed(itemsAt(code.text, end)[0])).filter(({ name }) =>
         /\.(?:[jt]sx?|s?css)$/.test(name),

@@ -12,13 +12,14 @@ import { BUNDLERS } from "./bundlers.js";
 import type { Code, Reader } from "./code.js";
 import type { Convention, Row } from "./convention.js";
 import { DJANGO } from "./django.js";
+import { computed } from "./expressions.js";
 import { GO_TEMPLATES } from "./go-templates.js";
 import { HTML } from "./html.js";
 import { JINJA } from "./jinja.js";
 import { LARAVEL } from "./laravel.js";
 import { NUXT } from "./nuxt.js";
-import { RAILS } from "./rails.js";
 import { RAILS_VIEWS } from "./rails-views.js";
+import { RAILS } from "./rails.js";
 
 const CONVENTIONS: readonly Convention[] = [
   ALIASES,
@@ -40,6 +41,8 @@ for (const entry of ROWS) for (const id of entry[1].languages) addTo(ROWS_BY_LAN
 
 /** No path or name is longer. */
 const LONGEST_NAME = 500;
+/** Of one row in one file. Reading a match may take a search of the text. */
+const MOST_MATCHES = 2_000;
 
 export function hasConventions(language: LanguageId): boolean {
   return ROWS_BY_LANGUAGE.has(language);
@@ -56,12 +59,17 @@ export function withConventions(
   const shared = new Set<string>();
   const blocks: Found[] = [];
   for (const [form, row] of ROWS_BY_LANGUAGE.get(language) ?? []) {
-    if (text.search(row.pattern) < 0 || row.wanted?.(text) === false) continue;
+    if (text.search(row.pattern) < 0 || row.wanted?.(text, language) === false) continue;
     const code = codes.get(row.reader) ?? row.reader(text, language);
     codes.set(row.reader, code);
     for (const block of row.outline?.(code.text, language) ?? []) blocks.push(block);
+    let count = 0;
     for (const groups of code.text.matchAll(row.pattern)) {
       if (code.bare[groups.index] !== code.text[groups.index]) continue;
+      if (++count > MOST_MATCHES) {
+        mentions.set(form, { form, ...computed(`all after the first ${MOST_MATCHES} (${form})`) });
+        break;
+      }
       const end = groups.index + groups[0].length;
       for (const named of row.read?.({ code, groups, end, facts }) ?? []) {
         if (named.name.length > LONGEST_NAME) continue;

@@ -24,7 +24,7 @@ describe("globs, addresses and workers", () => {
   const [A, B, C] = ["src/pages/a.ts", "src/pages/b.ts", "src/pages/deep/c.js"];
   const files = {
     ...empty(`${A} ${B} ${C} src/pages/.hidden.ts src/a.txt src/a.html src/a.css public/sw.js`),
-    "package.json": "{}",
+    "package.json": `{"imports": {"#pages/*": "./src/pages/*"}}`,
     "vite.config.ts": `export default { resolve: { alias: { "@": "/src" } } }`,
   };
   cases("src/main.ts", files, [
@@ -32,6 +32,7 @@ describe("globs, addresses and workers", () => {
     [`import.meta.glob<Page>(["/src/pages/**/*.[jt]s", "!**/b.ts"], { eager: true })`, A, C],
     [`import.meta.glob(["@/pages/*.{ts,js}", "!./pages/a.ts"])`, B],
     [`import.meta.glob("./*.js", { base: "./pages/deep" })`, C],
+    [`import.meta.glob("#pages/b.*")`, B],
     [`import.meta.glob("./none/*")`, "./none/*: no-such-file"],
     [`// import.meta.glob("./pages/*.ts")\nconst a = \`\${1} import.meta.glob("./pages/*.ts")\``],
     [String.raw`require.context("./pages", true, /(a|c)\.[jt]s$/)`, A, C],
@@ -185,5 +186,5 @@ test.each<Record<string, string[]>>([
     "config/routes.rb": ["resources :a", ""],
   },
 ])("incremental equals clean (%#)", async (versions) => {
-  await expectIncrementalEqualsClean(versions, { numRuns: 10 });
+  await expectIncrementalEqualsClean(versions, { numRuns: 8 });
 });

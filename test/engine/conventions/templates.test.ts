@@ -30,6 +30,11 @@ TEMPLATES = [{"DIRS": [BASE_DIR / "pages"]}]`,
     [`class V(ListView):\n    model = Post`, "blog/templates/blog/post_list.html"],
     [`class V(DetailView):\n    model = Post`, "post_detail.html: no-such-file"],
     [`render(request, "base.html")`, "pages/base.html"],
+    [
+      `TemplateResponse(request, self.form_template or [own, "base.html"])`,
+      "pages/base.html",
+      "own: computed",
+    ],
     [`render(request, "both.html")`, "shop/templates/both.html"],
     [`render(request, "post.html")`, "post.html: no-such-file"],
     [`render(request, "lone.html")`, "lone.html: no-such-file"],
@@ -68,6 +73,14 @@ TEMPLATES = [{"DIRS": [BASE_DIR / "pages"]}]`,
 
   cases("pages/base.html", site, [[`{% extends "base.html" %}`, "blog/templates/base.html"]]);
   cases("docs/guide.txt", site, [[`{% extends "base.html" %}`]]);
+
+  test("what lies past the limit of one file is reported", async () => {
+    const views = `render(request, "base.html")\n`.repeat(2_001);
+    expect(await targetsOf("blog/views.py", { ...site, "blog/views.py": views })).toEqual([
+      "pages/base.html",
+      "all after the first 2000 (jinja-render): computed",
+    ]);
+  });
 
   test("a Flask application's folder comes before its blueprint's", async () => {
     const targets = await targetsOf("app/shop/views.py", {

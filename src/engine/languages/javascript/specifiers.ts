@@ -28,6 +28,7 @@ import {
   packagesAbove,
   rangeOf,
   splitSpecifier,
+  packageAt,
 } from "./packages.js";
 import { aliasTargets, type Project, projectOf, projectsIncluding } from "./projects.js";
 
@@ -153,7 +154,9 @@ function agreedTarget(
 export function aliasedPaths(written: string, path: string, repository: RepositoryView): string[] {
   const root = packageFolderOf(path, repository);
   const projects = [projectOf(path, repository), ...projectsIncluding(path, repository)];
+  const imports = written[0] === "#" ? packageAt(root, repository)?.config.imports : undefined;
   return [
+    ...mappedTargets(imports, written, []).flatMap((target) => joinPath(root, target) ?? []),
     ...projects.flatMap((project) => aliasTargets(project?.aliases ?? [], written)),
     ...mappingsFor(path, repository).flatMap((mapping) => mapping.map(written, path)?.paths ?? []),
     ...frameworksOf(path, repository)
