@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
+import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 import { Client } from "@modelcontextprotocol/client";
@@ -9,7 +10,7 @@ import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { onTestFinished } from "vitest";
 import type { Api } from "./api.js";
 import { cliEnvironment, outcomeOf } from "./cli.js";
-import { temporaryFolder } from "./repositories.js";
+import { type Files, temporaryFolder, writeFiles } from "./repositories.js";
 
 export const PACKAGE_ROOT = fileURLToPath(new URL("../..", import.meta.url));
 
@@ -90,4 +91,24 @@ export async function startLossyProxy(target: string) {
   onTestFinished(() => server.close().closeAllConnections());
   proxy.url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
   return proxy;
+}
+
+/** Sends Claude Code's documented events for one conversation. */
+export function claudeCode(machine: Machine, session_id = "one", cwd = machine.cwd) {
+  const send = (hook_event_name: string, fields: object, env = {}) =>
+    machine.hook({ session_id, cwd, transcript_path: "/t.jsonl", hook_event_name, ...fields }, env);
+  return {
+    send,
+    start: (env = {}) => send("SessionStart", { source: "startup" }, env),
+    stop: (env = {}, stop_hook_active = false) => send("Stop", { stop_hook_active }, env),
+    end: (env = {}) => send("SessionEnd", { reason: "prompt_input_exit" }, env),
+    edit(files: Files, env = {}, folder = cwd) {
+      writeFiles(folder, files);
+      const events = Object.keys(files).map((path) => ({
+        tool_name: "Write",
+        tool_input: { file_path: join(folder, path) },
+      }));
+      return Promise.all(events.map((event) => send("PostToolUse", event, env)));
+    },
+  };
 }

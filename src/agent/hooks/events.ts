@@ -8,6 +8,8 @@ const MOMENTS = new Map<unknown, Moment>([
   ["SessionStart", "start"],
   ["UserPromptSubmit", "prompt"],
   ["PostToolUse", "edit"],
+  // It names the subagent's working tree, which a subagent that only runs commands shows no sooner.
+  ["SubagentStop", "edit"],
   ["PreCompact", "compaction"],
   ["Stop", "stop"],
   ["SessionEnd", "end"],

@@ -1,5 +1,5 @@
 import { hostname } from "node:os";
-import type { BodyOf } from "../../protocol/endpoints.js";
+import type { BodyOf, ReplyOf } from "../../protocol/endpoints.js";
 import type { OpenedReply, PromptReply, StateReply } from "../../protocol/sessions/replies.js";
 import { SessionApi, isSessionGone } from "../runtime/api.js";
 import { type Checkout, fileNameFor } from "../runtime/checkout.js";
@@ -59,6 +59,10 @@ export class HookSession {
     );
   }
 
+  async doNotUse(): Promise<readonly string[]> {
+    return (await this.heartbeat()).do_not_use;
+  }
+
   brief(body: BodyOf<"POST /sessions/:id/prompts">): Promise<PromptReply> {
     return this.inSession(({ sessionId: id, received }) =>
       this.api.call("POST /sessions/:id/prompts", {
@@ -91,6 +95,10 @@ export class HookSession {
   /** Once the agent has ended its session, only a new edit opens another. */
   async state(): Promise<StateReply | undefined> {
     if (this.links.ofConversation(this.conversation)?.closed) return undefined;
+    return this.heartbeat();
+  }
+
+  private heartbeat(): Promise<ReplyOf<"POST /sessions/:id/heartbeat">> {
     return this.inSession(({ sessionId: id, received }) =>
       this.api.call("POST /sessions/:id/heartbeat", { id, query: { received } }),
     );

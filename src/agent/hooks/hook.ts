@@ -1,7 +1,9 @@
 import { readSync } from "node:fs";
+import { join } from "node:path";
 import { messageOf } from "../../model/errors.js";
 import { checkoutAt, fileNameFor } from "../runtime/checkout.js";
 import { rememberEdit } from "../runtime/edits.js";
+import { inTime } from "../runtime/time.js";
 import { type HookEvent, readEvent } from "./events.js";
 import { addedContext, messageToPerson } from "./output.js";
 
@@ -24,13 +26,19 @@ export async function runHook(assignments: readonly string[]): Promise<void> {
     const checkout = checkoutAt(event.folders[0], environment);
     const conversation = fileNameFor(event.conversationId);
     if (event.moment === "edit") {
-      rememberEdit(checkout, conversation, event.editedPaths);
+      // No report holds such a path. It only tells which working tree the agent has entered.
+      const entered = event.folders
+        .filter((folder) => folder !== event!.folders[0])
+        .map((folder) => join(folder, ".git"));
+      rememberEdit(checkout, conversation, [...event.editedPaths, ...entered]);
       return;
     }
     // Loaded only now: the edit hook runs far more often, and needs none of it.
     const { answerEvent } = await import("./turns.js");
     const answering = answerEvent(event, { checkout, conversation, environment, isQuiet });
-    const answer = await (event.moment === "prompt" ? inTime(answering) : answering);
+    const answer = await (event.moment === "prompt"
+      ? inTime(answering, PROMPT_MILLISECONDS, noBrief)
+      : answering);
     if (answer && !isQuiet && (await print(answer.output))) answer.onceShown?.();
   } catch (error) {
     const { withoutSecrets } = await import("../../engine/secrets/typed.js");
@@ -46,13 +54,8 @@ export async function runHook(assignments: readonly string[]): Promise<void> {
 
 class TooLate extends Error {}
 
-function inTime<Result>(work: Promise<Result>): Promise<Result> {
-  return new Promise((resolve, reject) => {
-    const giveUp = (): void =>
-      reject(new TooLate(`None came within ${PROMPT_MILLISECONDS / 1000} s.`));
-    setTimeout(giveUp, PROMPT_MILLISECONDS).unref();
-    work.then(resolve, reject);
-  });
+function noBrief(): Error {
+  return new TooLate(`None came within ${PROMPT_MILLISECONDS / 1000} s.`);
 }
 
 function failureOutput(event: HookEvent, warning: string): object | undefined {

@@ -3,9 +3,9 @@ import type { NextAction } from "../../protocol/sessions/state.js";
 import { describeVerdict } from "../../protocol/sessions/verdict-text.js";
 import { refusedVerdict } from "../runtime/api.js";
 import type { Checkout } from "../runtime/checkout.js";
-import { readAgentSettings } from "../runtime/settings.js";
+import { readAgentSettings, usesServer } from "../runtime/settings.js";
 import { StateFiles } from "../runtime/state.js";
-import { UnreportedChanges } from "../runtime/unreported.js";
+import { type Listener, UnreportedChanges } from "../runtime/unreported.js";
 import { type Answer, ConversationBriefs } from "./briefs.js";
 import type { HookEvent } from "./events.js";
 import { HookSession } from "./hook-session.js";
@@ -24,6 +24,12 @@ const MAX_OUTPUT_BYTES = 6_000;
 const BRIEF_FOLLOWS =
   "A brief comes with the prompt. If none does, call madebook_session_start with your intent before you write anything.";
 
+const NOT_COMPARED =
+  "only the paths and sizes of this turn's changes were checked. The next turn tries again.";
+
+/** At a conversation's end, a plugin's hook gets 1.5 s, and Codex gives 3 s. */
+const HURRIED_MILLISECONDS = 700;
+
 interface Surroundings {
   readonly checkout: Checkout;
   readonly conversation: string;
@@ -37,7 +43,11 @@ export async function answerEvent(
   event: HookEvent,
   { checkout, conversation, environment, isQuiet }: Surroundings,
 ): Promise<Answer | undefined> {
-  const changes = new UnreportedChanges(checkout, conversation, event.folders);
+  const changes = new UnreportedChanges(checkout, conversation, {
+    environment,
+    hook: event.moment,
+    folders: event.folders,
+  });
   const briefs = new ConversationBriefs(checkout, conversation);
   const connect = (): HookSession => {
     const settings = readAgentSettings(environment);
@@ -50,14 +60,15 @@ export async function answerEvent(
     return undefined;
   }
   if (event.moment === "prompt") {
-    changes.begin();
+    await changes.begin();
     return briefs.give(event, connect());
   }
   if (event.moment === "start") {
     if (event.source === "compact" || event.source === "clear") briefs.forget();
-    changes.begin();
+    await changes.begin();
     const session = connect();
     const opened = await session.open();
+    if (usesServer(environment)) await changes.prepareIndex();
     // A compaction can fall in the middle of a turn, and Cursor adds nothing to a prompt.
     const isLastChance = event.source === "compact" || event.dialect === "cursor";
     if (isLastChance && !isQuiet) return briefs.give(event, session);
@@ -65,20 +76,36 @@ export async function answerEvent(
   }
 
   const isOver = event.moment === "end";
-  const flush = (): Promise<StateReply | undefined> =>
-    changes.report((report) => connect().report(report), { isOver });
+  const listener: Listener = {
+    report: (report) => connect().report(report),
+    doNotUse: () => connect().doNotUse(),
+  };
+  const isHurried =
+    isOver &&
+    (environment.CLAUDE_PLUGIN_ROOT !== undefined || environment.MADEBOOK_CLIENT === "codex");
+  const flush = (): ReturnType<UnreportedChanges["report"]> =>
+    changes
+      .report(listener, { isOver, ...(isHurried && { milliseconds: HURRIED_MILLISECONDS }) })
+      .catch((error: unknown) => ({ reply: rethrowUnlessRefused(error) }));
   if (isOver) {
     briefs.forget();
-    await flush().catch(rethrowUnlessRefused);
+    await flush();
     changes.end();
     await connect().close();
     return undefined;
   }
 
   const mayFollowUp = isPersonsTurn(event, checkout, conversation);
-  const verdict = (await flush().catch(rethrowUnlessRefused)) ?? (await connect().state());
-  if (!mayFollowUp || !verdict || !SENDS_BACK_TO_WORK.includes(verdict.next_action)) return;
-  return { output: backToWork(event, describeVerdict(verdict, MAX_OUTPUT_BYTES)) };
+  const { reply, failure } = await flush();
+  const verdict = reply ?? (await connect().state());
+  const warning = failure && `Madebook: ${NOT_COMPARED} ${failure}`;
+  if (warning) process.stderr.write(`${warning}\n`);
+  const message = warning ? messageToPerson(event, warning) : undefined;
+  if (!mayFollowUp || !verdict || !SENDS_BACK_TO_WORK.includes(verdict.next_action))
+    return { output: message };
+  return {
+    output: { ...backToWork(event, describeVerdict(verdict, MAX_OUTPUT_BYTES)), ...message },
+  };
 }
 
 function openingOutput(event: HookEvent, opened: OpenedReply): object {

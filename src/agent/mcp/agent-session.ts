@@ -1,5 +1,10 @@
 import { randomUUID } from "node:crypto";
-import { isAbsolute } from "node:path";
+import { isAbsolute, join, resolve, sep } from "node:path";
+import { withoutSecrets } from "../../engine/secrets/typed.js";
+import { MadebookError, messageOf } from "../../model/errors.js";
+import type { ReplyOf } from "../../protocol/endpoints.js";
+import { shortMark } from "../../protocol/sessions/checkout-marks.js";
+import type { BriefReply } from "../../protocol/sessions/replies.js";
 import { SessionApi, type SessionEndpoint } from "../runtime/api.js";
 import { type Checkout, checkoutAt, fileNameFor } from "../runtime/checkout.js";
 import { type Link, Links, isBound } from "../runtime/links.js";
@@ -7,14 +12,20 @@ import { marksFor } from "../runtime/marks.js";
 import { type AgentSettings, connectionOf, settingOf } from "../runtime/settings.js";
 import type { Stored } from "../runtime/state.js";
 import { UnreportedChanges } from "../runtime/unreported.js";
-import { whereabouts } from "../runtime/worktree.js";
-import { MadebookError, messageOf } from "../../model/errors.js";
-import type { ReplyOf } from "../../protocol/endpoints.js";
-import type { BriefReply } from "../../protocol/sessions/replies.js";
-import { withoutSecrets } from "../../engine/secrets/typed.js";
+import { whereabouts, idsOnDisk } from "../runtime/worktree.js";
 
 /** Codex gives a call 60 s. */
 const PATIENCE = { milliseconds: 18_000, attempts: 3 };
+
+/**
+ * The hooks report before these, and not only at the turn's end: evidence is of the code as it is
+ * now, a fix counts at once, and after the end no session would take the edits.
+ */
+const AFTER_HOOKS: readonly SessionEndpoint[] = [
+  "POST /sessions/:id/reports",
+  "POST /sessions/:id/completion",
+  "POST /sessions/:id/end",
+];
 
 type Arguments = Readonly<Record<string, unknown>>;
 
@@ -84,10 +95,12 @@ export class AgentSession {
     const { sessionId, received } = session;
     if (link) this.remember(link.name, { sessionId, received });
     const isEnd = endpoint === "POST /sessions/:id/end";
-    if (isEnd && link && isBound(link)) await this.flushHooks(link);
+    if (AFTER_HOOKS.includes(endpoint) && link && isBound(link)) await this.flushHooks(link);
+    const isReport = endpoint === "POST /sessions/:id/reports";
+    const body = isReport ? { ...input, checkout: this.contentsOf(input) } : input;
 
     const reply = await this.once(`${sessionId} ${endpoint}`, input, (key) =>
-      this.api.call(endpoint, { id: sessionId, body: input, query: { key, received } }),
+      this.api.call(endpoint, { id: sessionId, body, query: { key, received } }),
     );
     if (isEnd) this.update({ closed: true });
     return reply;
@@ -121,11 +134,32 @@ export class AgentSession {
     );
   }
 
-  /** The turn's Stop hook would come after the end, and find no session for these edits. */
+  /** So that to report a file again, or to push it, is not taken for a new change. */
+  private contentsOf({ files, symbols }: Arguments): object | undefined {
+    const { root } = this.checkout;
+    const named = [files, symbols]
+      .flat()
+      .map((each) => (each as { path?: unknown } | undefined)?.path);
+    const paths = [...new Set(named)].filter(
+      (path): path is string =>
+        typeof path === "string" && resolve(root, path).startsWith(join(root, sep)),
+    );
+    const ids = [...idsOnDisk(root, paths)];
+    return paths.length > 0
+      ? { contents: ids.map(([path, id]) => [path, shortMark(id)]) }
+      : undefined;
+  }
+
   private async flushHooks({ name, value }: Stored<Link>): Promise<void> {
     const asHook = new SessionApi(this.settings, "hook", PATIENCE);
-    await new UnreportedChanges(this.checkout, name)
-      .report((body) => asHook.call("POST /sessions/:id/reports", { id: value.sessionId, body }))
+    const { sessionId: id, received } = value;
+    await new UnreportedChanges(this.checkout, name, { environment: this.environment })
+      .report({
+        report: (body) => asHook.call("POST /sessions/:id/reports", { id, body }),
+        doNotUse: async () =>
+          (await asHook.call("POST /sessions/:id/heartbeat", { id, query: { received } }))
+            .do_not_use,
+      })
       .catch((error: unknown) => warn(`Some edits stay unreported. ${messageOf(error)}`));
   }
 

@@ -1,9 +1,10 @@
 // What git says about a working tree. Nothing here writes to it, not even to its index.
 import { execFileSync } from "node:child_process";
 import { lstatSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { DEFAULT_LIMITS } from "../../model/limits.js";
 import type { ChangedFile } from "../../protocol/sessions/inputs.js";
+import { fileNameFor } from "./checkout.js";
 
 const GIT_MILLISECONDS = 8_000;
 const CHANGE_KINDS = new Map<string, ChangedFile["change_kind"]>([
@@ -12,12 +13,16 @@ const CHANGE_KINDS = new Map<string, ChangedFile["change_kind"]>([
 ]);
 
 /** Undefined where git has no answer: no repository, no commit yet, or no git. */
-function git(root: string, ...args: string[]): string | undefined {
+export function gitBytes(
+  root: string,
+  args: readonly string[],
+  input?: string,
+): Buffer | undefined {
   try {
     return execFileSync("git", ["--no-optional-locks", "-c", "core.fsmonitor=false", ...args], {
       cwd: root,
-      encoding: "utf8",
-      stdio: ["ignore", "pipe", "ignore"],
+      input,
+      stdio: ["pipe", "pipe", "ignore"],
       maxBuffer: Infinity,
       timeout: GIT_MILLISECONDS,
     });
@@ -26,7 +31,11 @@ function git(root: string, ...args: string[]): string | undefined {
   }
 }
 
-function listed(output: string | undefined): string[] {
+export function git(root: string, ...args: string[]): string | undefined {
+  return gitBytes(root, args)?.toString();
+}
+
+export function listed(output: string | undefined): string[] {
   return output?.split("\0").filter((entry) => entry !== "") ?? [];
 }
 
@@ -94,14 +103,7 @@ export function uncommittedPaths(root: string): string[] {
   return paths.filter((path) => !path.endsWith("/"));
 }
 
-/** What was committed here since a commit. What a pull or a merge brought in is left out. */
-export function pathsCommittedSince(root: string, commit: string | undefined): string[] {
-  if (!isAncestor(root, commit)) return [];
-  const range = ["--first-parent", "--no-merges", `${commit}..HEAD`, "--not", "--remotes"];
-  return listed(git(root, "log", "--format=", "--name-only", "--no-renames", "-z", ...range));
-}
-
-function isAncestor(root: string, commit: string | undefined): boolean {
+export function isAncestor(root: string, commit: string | undefined): boolean {
   return commit !== undefined && git(root, "merge-base", "--is-ancestor", commit, "HEAD") === "";
 }
 
@@ -113,6 +115,26 @@ export function stampOf(file: string): string {
   } catch {
     return "absent";
   }
+}
+
+/** The blob id that each file would get in a commit. A deleted file has none. */
+export function idsOnDisk(root: string, paths: readonly string[]): Map<string, string> {
+  const present = paths.filter((path) => exists(root, path));
+  const plain = present.filter((path) =>
+    lstatSync(resolve(root, path), { throwIfNoEntry: false })?.isFile(),
+  );
+  const escaped = (character: string): string =>
+    `\\${character.charCodeAt(0).toString(8).padStart(3, "0")}`;
+  const input = plain.map((path) => `"${path.replace(/["\\\n\r]/g, escaped)}"\n`).join("");
+  const ids =
+    (input && gitBytes(root, ["hash-object", "--stdin-paths"], input)?.toString().split("\n")) ||
+    [];
+  // A link, a submodule and a file that cannot be read are told apart by when they were written.
+  const byStamp = (path: string): string => fileNameFor(stampOf(resolve(root, path)));
+  return new Map([
+    ...present.map((path) => [path, byStamp(path)] as const),
+    ...plain.flatMap((path, at) => (ids[at] ? [[path, ids[at]] as const] : [])),
+  ]);
 }
 
 /** How each file differs from the commit at which the session began, or else from HEAD. */
@@ -139,7 +161,7 @@ export function describeChanges(
 }
 
 function exists(root: string, path: string): boolean {
-  return stampOf(join(root, path)) !== "absent";
+  return stampOf(resolve(root, path)) !== "absent";
 }
 
 function differencesFrom(root: string, commit: string): Map<string, ChangedFile> {

@@ -113,7 +113,7 @@ export function EvidenceTable(props: {
               <small className="typed">{detail ?? unavailable_reason}</small>
             </div>
           ),
-          Result: ({ status, counts = {}, reported_since }) => (
+          Result: ({ status, counts = {}, reported_since, outdated, commit }) => (
             <>
               <Badge state={status} />{" "}
               <small>
@@ -121,6 +121,11 @@ export function EvidenceTable(props: {
                   .map(([name, count]) => `${count} ${name}`)
                   .join(", ")}
               </small>
+              {outdated && (
+                <div>
+                  <small>{`Of an earlier commit${commit ? `, ${commit.slice(0, 7)}` : ""}. The source has changed since.`}</small>
+                </div>
+              )}
               {reported_since && (
                 <div>
                   <small>{`The agent has since reported it as ${inWords(reported_since)}.`}</small>

@@ -45,6 +45,7 @@ export function Overview({ session }: Props): ReactNode {
           <MatterView matter={matter} hasAgentLeft={!session.live} />
         </Card>
       ))}
+      {session.differences.length > 0 && <Differences session={session} />}
       <Card
         title="Plan"
         about={plan ? <Badge state={plan.status} /> : "The agent has proposed none."}
@@ -84,6 +85,12 @@ function State({ session }: Props): ReactNode {
           ["Mission", session.mission_title],
           ["Agent", nameOfAgent(session)],
           ["Branch", session.branch],
+          [
+            "Pushed",
+            session.pushes
+              .map(({ branch, commit }) => `${commit.slice(0, 7)} on ${branch}`)
+              .join("\n"),
+          ],
           [
             "Touches",
             session.file_count > 0 && (
@@ -131,11 +138,40 @@ function Health({ session: { context_health: health } }: Props): ReactNode {
   );
 }
 
+function Differences({ session: { differences } }: Props): ReactNode {
+  const answer = (has: boolean | null): ReactNode =>
+    has === null ? "–" : has ? "yes" : <strong>no</strong>;
+  return (
+    <Card
+      title="Where report and observation differ"
+      about="A change counts while any of the three has it."
+    >
+      <Table
+        label="Differences"
+        rows={differences}
+        columns={{
+          Change: ({ kind, name, path }) => (
+            <div className="stack tight">
+              <span>
+                <code>{name}</code> <small>{kind}</small>
+              </span>
+              {path !== name && <small>{path}</small>}
+            </div>
+          ),
+          "Reported by the model": ({ by_model }) => answer(by_model),
+          "Seen by the hooks": ({ by_hooks }) => answer(by_hooks),
+          Pushed: ({ pushed }) => answer(pushed),
+        }}
+      />
+    </Card>
+  );
+}
+
 function Changes({ session: { changes } }: Props): ReactNode {
   const { files, symbols, dependencies } = changes;
   return (
     <Card
-      title="Reported changes"
+      title="Changes"
       about={`${counted(files.length, "file")}, ${counted(symbols.length, "symbol")}`}
     >
       <Table

@@ -5,7 +5,7 @@ import { counted, someOf } from "../../model/wording.js";
 import { listingRulesOf } from "../indexing/rules.js";
 import { languageSteeredBy } from "../manifests/registry.js";
 import type { Snapshot } from "../snapshot/snapshot.js";
-import type { Past, Source } from "../sources/source.js";
+import type { Past, PathChange, Source } from "../sources/source.js";
 import { dependenciesAdded, importsAdded, namesUsed } from "./dependencies.js";
 import { describeFile, readChangedFiles, secretsAdded, type ChangedFile } from "./files.js";
 import type { OutlinePair } from "./matches.js";
@@ -30,9 +30,17 @@ export function mergeBaseOf(source: Source, commit: string): Promise<string> {
 
 /** What the source has changed since `base`. The base needs no index, and nothing is stored. */
 export async function compareWithBase(job: ComparisonJob): Promise<Comparison> {
-  const { source, snapshot, base, pool, settings, signal } = job;
-  const past = pastOfSource(source);
-  const changes = await past.differencesFrom(base, listingRulesOf(settings));
+  const past = pastOfSource(job.source);
+  const changes = await past.differencesFrom(job.base, listingRulesOf(job.settings));
+  return compareChanges(job, changes, past);
+}
+
+/** The same for a caller that knows which files differ, and can read their earlier versions. */
+export async function compareChanges(
+  { source, snapshot, base, pool, settings, signal }: ComparisonJob,
+  changes: readonly PathChange[],
+  past: Pick<Past, "read">,
+): Promise<Comparison> {
   const files = await readChangedFiles(source, past, changes, settings.limits);
   const read = { before: past.read, after: source.read };
   const states = await statesOf(snapshot, read, files, { pool, settings, signal });

@@ -37,7 +37,7 @@ export interface ChangedFile {
 
 export async function readChangedFiles(
   source: Source,
-  past: Past,
+  past: Pick<Past, "read">,
   changes: readonly PathChange[],
   limits: Limits,
 ): Promise<ChangedFile[]> {
@@ -107,7 +107,8 @@ function renamesAmong(gone: readonly Version[], come: readonly Version[]): Map<V
   }
   const taken = new Set(exact.values());
   const edited = pairAlike(
-    gone.filter((old) => !exact.has(old)),
+    // To share a single line is chance.
+    gone.filter((old) => !exact.has(old) && old.lines?.length !== 1),
     come.filter((now) => !taken.has(now)),
     ({ lines }) => lines ?? [],
     LEAST_LIKENESS,

@@ -157,6 +157,7 @@ function groupedHooks(command: string): Record<string, object[]> {
     SessionStart: [always],
     UserPromptSubmit: [always],
     PostToolUse: [{ matcher: "Edit|Write|MultiEdit|NotebookEdit", ...always }],
+    SubagentStop: [always],
     Stop: [always],
     SessionEnd: [always],
   };

@@ -195,7 +195,11 @@ const fromCheckout = z
       .default([])
       .describe("New uses of what is on a do-not-use list."),
     secrets: z.array(addedSecret).max(2_000).default([]),
-    uncompared: prose(1_000).optional().describe("Why only the files of this change are known."),
+    compared: z
+      .boolean()
+      .default(false)
+      .describe("The report has all that was found in its files."),
+    gap: prose(4_000).optional().describe("What could not be compared, and why."),
   })
   .describe("What the hooks and the MCP server read in the checkout.");
 

@@ -8,7 +8,7 @@ import type { Database } from "../../platform/control/database.js";
 import { Refusal } from "../../platform/control/refusal.js";
 import { InProcessDispatcher } from "../../platform/queue/in-process.js";
 import { Queue } from "../../platform/queue/queue.js";
-import { readSettings } from "../../platform/settings/settings.js";
+import { type Settings, readSettings } from "../../platform/settings/settings.js";
 import { type AnyRequest, type Answer, type Transport, filledPath } from "../../protocol/client.js";
 import type { Endpoint } from "../../protocol/endpoints.js";
 import { partsOf, successStatusOf, type Operation } from "../../protocol/operation.js";
@@ -17,6 +17,7 @@ import type { SessionContext } from "../../workspace/sessions/turn.js";
 import { answererOf } from "../http/answer.js";
 import type { Route } from "../http/route.js";
 import { AGENT_ROUTES } from "../http/routes/agent.js";
+import { Comparer } from "./comparer.js";
 import { groundsReader } from "./grounds.js";
 import { prepareCall } from "./prepare.js";
 import { openState } from "./state.js";
@@ -33,9 +34,17 @@ export type Caller = keyof typeof CALLERS;
 /** For a first index. Codex gives a tool's call 60 s. Other calls wait only if they ask to. */
 const TOOL_WAIT_MILLISECONDS = 40_000;
 
-export function openTransport(caller: Caller, environment: NodeJS.ProcessEnv): Transport {
+export function openComparer(environment: NodeJS.ProcessEnv): Comparer {
+  return new Comparer(settingsIn(environment));
+}
+
+function settingsIn(environment: NodeJS.ProcessEnv): Settings {
   const variables = Object.entries(environment).filter(([, value]) => !value?.startsWith("${"));
-  const settings = readSettings(Object.fromEntries(variables));
+  return readSettings(Object.fromEntries(variables));
+}
+
+export function openTransport(caller: Caller, environment: NodeJS.ProcessEnv): Transport {
+  const settings = settingsIn(environment);
   const queue = new Queue(new InProcessDispatcher(), { debug: () => undefined });
   let opened: Database | undefined;
   let trees: WorkingTrees | undefined;

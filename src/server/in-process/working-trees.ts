@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Code } from "../../engine/section/pipeline.js";
 import { withoutSecrets } from "../../engine/secrets/typed.js";
 import { BackgroundIndex } from "../../local/background.js";
-import { openLocalRepository } from "../../local/open.js";
+import { type LocalRepository, openLocalRepository } from "../../local/open.js";
 import { MadebookError } from "../../model/errors.js";
 import type { Warning } from "../../model/warnings.js";
 import type { Settings } from "../../platform/settings/settings.js";
@@ -12,19 +12,21 @@ import type { Settings } from "../../platform/settings/settings.js";
 const CATCH_UP_MILLISECONDS = 5_000;
 const POLL_MILLISECONDS = 25;
 
+type Opened = Code<LocalRepository>;
+
 /** Opens the indexes that `madebook select` keeps. It opens each once, so it stands for one moment. */
 export class WorkingTrees {
-  readonly #opened = new Map<string, Code>();
+  readonly #opened = new Map<string, Opened>();
 
   constructor(private readonly settings: Settings) {}
 
-  async open(root: string, waitMilliseconds: number): Promise<Code> {
+  async open(root: string, waitMilliseconds: number): Promise<Opened> {
     const code = this.#opened.get(root) ?? (await this.#index(root, waitMilliseconds));
     if (code.warnings[0]?.kind !== "still-indexing") this.#opened.set(root, code);
     return code;
   }
 
-  async #index(root: string, waitMilliseconds: number): Promise<Code> {
+  async #index(root: string, waitMilliseconds: number): Promise<Opened> {
     const { settings } = this;
     const deadline = Date.now() + waitMilliseconds;
     const repository = withoutSecrets(basename(root));
@@ -58,6 +60,6 @@ export class WorkingTrees {
 }
 
 /** The rules hold without the code, so the call goes on. */
-function noCode(warning: Warning): Code {
+function noCode(warning: Warning): Opened {
   return { repositories: [], warnings: [warning] };
 }

@@ -11,7 +11,7 @@ import { rejectedMissions, holdersOf, bindingViolations, stopsBinding } from "./
 import { findingOf, isOpen, mattersOf } from "./matters.js";
 import { importGaps, neighboursOf } from "./neighbours.js";
 import { type StoredNotice, noticesOf } from "./notices.js";
-import { changesOf } from "./rules/accounts.js";
+import { changesOf, gapsOf } from "./rules/accounts.js";
 import { describeFailure } from "./rules/evidence-gate.js";
 import { NOT_BRIEFED, type RuleStamps, contextHealth, driftIn } from "./rules/health.js";
 import { type PauseOrStop, decide } from "./rules/protocol.js";
@@ -70,9 +70,7 @@ export async function assess(turn: Turn): Promise<Assessment> {
     warnings: [
       ...violations.filter(isWarning).map(summarize),
       ...(await standingFailures(database, session)).map(describeFailure),
-      ...(session.uncompared
-        ? [`Your last change is not fully checked. ${session.uncompared}`]
-        : []),
+      ...gapsOf(session),
       ...importGaps(session, neighbours, rules.repositories),
     ],
   };

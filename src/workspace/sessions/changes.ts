@@ -6,7 +6,13 @@ import { bindingViolations, holdersOf } from "./holds.js";
 import { findingOf, mattersOf } from "./matters.js";
 import { keeping, reportedBy, sumOf, undoneBetween } from "./rules/accounts.js";
 import { afterReport } from "./rules/contents.js";
-import { NO_FOOTPRINT, extendFootprint, isUnchanged, withinLimit } from "./rules/footprint.js";
+import {
+  NO_FOOTPRINT,
+  extendFootprint,
+  isUnchanged,
+  withinLimit,
+  repositoryPath,
+} from "./rules/footprint.js";
 import { type Session, saveSession } from "./session.js";
 import type { Turn } from "./turn.js";
 import { settleViolations } from "./violations.js";
@@ -44,16 +50,30 @@ export async function extendChanges(
     await saveSession(database, left);
   }
 
-  const listed = new Set(changes.files.map(({ path }) => path));
-  const unlisted = changes.symbols.flatMap(({ path = "." }) => (listed.has(path) ? [] : { path }));
-  const files = via === "hook" ? changes.files : [...changes.files, ...unlisted];
-  const { contents, isSourceNew } = afterReport(
-    session.contents ?? [],
-    files,
-    checkout?.contents ?? [],
+  if (takeContents(session, changes, via, checkout)) await outdateEvidence(turn);
+}
+
+/** True if the report brings source that was not known. */
+function takeContents(
+  session: Session,
+  { files, symbols }: Footprint,
+  via: Reporter,
+  checkout: ReportInput["checkout"],
+): boolean {
+  const listed = new Set(files.map(({ path }) => path));
+  const unlisted = symbols.flatMap(({ path }) =>
+    (path ? listed.has(path) : files.length > 0) ? [] : { path: path ?? "." },
   );
+  // The MCP server has the hooks report first, and they know in which working tree a file is.
+  const seen = new Set(checkout && session.seen?.files.map(({ path }) => path));
+  const news =
+    via === "hook" ? files : [...files, ...unlisted].filter(({ path }) => !seen.has(path));
+  const ids = (checkout?.contents ?? []).map(
+    ([path, id]) => [repositoryPath(path, session.worktreePath), id] as const,
+  );
+  const { contents, isSourceNew } = afterReport(session.contents ?? [], news, ids);
   session.contents = contents;
-  if (isSourceNew) await outdateEvidence(turn);
+  return isSourceNew;
 }
 
 /** A hook tells all that it finds in the files that it names, if it could compare them. */
@@ -63,8 +83,7 @@ function takeSeen(session: Session, changes: Footprint, checkout: ReportInput["c
   const restored = new Set<string | undefined>(
     changes.files.filter(isUnchanged).map(({ path }) => path),
   );
-  const isCompared = checkout !== undefined && checkout.uncompared === undefined;
-  const replaced = isCompared
+  const replaced = checkout?.compared
     ? new Set<string | undefined>(changes.files.map(({ path }) => path))
     : restored;
   const after = sumOf([
@@ -77,5 +96,5 @@ function takeSeen(session: Session, changes: Footprint, checkout: ReportInput["c
     (item) => !restored.has(item.path) && !isUndone(item),
   );
   session.seen = withinLimit(after);
-  if (checkout) session.uncompared = checkout.uncompared;
+  if (checkout) session.gap = checkout.gap;
 }

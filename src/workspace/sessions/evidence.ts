@@ -11,6 +11,7 @@ import { loadMission } from "../governance/in-force.js";
 import { changingRules } from "../governance/lifecycle.js";
 import { setClauseVerification } from "../governance/verification.js";
 import { isOpen } from "./matters.js";
+import { gapsOf } from "./rules/accounts.js";
 import {
   evidenceGate,
   verificationOf,
@@ -102,9 +103,8 @@ export function gateOf(
     mission: isReleased ? null : (mission?.content ?? null),
     plan: session.plan,
     evidence,
-    unsettled: session.uncompared
-      ? [...unsettled, `A comparison of the last change. ${session.uncompared}`]
-      : unsettled,
+    unsettled,
+    gaps: gapsOf(session),
   });
 }
 

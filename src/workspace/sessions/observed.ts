@@ -74,6 +74,7 @@ export async function observePush(context: SessionContext, head: PushedHead): Pr
     branch,
     commit,
     at: now(),
+    warnings: change.warnings,
     changes,
     contents: changes.files.map(
       ({ path, change_kind }) => [path, change_kind === "deleted" ? GONE : idOf(path)] as const,

@@ -62,8 +62,8 @@ interface SessionState {
   pushes?: readonly Push[];
   /** The last that is known of each changed file's content. */
   contents?: Contents;
-  /** Why the hooks know only the files of the last change. */
-  uncompared?: string | undefined;
+  /** What the hooks could not compare when they last looked, and why. */
+  gap?: string | undefined;
   /** The name of the repository that its checkout was found to be. */
   repository?: string | undefined;
   pullRequest: NamedPullRequest | null;

@@ -1,40 +1,15 @@
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
-import { Machine, startLossyProxy } from "../../support/agents.js";
+import { Machine, claudeCode, startLossyProxy } from "../../support/agents.js";
 import type { Api } from "../../support/api.js";
 import { CLI_PATH } from "../../support/cli.js";
-import {
-  type Files,
-  createRepository,
-  temporaryFolder,
-  writeFiles,
-} from "../../support/repositories.js";
+import { createRepository, temporaryFolder } from "../../support/repositories.js";
 import { startService } from "../../support/service.js";
 import { Team } from "../../support/sessions.js";
 
 let admin: Api;
 beforeAll(async () => ({ admin } = await startService()));
-
-/** Sends Claude Code's documented events for one conversation. */
-function claudeCode(machine: Machine, session_id = "one", cwd = machine.cwd) {
-  const send = (hook_event_name: string, fields: object, env = {}) =>
-    machine.hook({ session_id, cwd, transcript_path: "/t.jsonl", hook_event_name, ...fields }, env);
-  return {
-    send,
-    start: (env = {}) => send("SessionStart", { source: "startup" }, env),
-    stop: (env = {}, stop_hook_active = false) => send("Stop", { stop_hook_active }, env),
-    end: (env = {}) => send("SessionEnd", { reason: "prompt_input_exit" }, env),
-    edit(files: Files, env = {}, folder = cwd) {
-      writeFiles(folder, files);
-      const events = Object.keys(files).map((path) => ({
-        tool_name: "Write",
-        tool_input: { file_path: join(folder, path) },
-      }));
-      return Promise.all(events.map((event) => send("PostToolUse", event, env)));
-    },
-  };
-}
 
 async function setUp() {
   const team = await Team.create(admin);

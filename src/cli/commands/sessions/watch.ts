@@ -1,6 +1,7 @@
 import { personsConnection, usesServer } from "../../../agent/runtime/settings.js";
 import { counted } from "../../../model/wording.js";
 import { callApi, chooseWorkspace, connectionFrom, listAll } from "../../../protocol/client.js";
+import { describeDifference } from "../../../protocol/sessions/difference-text.js";
 import type { AttentionItem } from "../../../protocol/sessions/oversight.js";
 import type { PlanView } from "../../../protocol/sessions/plan.js";
 import { printJson, printNotice, printTable, printText } from "../../output.js";
@@ -95,11 +96,23 @@ export async function showSession(
     session.changes.files.map(({ change_kind, path }) => [change_kind, path]),
   );
   printPart(
+    "Pushed",
+    session.pushes.map(({ repository, branch, commit }) => [
+      repository,
+      branch,
+      commit.slice(0, 7),
+    ]),
+  );
+  printPart(
+    "Where report and observation differ",
+    session.differences.map((each) => [each.kind, each.name, describeDifference(each)]),
+  );
+  printPart(
     "Evidence",
     session.evidence.map((each) => [
       String(each.id),
       each.kind,
-      each.status,
+      each.outdated ? `${each.status} on earlier code` : each.status,
       each.source,
       each.label,
     ]),

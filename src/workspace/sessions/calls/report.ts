@@ -127,7 +127,8 @@ function contentsOf(report: ReportInput): string {
     ...(report.run ? [`a run of ${report.run.model}`] : []),
     ...(report.pull_request ? [`pull request #${report.pull_request.number}`] : []),
   ];
-  return parts.join(", ") || "its progress";
+  const isMove = report.progress === undefined && (report.head_commit ?? report.branch);
+  return parts.join(", ") || (isMove ? "its branch and head" : "its progress");
 }
 
 async function applyChanges(

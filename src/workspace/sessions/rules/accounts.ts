@@ -15,12 +15,14 @@ import { NO_FOOTPRINT } from "./footprint.js";
 export interface Push extends z.infer<typeof pushSchema> {
   readonly changes: Footprint;
   readonly contents: Contents;
+  readonly warnings: readonly string[];
 }
 
 interface Accounts {
   readonly footprint: Footprint;
   readonly seen?: Footprint;
   readonly pushes?: readonly Push[];
+  readonly gap?: string | undefined;
 }
 
 interface Item {
@@ -33,6 +35,11 @@ const MAX_DIFFERENCES = 500;
 
 export function changesOf(accounts: Accounts): Footprint {
   return sumOf([...(accounts.pushes ?? []).map(({ changes }) => changes), reportedBy(accounts)]);
+}
+
+export function gapsOf({ gap, pushes = [] }: Accounts): string[] {
+  const gaps = new Set([...(gap ? [gap] : []), ...pushes.flatMap(({ warnings }) => warnings)]);
+  return [...gaps].map((why) => `The change is not fully checked against the rules. ${why}`);
 }
 
 export function isSameBranch(left: Push, right: Push): boolean {

@@ -18,10 +18,12 @@ interface GateInput {
   readonly evidence: readonly Evidence[];
   /** What each open violation, question or blocker needs. */
   readonly unsettled: readonly string[];
+  /** What could not be compared with the rules. */
+  readonly gaps?: readonly string[];
 }
 
 /** What must hold before a pull request, and how well each thing is known to hold. */
-export function evidenceGate({ mission, plan, evidence, unsettled }: GateInput): Gate {
+export function evidenceGate({ mission, plan, evidence, unsettled, gaps = [] }: GateInput): Gate {
   const current = latestOf(evidence);
   const renewed = new Set(current.filter(counts).map(({ kind }) => kind));
   const requirements: Requirement[] = [
@@ -29,6 +31,7 @@ export function evidenceGate({ mission, plan, evidence, unsettled }: GateInput):
     ...planRequirements(plan, mission?.risk === "high", current),
     ...current.flatMap((entry) => entryRequirement(entry, renewed)),
     ...unsettled.map((name) => ({ name, state: "missing" as const })),
+    ...gaps.map((name) => ({ name, state: "reported" as const })),
   ];
   if (requirements.length === 0) {
     requirements.push({ name: "The work itself, which has no evidence", state: "reported" });
