@@ -1,12 +1,12 @@
 // What a session has changed in one working tree, file by file.
-import type { Comparison } from "../../model/changes.js";
+import type { Comparison, SymbolChange } from "../../model/changes.js";
 import { messageOf } from "../../model/errors.js";
 import { GONE, shortMark } from "../../protocol/sessions/checkout-marks.js";
 import { footprintOf } from "../../protocol/sessions/compared.js";
 import type { ChangedFile } from "../../protocol/sessions/inputs.js";
 import type { Footprint } from "../../protocol/sessions/state.js";
 import type { Copy, Earlier } from "../../server/in-process/comparer.js";
-import { type History, mergeTips, versionsAt } from "./origins.js";
+import { type History, forkOf, mergeTips, versionsAt } from "./origins.js";
 import { describeChanges, git, idsOnDisk } from "./worktree.js";
 
 /** A file that was uncommitted when the conversation began. A deleted one has no id. */
@@ -49,8 +49,9 @@ export async function findChanges(survey: Survey, paths: readonly string[]): Pro
   const { root, history, inherited } = survey;
   const ids = idsOnDisk(root, paths);
   const isGit = git(root, "rev-parse", "--git-dir") !== undefined;
+  const forked = versionsAt(root, forkOf(root, history.base) ?? history.base, new Set(paths));
   const earlier = isGit
-    ? earlierVersions(survey, paths, ids)
+    ? earlierVersions(survey, paths, ids, forked)
     : new Map(paths.map((path) => [path, undefined]));
   const byPath = new Map<string, Finding>();
   const put = (file: ChangedFile): void => {
@@ -70,7 +71,10 @@ export async function findChanges(survey: Survey, paths: readonly string[]): Pro
   describeChanges(root, [...earlier.keys()], history.tips.at(-1) ?? history.base).forEach(put);
   if (!isGit) return { byPath, compared: false, gap: NO_GIT };
 
-  const change = await survey.compare(earlier).catch(messageOf);
+  const change = await survey
+    .compare(earlier)
+    .then((first) => withoutMended(survey, first, earlier, forked))
+    .catch(messageOf);
   if (typeof change === "string") return { byPath, compared: false, gap: change };
   const hasNames = change.names_used.length + change.symbols.length > 0;
   const { files, ...found } = footprintOf(change, hasNames ? await survey.doNotUse() : []);
@@ -96,11 +100,41 @@ export async function findChanges(survey: Survey, paths: readonly string[]): Pro
   return { byPath, compared: true, gap: change.warnings.join(" ") || undefined };
 }
 
-/** Leaves out the files that are as they were found, or as they are without any uncommitted edit. */
+/** To restore a contract that the branch had broken before the session is no change of it. */
+async function withoutMended(
+  survey: Survey,
+  change: Comparison,
+  earlier: ReadonlyMap<string, Earlier | undefined>,
+  forked: ReadonlyMap<string, Earlier>,
+): Promise<Comparison> {
+  const mayBeMended = ({ path, contract_changed }: SymbolChange): boolean =>
+    contract_changed &&
+    forked.has(path) &&
+    earlier.has(path) &&
+    earlier.get(path)?.id !== forked.get(path)?.id;
+  const paths = change.symbols.filter(mayBeMended).map(({ path }) => path);
+  if (paths.length === 0) return change;
+  const whole = await survey.compare(new Map(paths.map((path) => [path, forked.get(path)])));
+  if (whole.warnings.length > 0) return change;
+  const differing = new Set(
+    whole.symbols.flatMap(({ path, symbol, renamed_to, change_kind }) =>
+      change_kind === "modified" ? [] : [`${path}\0${symbol}`, `${path}\0${renamed_to}`],
+    ),
+  );
+  const stands = ({ path, symbol, renamed_to = symbol }: SymbolChange): boolean =>
+    differing.has(`${path}\0${symbol}`) || differing.has(`${path}\0${renamed_to}`);
+  return {
+    ...change,
+    symbols: change.symbols.filter((each) => !mayBeMended(each) || stands(each)),
+  };
+}
+
+/** Leaves out the files that are as they were found, or are back as the base branch has them. */
 function earlierVersions(
   { root, history, inherited, scratch }: Survey,
   paths: readonly string[],
   ids: ReadonlyMap<string, string>,
+  forked: ReadonlyMap<string, Earlier>,
 ): Map<string, Earlier | undefined> {
   const wanted = new Set(paths);
   const committed = versionsAt(root, history.base, wanted);
@@ -112,6 +146,7 @@ function earlierVersions(
   mergeTips(root, history, wanted, [committed, found], scratch);
   const isAsBefore = (path: string): boolean =>
     [
+      forked.get(path),
       committed.get(path),
       found.get(path),
       ...(inherited.has(path) ? [inherited.get(path)] : []),

@@ -28,13 +28,16 @@ const REFLOG = [
   "--date=raw",
   "--format=%H %gd\t%gs",
 ];
+const BASE_BRANCHES = ["main", "master", "trunk", "develop"];
 const MOST_ENTRIES = 5_000;
 /** The entries that move HEAD to a commit which was there before. */
 const MOVE =
   /\t(?:$|(?:checkout|reset|clone|branch|initial pull)\b|.*?(?:: fast-forward|\((?:start|finish|abort|reset)\):))/i;
 const COMMIT = /\t(?:commit|revert)\b/;
 /** A local base branch is no session's own, whoever committed to it. */
-const TAKES_BASE = /\t(?:merge |.*\(start\): checkout )(?:main|master|trunk|develop)(?::|$)/;
+const TAKES_BASE = new RegExp(
+  String.raw`\t(?:merge |.*\(start\): checkout )(?:${BASE_BRANCHES.join("|")})(?::|$)`,
+);
 
 function linesOf(output: string | undefined): string[] {
   return output?.split("\n").filter((line) => line !== "") ?? [];
@@ -114,6 +117,17 @@ function madeSince(
     .filter((entry) => !isMove(entry))
     .map(commitIn)
     .filter((commit) => !taken.has(commit));
+}
+
+/** Where a commit parted from the base branch, if there is one. */
+export function forkOf(root: string, commit: string | undefined): string | undefined {
+  const own = branchOf(root);
+  const refs = [
+    ...BASE_BRANCHES.filter((name) => name !== own).map((name) => `refs/heads/${name}`),
+    ...["HEAD", ...BASE_BRANCHES].map((name) => `refs/remotes/*/${name}`),
+  ];
+  const tips = linesOf(git(root, "for-each-ref", "--format=%(objectname)", ...refs));
+  return commit && tips.length > 0 ? git(root, "merge-base", commit, ...tips)?.trim() : undefined;
 }
 
 /** Of a merge, only those that differ from all of its parents. */

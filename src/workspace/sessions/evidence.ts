@@ -112,6 +112,7 @@ export function gateOf(
 export async function addEvidence(
   turn: Turn,
   entries: readonly EvidenceInput[],
+  { onlyRenewing = false } = {},
 ): Promise<Evidence[]> {
   if (entries.length === 0) return [];
   const { database, session } = turn;
@@ -120,6 +121,7 @@ export async function addEvidence(
   );
   const isKnown = (entry: EvidenceInput): boolean => {
     const known = last.get(checkOf(entry));
+    if (onlyRenewing) return !known?.outdated;
     if (known?.session_id !== session.id || known.outdated) return false;
     return isDeepStrictEqual(asStored(evidenceInput, known), entry);
   };

@@ -26,16 +26,14 @@ export function violationsIn(
   { governance }: Pick<Rules, "governance">,
   session: Session,
   branch = session.branch,
+  hasHooks = session.ended_at === null,
 ): Violation[] {
   const found = new Map(
     violationsOf(governance, changesOf(session), branch).map((each) => [each.key, each]),
   );
-  for (const { key, fix } of violationsOf(
-    governance,
-    session.seen ?? NO_FOOTPRINT,
-    branch,
-    "observed",
-  )) {
+  // The hooks of a later session count from its own start, so there the model must report the fix.
+  const seen = (hasHooks && session.seen) || NO_FOOTPRINT;
+  for (const { key, fix } of violationsOf(governance, seen, branch, "observed")) {
     const known = found.get(key);
     if (known) found.set(key, { ...known, fix: `${fix} The hooks see that when your turn ends.` });
   }
@@ -137,7 +135,12 @@ export async function settleViolations(
     (each) => isOpen(each) && each.violation,
   );
   if (open.length === 0) return;
-  const violations = violationsIn(rules, session, branch);
+  const violations = violationsIn(
+    rules,
+    session,
+    branch,
+    session.id === caller.id && session.ended_at === null,
+  );
   const hardStops = hardStopKeys(rules.governance);
   for (const matter of open) {
     const { key, subjects } = matter.violation!;

@@ -136,6 +136,38 @@ test.each(["--no-rebase", "--rebase"])(
   },
 );
 
+test("the next conversation undoes what a lead rejected, and is not blamed for doing so", async () => {
+  const { team, repository, machine, claude, page } = await setUp();
+  await team.policy("require_decision", { kind: "paths", paths: ["test/"] }, "Tests");
+  await team.policy("require_decision", { kind: "contract_changed" }, "Contracts");
+  await claude.start();
+  const refund = SHOP[REFUND] as string;
+  repository.commit({
+    "test/refund.test.ts": null,
+    [REFUND]: refund.replace("listRefunds", "allRefunds"),
+  });
+  await claude.end();
+  const items = await team.attention();
+  expect(items).toHaveLength(2);
+  for (const { id } of items)
+    await admin.ok("POST", `/matters/${id}/answer`, { outcome: "rejected" });
+
+  const next = claudeCode(machine, "two");
+  expect((await next.start()).stdout).toContain("Then report each file");
+  repository.commit({
+    "test/refund.test.ts": FILES["test/refund.test.ts"],
+    [REFUND]: `${refund}// Kept.\n`,
+  });
+  const { call } = await machine.mcp();
+  const files = [
+    { path: "test/refund.test.ts", lines_added: 0, lines_removed: 0 },
+    { path: REFUND },
+  ];
+  await call("change_report", { files });
+  expect((await next.stop()).stdout).toBe("");
+  expect(await page()).toMatchObject({ matters: [], held_by: [] });
+});
+
 test("a comparison that fails is told, blocks nothing, and is made up for in the next turn", async () => {
   const { team, repository, claude, page, open } = await setUp();
   await team.policy("remediate", { kind: "dependency_added" });

@@ -122,6 +122,13 @@ test("a pass holds through docs and a push of the same source; then tests are as
     (await session.call("completion", { evidence: [TESTS] })).ready_for_pull_request;
   expect(await isReady()).toBe(true);
 
+  for (const content of ["3\n", "4\n"]) {
+    await push({ "a.ts": content });
+    expect(await clause()).toBe("unverified");
+    await session.report({ evidence: [TESTS] });
+    expect(await clause()).toBe("reported");
+  }
+
   await ci("failed");
   expect([await isReady(), await clause()]).toEqual([false, "failed"]);
   await ci("passed");

@@ -33,8 +33,9 @@ export function reportChange(call: Call, given: ReportInput): Promise<z.infer<ty
       await checkReport(turn, report, changes);
       await record(turn, call, report, fingerprint);
       await applyChanges(turn, call, report, changes);
-      await addEvidence(turn, report.evidence ?? []);
     }
+    // The same words again can be of a new run, after a change that the hooks or a push brought.
+    await addEvidence(turn, report.evidence ?? [], { onlyRenewing: isRetry });
     // These two are safe to repeat, and a retry's reply needs what they give.
     const proposed = await proposeDecisions(turn, report);
     const isAboutPullRequest = report.pull_request ?? report.head_commit;
