@@ -22,7 +22,7 @@ export interface Checkout {
 const SYMBOL = "benchmarkAddedFunction";
 const IDENTITY = ["-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.com"];
 
-function git(folder: string, ...args: string[]): string {
+export function git(folder: string, ...args: string[]): string {
   return execFileSync("git", [...IDENTITY, "-c", "gc.auto=0", "-C", folder, ...args], {
     encoding: "utf8",
     maxBuffer: Infinity,
