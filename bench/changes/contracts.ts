@@ -22,7 +22,9 @@ try {
     for (const [ref, labelled] of Object.entries(commits)) {
       const { symbols } = await checkChange(clone, { base: `${ref}^`, ref, home });
       const missed = [...labelled];
-      for (const { symbol, path, contract_detail } of symbols.filter((each) => each.contract_changed)) {
+      for (const { symbol, path, contract_detail } of symbols.filter(
+        (each) => each.contract_changed,
+      )) {
         const isRight = missed.includes(symbol);
         counts[isRight ? "right" : "false"]++;
         if (isRight) missed.splice(missed.indexOf(symbol), 1);
@@ -31,7 +33,9 @@ try {
       counts.missed += missed.length;
       for (const symbol of missed) console.log(`Missed in ${ref.slice(0, 8)}: ${symbol}`);
     }
-    rows.push(`| ${[repository, Object.keys(commits).length, ...Object.values(counts)].join(" | ")} |`);
+    rows.push(
+      `| ${[repository, Object.keys(commits).length, ...Object.values(counts)].join(" | ")} |`,
+    );
   }
   console.log(rows.join("\n"));
 } finally {

@@ -28,10 +28,22 @@ try {
   writeFileSync(join(folder, "madebook.yaml"), RULEBOOK);
   git(folder, "add", "madebook.yaml");
   git(folder, "commit", "--quiet", "--message", "Add rules");
-  const sources = git(folder, "grep", "-lE", "^export (async )?function \\w+\\(", "--", "*/src/*.ts")
+  const sources = git(
+    folder,
+    "grep",
+    "-lE",
+    "^export (async )?function \\w+\\(",
+    "--",
+    "*/src/*.ts",
+  )
     .split("\n")
-    .filter((path) => path !== "" && path !== changedPath && !/test|playground|template/.test(path));
-  const ten = Array.from({ length: 10 }, (_, at) => sources[Math.floor((at * sources.length) / 10)]!);
+    .filter(
+      (path) => path !== "" && path !== changedPath && !/test|playground|template/.test(path),
+    );
+  const ten = Array.from(
+    { length: 10 },
+    (_, at) => sources[Math.floor((at * sources.length) / 10)]!,
+  );
 
   const index: number[] = [];
   const check: number[] = [];

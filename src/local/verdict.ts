@@ -72,7 +72,11 @@ function inForce({ organization, policies, constitution }: Rulebook): CheckedRul
 
 export function verdictOn(comparison: Comparison, rules: Rules, branch: string | null): Check {
   const { folder, rulebook, prefix } = rules;
-  const violations = observedViolations(rules, movedInto(prefix, comparison), branch)
+  const violations = observedViolations(
+    rules,
+    movedInto(prefix, comparison),
+    branch && withoutSecrets(branch),
+  )
     .sort((left, right) => GRAVEST_FIRST.indexOf(left.action) - GRAVEST_FIRST.indexOf(right.action))
     .flatMap((violation) => byPlace(violation, prefix));
   const warnings = [...comparison.warnings];

@@ -196,7 +196,7 @@ test("--verbose logs JSON lines on stderr", async () => {
   expect(lines.at(-1)).toMatchObject({ level: 20, msg: "indexed", files: 4 });
 });
 
-test.each(["select", "index", "graph", "refs", "impact", "files", "cache"])(
+test.each(["select", "index", "graph", "refs", "impact", "check", "files", "cache"])(
   "%s has help with examples",
   async (name) => {
     const { code, stdout } = await run(name, "--help");

@@ -148,6 +148,15 @@ test("a base that is missing, cut off or unrelated is an error", async () => {
   await expect(check(repository.path)).rejects.toThrow("share no history");
 });
 
+test("a partial clone that lacks the base's files is an error", async () => {
+  const repository = shop();
+  repository.commit({ "src/cart.ts": "export {};\n" });
+  repository.git("config", "uploadpack.allowFilter", "true");
+  const clone = new TestRepository(temporaryFolder());
+  clone.git("clone", "--quiet", "--filter=blob:none", pathToFileURL(repository.path).href, ".");
+  await expect(check(clone.path)).rejects.toThrow('lacks a version of "src/cart.ts"');
+});
+
 test("a rulebook with a mistake is an error, and no rulebook a warning", async () => {
   const { path } = createRepository({ "a.md": "a\n" });
   const rulebook = join(temporaryFolder({ "rules.yaml": "policies: 3\n" }), "rules.yaml");

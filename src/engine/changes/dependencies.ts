@@ -44,7 +44,7 @@ export function importsAdded({ before, after }: OutlinePair): AddedName[] {
 /** Facts of manifests and imports have no lines, so this takes the first new line that has the name. */
 function placed(name: string, { path, lines, changed }: Outline): AddedName {
   const lineWith = (text: string): number =>
-    lines.findIndex((line, at) => !changed.alignment!.was[at + 1] && line.includes(text)) + 1;
+    lines.findIndex((line, at) => !changed.alignment?.was[at + 1] && line.includes(text)) + 1;
   const line = lineWith(`"${name}"`) || lineWith(name) || lineWith(name.split(/[:/.\\]/).at(-1)!);
   return { name, path, ...(line > 0 && { line }) };
 }
@@ -54,7 +54,7 @@ export function namesUsed({ before, after }: OutlinePair): AddedName[] {
     linesByName(outline?.index.symbols(outline.file)),
   );
   return [...is!].flatMap(([name, lines]) => {
-    const line = lines.find((each) => !after!.changed.alignment!.was[each]);
+    const line = lines.find((each) => !after!.changed.alignment?.was[each]);
     const isMore = lines.length > (was!.get(name)?.length ?? 0);
     return isMore && line !== undefined ? [{ name, path: after!.path, line }] : [];
   });

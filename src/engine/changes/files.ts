@@ -1,5 +1,6 @@
 // The changed files, each with its two versions.
 import type { AddedSecret, FileChange } from "../../model/changes.js";
+import { MadebookError } from "../../model/errors.js";
 import { languageOf } from "../../model/languages.js";
 import type { Limits } from "../../model/limits.js";
 import { compareText, nameOf } from "../../model/paths.js";
@@ -50,7 +51,10 @@ export async function readChangedFiles(
       }),
     );
   const [before, after] = [versionsOf("before"), versionsOf("after")];
-  await Promise.all([fill(before, past.read, limits), fill(after, source.read, limits)]);
+  await Promise.all([
+    fill(before, { ...past, immutable: true }, limits),
+    fill(after, source, limits),
+  ]);
 
   const gone = [...before.values()].filter(({ path }) => !after.has(path));
   const come = [...after.values()].filter(({ path }) => !before.has(path));
@@ -64,13 +68,18 @@ export async function readChangedFiles(
 
 async function fill(
   versions: ReadonlyMap<string, Version>,
-  read: Source["read"],
+  { read, immutable }: Pick<Source, "read" | "immutable">,
   limits: Limits,
 ): Promise<void> {
   const wanted = [...versions.values()].filter(
     (each) => each.isFile && each.exclusion !== "secret",
   );
   for await (const content of read(wanted, Math.max(MOST_COUNTED_BYTES, limits.fileBytes))) {
+    if (content.kind === "unreadable" && immutable) {
+      const advice = "In a partial clone, `git diff` with the base fetches it.";
+      const message = `The clone lacks a version of ${JSON.stringify(content.file.path)}, so the change cannot be read. ${advice}`;
+      throw new MadebookError("git-failed", message);
+    }
     if (content.kind !== "bytes") continue;
     const version = versions.get(content.file.path)!;
     const { path, secrets } = version;
@@ -133,13 +142,15 @@ export function describeFile({ path, before, after, alignment }: ChangedFile): F
   };
 }
 
-/** A value that only moved, within its file or to another, is not new. */
+/** A value that only moved is not new. A secret file is never read, so any edit of one counts. */
 export function secretsAdded(files: readonly ChangedFile[]): AddedSecret[] {
   const known = new Set(files.flatMap(({ before }) => [...(before?.secrets.keys() ?? [])]));
   return files.flatMap(({ path, before, after }): AddedSecret[] => {
     if (after === undefined || !after.isFile) return [];
     if (after.exclusion === "secret")
-      return before?.exclusion === "secret" ? [] : [{ path: listedPath(path), kind: "file" }];
+      return before?.exclusion === "secret" && before.blob === after.blob
+        ? []
+        : [{ path: listedPath(path), kind: "file" }];
     const lines = [...after.secrets].flatMap(([digest, line]) => (known.has(digest) ? [] : line));
     return [...new Set(lines)].map((line) => ({ path, kind: "value", line }));
   });

@@ -84,11 +84,11 @@ export function isPublic({ outline, parts }: DefinedName): boolean {
   if (parts.some((part) => part.isPublic)) return true;
   const { name, kind, parent } = parts[0].definition;
   if (parent !== undefined || (kind !== "type" && kind !== "interface")) return false;
-  const names = ({ text, shape }: Part): boolean =>
-    text.includes(name) &&
-    [...shape.heads, ...shape.fields].some((words) => words.split(" ").includes(name));
+  const names = (part: Part): boolean =>
+    part.text.includes(name) &&
+    [...part.shape.heads, ...part.shape.fields].some((words) => words.split(" ").includes(name));
   return [...outline.symbols.values()].some((other) =>
-    other.parts.some((part) => part.definition.parent !== name && part.isPublic && names(part)),
+    other.parts.some((part) => part.definition.parent !== name && names(part) && part.isPublic),
   );
 }
 

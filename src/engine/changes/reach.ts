@@ -2,7 +2,8 @@
 import type { Use } from "../../model/answers.js";
 import type { Definition } from "../../model/facts.js";
 import type { FileId, FileRole } from "../../model/files.js";
-import { folderOf } from "../../model/paths.js";
+import { LANGUAGES } from "../../model/languages.js";
+import { folderOf, nameOf } from "../../model/paths.js";
 import { EVERY_NAME, WHOLE_MODULE } from "../../model/symbol-facts.js";
 import { notationOf } from "../languages/notation.js";
 import { Binder } from "../symbols/binder.js";
@@ -164,6 +165,7 @@ export class Reach {
       if (isImported && this.before.meaningOf(alias.document, alias.value).kind === "declared")
         names.add(alias.name);
     }
+    for (const name of this.takenFromImports(file)) names.add(name);
     for (const link of names.has(EVERY_NAME) ? index.linksFrom(file) : [])
       for (const name of index.linkage(link.file).declares)
         if (this.offers(this.before, file, name)) names.add(name);
@@ -181,10 +183,24 @@ export class Reach {
       !kept.has(name) &&
       (now === undefined || !this.offers(this.after, now, name));
     return [...names].filter(isLost).map((name) => {
-      const isGone = (at: number): boolean => !changed.alignment!.kept[at + 1];
+      const isGone = (at: number): boolean => !changed.alignment?.kept[at + 1];
       const line = lines.findIndex((text, at) => isGone(at) && text.includes(name));
       return { name, line: Math.max(line, 0) + 1, uses: this.usesThrough(file, name) };
     });
+  }
+
+  /** Where whatever a file imports can be taken from it, the names that others did take. */
+  private takenFromImports(file: FileId): string[] {
+    const { index } = this.before;
+    if (LANGUAGES[index.files[file]!.language].reExports !== "implicit") return [];
+    const document = this.before.document(file);
+    const module = nameOf(document.path).replace(/\.\w+$/, "");
+    return index
+      .linksTo(file)
+      .flatMap((link) => index.linkage(link.file).imports)
+      .filter(({ specifier }) => specifier.split(".").at(-1) === module)
+      .flatMap(({ names = [] }) => names.map(({ name }) => name))
+      .filter((name) => document.topLevel(name)?.kind === "alias");
   }
 
   private usesThrough(barrel: FileId, name: string): Use[] {

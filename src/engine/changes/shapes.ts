@@ -2,6 +2,7 @@
 // signature would not do: it is cut, and has neither overloads nor fields.
 import type { Definition } from "../../model/facts.js";
 import { DEFAULT_EXPORT } from "../../model/symbol-facts.js";
+import { addTo } from "../languages/nearest.js";
 import type { Notation } from "../languages/notation.js";
 import {
   isEquals,
@@ -66,23 +67,29 @@ export function shapeOf(
     : notation.block === "braces"
       ? (first[end]?.inner ?? [])
       : pieces.slice(pieces.indexOf(first[end - 1]!) + 1 + Number(first[end]?.text === ":"));
+  const isOfMember = memberFinder(members);
   const statements = statementsOf(
     withoutAnnotations(body),
     notation,
     notation.block === "braces",
-  ).filter((statement) => !members.some((member) => declares(statement, member)));
+  ).filter((statement) => !isOfMember(statement));
   const own = hasFields ? [first.slice(0, end), ...statements] : [first, ...later];
   const isCallable = kind === "function" || kind === "method";
   const opening = spelled(withoutReceiverName(first.slice(0, end), definition));
   const mustState = notation.statesPublic === true && !isInInterface && kind !== "module";
+  const isBodiless = isCallable && end === first.length && notation.block === "braces";
+  // The body that follows a list of overloads has a head of its own, which no caller sees.
+  const isDeclared = (other: Piece[]): boolean =>
+    endOfHead(other, definition, notation) === other.length;
+  const overloads = !isCallable ? [] : isBodiless ? later.filter(isDeclared) : later;
   return {
-    heads: [first, ...(isCallable ? later : [])].map(headOf),
+    heads: [first, ...overloads].map(headOf),
     fields: fieldsAmong(statements, definition, notation),
     words: words(isCallable && notation.block !== "braces" ? pieces : own.flat()).map((word) =>
       word === name ? NAME : word,
     ),
     isHidden: notation.hidden.test(opening) || (mustState && notation.hiddenField!.test(opening)),
-    isBodiless: isCallable && end === first.length && notation.block === "braces",
+    isBodiless,
   };
 }
 
@@ -142,12 +149,14 @@ function declarationsOf(
 function endOfHead(
   statement: readonly Piece[],
   { name, kind }: Definition,
-  { block, hasTupleFields }: Notation,
+  { block, hasTupleFields, typeName }: Notation,
 ): number {
   const isCallable = kind === "function" || kind === "method";
   const isValue = kind === "constant" || kind === "variable";
   const nameAt = statement.findIndex(({ text }) => text === name);
-  if (kind === "type") return statement.length;
+  const isAlias =
+    isValue && typeName?.test(name) && statement.every(({ text }) => !/^[({]/.test(text));
+  if (kind === "type" || isAlias) return statement.length;
   if (isValue && (nameAt < 0 || name === DEFAULT_EXPORT)) return 0;
   if (kind === "macro") return nameAt + (statement[nameAt + 1]?.text === "(" ? 2 : 1);
   // A function that is held under a declared type is known by that type.
@@ -222,10 +231,19 @@ function withoutReceiverName(head: readonly Piece[], { name, parent }: Definitio
   });
 }
 
-function declares(statement: readonly Piece[], { name, line, endLine }: Definition): boolean {
-  const isOnItsLines = (piece: Piece): boolean => piece.line >= line && piece.line <= endLine;
-  const isAlone = statement[0]!.indent !== undefined && !/^\w+$/.test(name);
-  return statement.some((piece) => isOnItsLines(piece) && (isAlone || piece.text === name));
+/** Tells the statements that declare one of these. An operator is known by its line alone. */
+function memberFinder(members: readonly Definition[]): (statement: readonly Piece[]) => boolean {
+  const byLine = new Map<number, string[]>();
+  for (const { name, line, endLine } of members)
+    for (let at = line; at <= endLine; at++) addTo(byLine, at, name);
+  return (statement) =>
+    statement.some(({ text, line }) =>
+      byLine
+        .get(line)
+        ?.some(
+          (name) => name === text || (statement[0]!.indent !== undefined && /[^\w$]/.test(name)),
+        ),
+    );
 }
 
 function fieldsAmong(

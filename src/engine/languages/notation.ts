@@ -20,6 +20,8 @@ export interface Notation {
   readonly field?: RegExp;
   /** A class may list its fields in parentheses after its name. */
   readonly hasTupleFields?: boolean;
+  /** A variable of such a name stands for a type, so that its value is its shape. */
+  readonly typeName?: RegExp;
   /** Other spellings of one type, among words that are joined by spaces. */
   readonly synonyms?: readonly (readonly [written: RegExp, plain: string])[];
   /** The names for which `Name[A, B]` is `A | B`, followed by these words. */
@@ -67,6 +69,7 @@ const NOTATIONS: Partial<Record<LanguageId, Partial<Notation>>> = {
       ["Union", []],
       ["Optional", ["|", "None"]],
     ]),
+    typeName: /^[A-Z][A-Z\d]*[a-z]/,
     barrel: /(?:^|\/)__init__\.pyi?$/,
   },
   go: {

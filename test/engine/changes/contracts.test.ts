@@ -46,6 +46,9 @@ test.each([
   ["a.py", "def f(a, b=«1→2»):\n    return a\n", "f"],
   ["a.py", "class A:\n    def __init__(self«→, b»):\n        pass\n", "A.__init__"],
   ["a.py", '@dataclass\nclass A:\n    """Doc."""\n    a: int\n«    b: str\n→»', "A"],
+  ["a.py", "Data = «dict→Mapping[str, Any]»\n", "Data"],
+  ["a.kt", "class A {\n  fun f(a: Int«→, b: Int») = a\n}", "A.f"],
+  ["a.kt", "class A(a: «Int→Long»)", "A"],
   ["a.go", "package a\nfunc F(a int) «int→(int, error)» { return 1 }", "F"],
   [
     "a.go",
@@ -90,6 +93,8 @@ test.each([
   ["a.ts", "function f(a«→, b») {}\n«→export »function g() {}"],
   ["a.ts", "export class A { f() {} }\nexport class B extends A {\n«  f() {}\n→»}"],
   ["a.js", "export const f = (a) => /«'→[\"{]»/.test(a);"],
+  ["a.ts", "export function f(a: string): void;\nexport function f(a: «any→unknown») {}"],
+  ["a.kt", "fun f(a: Int) = «a→a + 1»\nprivate fun g(«→a: Int») {}\nconst val VERSION = «1→2»"],
   ["a.test.ts", "«export function helper() {}→// None.»"],
   ["a.py", '__version__ = "«1.0→1.1»"\ndef _f(a«→, b»):\n    pass\n'],
   [
@@ -187,6 +192,11 @@ test.each<[string, Record<string, string>, string[]]>([
     "a package's lost name",
     { "p/__init__.py": "«import os\nfrom .a import f→# None.»\n", "p/a.py": DEF },
     ["removed f"],
+  ],
+  [
+    "a name that another module took from a file's imports",
+    { "compat.py": "«from os import path→# None.»\n", "b.py": "from compat import path\n" },
+    ["removed path"],
   ],
   [
     "a crate's lost name",
