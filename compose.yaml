@@ -11,6 +11,7 @@ x-madebook: &madebook
     MADEBOOK_S3_URL: http://madebook:${S3_PASSWORD:?}@s3:8333/snapshots
     MADEBOOK_SECRET_KEY: ${MADEBOOK_SECRET_KEY:?}
     MADEBOOK_PUBLIC_URL: ${MADEBOOK_PUBLIC_URL:-}
+    MADEBOOK_NOTIFY_URL: ${MADEBOOK_NOTIFY_URL:-}
     MADEBOOK_ALLOW_SOURCES: ${MADEBOOK_ALLOW_SOURCES:-}
   depends_on:
     postgres:

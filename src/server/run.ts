@@ -1,11 +1,12 @@
 import type { AddressInfo } from "node:net";
 import type { FastifyInstance } from "fastify";
 import { MadebookError, messageOf, systemCodeOf } from "../model/errors.js";
-import { openService, type Service } from "./service/service.js";
-import { startWork } from "./jobs/work.js";
 import type { ServiceSettings } from "../platform/settings/service.js";
 import type { Route } from "./http/route.js";
 import { createServer } from "./http/server.js";
+import { startWork } from "./jobs/work.js";
+import { applyNotifySetting } from "./service/notifying.js";
+import { openService, type Service } from "./service/service.js";
 
 export interface Duties {
   readonly listen?: Listener | undefined;
@@ -38,7 +39,10 @@ export async function start(settings: ServiceSettings, { listen, work }: Duties)
   try {
     server = listen && (await createServer(service, listen.routes));
     url = listen && server && (await listenOn(server, listen));
+    // A worker's own port has no console.
+    await applyNotifySetting(service, work, listen?.routes ? undefined : url);
   } catch (error) {
+    await server?.close();
     await service.close();
     throw error;
   }

@@ -58,10 +58,10 @@ export interface Pages<Item> extends Loading<Item[]> {
   readonly loadMore: (() => void) | undefined;
 }
 
-/** `every` is the milliseconds between refreshes. */
+/** `every` is the milliseconds between refreshes. They rest in a hidden tab, unless `inBackground`. */
 type ReadArguments<At extends Endpoint> = CallArguments<
   At,
-  CallOptions & { readonly every?: number }
+  CallOptions & { readonly every?: number; readonly inBackground?: boolean }
 >;
 
 /** The address names nothing, and asking again will not change that: no id is used twice. */
@@ -78,6 +78,7 @@ export function useRead<At extends Endpoint>(
     queryFn: () => send(endpoint, ...(request as CallArguments<At>)),
     refetchInterval: ({ state }) =>
       endpoint.endsWith("/:id") && isGone(state.error) ? false : request[0]?.every,
+    refetchIntervalInBackground: request[0]?.inBackground ?? false,
   });
 }
 

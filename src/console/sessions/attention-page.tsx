@@ -1,8 +1,9 @@
 import { type ReactNode, useState } from "react";
 import { Link } from "wouter";
 import { counted } from "../../model/wording.js";
+import type { ReplyOf } from "../../protocol/endpoints.js";
 import type { AttentionItem } from "../../protocol/sessions/oversight.js";
-import { LIVE, SLOW, useList } from "../api/queries.js";
+import { LIVE, SLOW, useList, type Loading, useRead } from "../api/queries.js";
 import { DraftCards } from "../records/draft-cards.js";
 import { isDraft, useRules } from "../records/drafts.js";
 import { useWorkspaceId } from "../shell/place.js";
@@ -12,10 +13,17 @@ import { Item } from "./attention-item.js";
 
 const keyOf = ({ kind, id }: AttentionItem): string => `${kind} ${id}`;
 
+/** It is kept current in a hidden tab too, whose title shows it. */
+export function useAttentionCount(): Loading<ReplyOf<"GET /workspaces/:id/attention">> {
+  const request = { id: useWorkspaceId(), query: { limit: 1 }, every: LIVE, inBackground: true };
+  return useRead("GET /workspaces/:id/attention", request);
+}
+
 export function AttentionPage(): ReactNode {
   const id = useWorkspaceId();
   const queue = useList("GET /workspaces/:id/attention", "items", { id, every: LIVE });
   const rules = useRules();
+  const undelivered = useAttentionCount().data?.notification_error;
   const brain = useBrainNotices();
   const nothing = rules.data?.some(isDraft) === false && brain.length === 0 && (
     <Empty title="Nothing waits for you">
@@ -28,6 +36,9 @@ export function AttentionPage(): ReactNode {
       title="Attention"
       about="All that waits for a person. What holds an agent up comes first."
     >
+      {undelivered && (
+        <p className="notice warning">Notifications are not being delivered. {undelivered}</p>
+      )}
       <Loaded from={queue}>{(items) => <Queue items={items} empty={nothing} />}</Loaded>
       <Loaded from={rules}>{(all) => <DraftCards rules={all} />}</Loaded>
       {brain}

@@ -1,6 +1,5 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useEffect } from "react";
 import { Link, Redirect, Route, Switch, useLocation } from "wouter";
-import { LIVE, useRead } from "../api/queries.js";
 import { BrainPage } from "../brain/brain-page.js";
 import { BriefPage } from "../brief/brief-page.js";
 import { ConnectionsPage } from "../connections/connections-page.js";
@@ -13,11 +12,12 @@ import {
   SkillsPage,
 } from "../records/pages.js";
 import { RepositoriesPage } from "../repositories/repositories-page.js";
-import { AttentionPage } from "../sessions/attention-page.js";
+import { AttentionPage, useAttentionCount } from "../sessions/attention-page.js";
 import { PullRequestsPage } from "../sessions/pull-requests-page.js";
 import { SessionsPage } from "../sessions/sessions-page.js";
+import { setTitle } from "../ui/title.js";
 import { PageIcon } from "./icons.js";
-import { usePlace, useWorkspaceId } from "./place.js";
+import { usePlace } from "./place.js";
 import { SignOut } from "./sign-in.js";
 import { SettingsPage } from "./workspaces.js";
 
@@ -80,13 +80,13 @@ export function Frame(): ReactNode {
 
 function Navigation(): ReactNode {
   const [location] = useLocation();
-  const queue = useRead("GET /workspaces/:id/attention", {
-    id: useWorkspaceId(),
-    query: { limit: 1 },
-    every: LIVE,
-  });
+  const queue = useAttentionCount();
   const drafts = useRules().data?.filter(isDraft) ?? [];
   const waiting = (queue.data?.total ?? 0) + drafts.length;
+  useEffect(() => {
+    setTitle({ waiting });
+    return () => setTitle({ waiting: 0 });
+  }, [waiting]);
   return (
     <nav aria-label="Pages">
       {Object.entries(PAGES_BY_GROUP).map(([group, pages]) => (

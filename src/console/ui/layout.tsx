@@ -1,5 +1,6 @@
 import { type ReactNode, useEffect, useRef } from "react";
 import { Link, useLocation } from "wouter";
+import { setTitle } from "./title.js";
 
 interface Titled {
   readonly title: string;
@@ -11,7 +12,7 @@ interface Titled {
 export function Page({ title, about, actions, children }: Titled): ReactNode {
   const heading = useRef<HTMLHeadingElement>(null);
   useEffect(() => {
-    document.title = `${title} · Madebook`;
+    setTitle({ page: title });
     // No page loads, so the keyboard and a screen reader have to be brought here.
     heading.current?.focus();
   }, [title]);

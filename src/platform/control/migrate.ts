@@ -8,6 +8,7 @@ import { addGateColumns } from "./migrations/005-gate.js";
 import { addOversightColumns } from "./migrations/006-oversight.js";
 import { addBrainColumns } from "./migrations/007-brain-folders.js";
 import { addPullRequestChecks } from "./migrations/008-pull-requests.js";
+import { addNotifications } from "./migrations/009-notifications.js";
 
 /** In order. A released migration never changes: add one to the end. */
 const MIGRATIONS = new Map<string, (database: Database) => Promise<void>>([
@@ -19,6 +20,7 @@ const MIGRATIONS = new Map<string, (database: Database) => Promise<void>>([
   ["006-oversight", addOversightColumns],
   ["007-brain-folders", addBrainColumns],
   ["008-pull-requests", addPullRequestChecks],
+  ["009-notifications", addNotifications],
 ]);
 
 /**

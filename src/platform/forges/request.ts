@@ -21,7 +21,7 @@ export interface ForgeCall {
 export async function callForge(
   url: URL,
   pinnedAddress: string | undefined,
-  authorization: string,
+  authorization: string | undefined,
   { method = "GET", body }: ForgeCall,
 ): Promise<Response> {
   const signal = AbortSignal.timeout(TIMEOUT_MILLISECONDS);
@@ -32,7 +32,7 @@ export async function callForge(
       ...(await routeTo(url, pinnedAddress, signal)),
       headers: {
         host: url.host,
-        authorization,
+        ...(authorization !== undefined && { authorization }),
         accept: "application/json",
         "user-agent": "madebook",
         ...(body !== undefined && { "content-type": "application/json" }),
@@ -46,7 +46,9 @@ export async function callForge(
     return await responseOf(incoming);
   } catch (error) {
     const cause = messageOf(error) || systemCodeOf(error);
-    throw new MadebookError("host-unreachable", `Cannot reach ${url.origin}: ${cause}.`);
+    throw new MadebookError("host-unreachable", `Cannot reach ${url.origin}: ${cause}.`, {
+      cause: error,
+    });
   }
 }
 

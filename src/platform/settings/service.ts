@@ -20,6 +20,8 @@ export interface ServiceSettings extends Settings {
   readonly allowedSources: readonly string[];
   /** The address at which people and forges reach the server, without a final slash. */
   readonly publicUrl: string | undefined;
+  /** Where people are told what waits for them. A secret. */
+  readonly notifyUrl: string | undefined;
   /** Pins SSH hosts' keys. Without it, a host's first key is trusted. */
   readonly knownHostsFile: string | undefined;
   readonly requestsPerMinute: number;
@@ -62,6 +64,13 @@ const variables = z.object({
   REDIS_URL: address(/^rediss?:\/\//, "redis://host:6379"),
   MADEBOOK_S3_URL: address(/^(s3|https?):\/\/./, "s3://bucket or https://host/bucket"),
   MADEBOOK_PUBLIC_URL: address(/^https?:\/\/./, "https://madebook.example.com"),
+  MADEBOOK_NOTIFY_URL: z
+    .string()
+    .refine(
+      (url) => /^https?:\/\/[^\s/]\S*$/i.test(url) && URL.canParse(url),
+      "a URL such as https://chat.example.com/hooks/key",
+    )
+    .optional(),
   MADEBOOK_SECRET_KEY: list.refine(
     (keys) => keys.every((key) => key.length >= SHORTEST_KEY),
     `at least ${SHORTEST_KEY} characters long; \`openssl rand -hex 32\` makes one`,
@@ -105,6 +114,7 @@ export function readServiceSettings(env: Variables = process.env): ServiceSettin
     keyFile: join(folder, "secret.key"),
     allowedSources: read.MADEBOOK_ALLOW_SOURCES,
     publicUrl: read.MADEBOOK_PUBLIC_URL?.replace(/\/$/, ""),
+    notifyUrl: read.MADEBOOK_NOTIFY_URL,
     knownHostsFile: read.MADEBOOK_KNOWN_HOSTS,
     requestsPerMinute: read.MADEBOOK_RATE_LIMIT,
     requestBytes: read.MADEBOOK_MAX_REQUEST_MB,

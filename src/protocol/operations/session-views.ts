@@ -84,6 +84,7 @@ export const SESSION_VIEW_OPERATIONS = [
     reply: z.object({
       items: z.array(attentionItemSchema),
       total: z.int(),
+      notification_error: z.string().nullable().describe("Why the last notification failed."),
       next_cursor: nextCursor,
     }),
   }),

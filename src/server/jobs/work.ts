@@ -1,10 +1,11 @@
-import { fromNow } from "../../platform/control/database.js";
 import { ParserPool } from "../../engine/indexing/parser-pool.js";
 import { messageOf } from "../../model/errors.js";
+import { fromNow } from "../../platform/control/database.js";
 import type { JobHandlers } from "../../platform/queue/job.js";
 import { repeat } from "../../platform/queue/repeat.js";
 import { scheduleRecurring } from "../../platform/queue/rows.js";
 import { startWorker, type Worker } from "../../platform/queue/worker.js";
+import { deliverNotifications } from "../../workspace/notifications/deliver.js";
 import { abandonIndexJob, runIndexJob } from "../../workspace/repositories/index-job.js";
 import { runSweepJob } from "../../workspace/repositories/sweep.js";
 import { maintainRepositories, runRemovalJob } from "../../workspace/repositories/upkeep.js";
@@ -38,6 +39,7 @@ function handlersOf(service: Service, pool: ParserPool): JobHandlers {
       await reviewPullRequest(database, run.subject);
       await postStatuses(service, run.subject);
     },
+    notify: () => deliverNotifications(service),
     async maintenance() {
       await maintainRepositories(service);
       await closeAbandonedSessions(database);

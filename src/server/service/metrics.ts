@@ -34,6 +34,8 @@ export class Metrics {
   readonly #repositories = this.#gauge("repositories", "Connected repositories.");
   readonly #behind = this.#gauge("branches_behind", "Branches that wait for an index.");
   readonly #failed = this.#gauge("branches_failed", "Branches whose last run failed.");
+  readonly #untold = this.#gauge("notifications_waiting", "Notifications not yet delivered.");
+  readonly #undeliverable = this.#gauge("notifications_failing", "1 if the last one failed.");
   readonly #memory = this.#gauge("snapshot_cache_bytes", "Estimated size of the open snapshots.");
 
   async render({ database, storage, log }: RepositoryContext): Promise<string> {
@@ -63,6 +65,11 @@ export class Metrics {
       [this.#repositories, database.selectFrom("repositories").select(total)],
       [this.#behind, branches.whereRef("wanted", ">", "handled")],
       [this.#failed, branches.where("error", "is not", null)],
+      [this.#untold, database.selectFrom("notifications").select(total)],
+      [
+        this.#undeliverable,
+        database.selectFrom("notifier").select(total).where("error", "is not", null),
+      ],
     ] as const;
     for (const [gauge, query] of queries) gauge.set((await query.executeTakeFirstOrThrow()).total);
   }

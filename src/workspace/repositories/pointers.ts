@@ -3,11 +3,12 @@
 // it replaces, however many workers run the same job.
 import type { UpdateObject } from "kysely";
 import packageJson from "../../../package.json" with { type: "json" };
-import { now, transaction, type Database, type Tables } from "../../platform/control/database.js";
 import type { IndexProgress, IndexRun } from "../../engine/indexing/index-source.js";
 import { rulesFingerprint, type IndexSettings } from "../../engine/indexing/rules.js";
 import { summarize } from "../../engine/indexing/summary.js";
 import type { Snapshot } from "../../engine/snapshot/snapshot.js";
+import { now, transaction, type Database, type Tables } from "../../platform/control/database.js";
+import { notify } from "../../platform/notifications/outbox.js";
 import { branchesOf, DEFAULT_ROW, wantIndex, type Branch } from "./branches.js";
 import type { RepositoryContext } from "./context.js";
 import type { Failure } from "./failures.js";
@@ -73,6 +74,7 @@ export function movePointer(
     progress: null,
     error: null,
     error_code: null,
+    failing_since: null,
     ...(isNew && {
       commit,
       snapshot: run.snapshot.id,
@@ -97,7 +99,17 @@ export async function recordFailure(
   { message, code }: Failure,
 ): Promise<void> {
   const failed = { handled: branch.wanted, progress: null, error: message, error_code: code };
-  await change(database, branch, failed);
+  await transaction(database, async (changes) => {
+    if (!(await change(changes, branch, failed))) return;
+    const began = await changes
+      .updateTable("branches")
+      .set({ failing_since: now() })
+      .where("id", "=", branch.id)
+      .where("failing_since", "is", null)
+      .executeTakeFirst();
+    if (began.numUpdatedRows > 0n && branch.name === DEFAULT_ROW)
+      await notify(changes, "repository", branch.repository_id);
+  });
 }
 
 /** The branch stays queued, and says why it is taking long. */

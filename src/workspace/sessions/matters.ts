@@ -3,6 +3,7 @@ import type { z } from "zod";
 import { quote } from "../../model/wording.js";
 import { type Database, now } from "../../platform/control/database.js";
 import type { MatterTable } from "../../platform/control/tables/sessions.js";
+import { notify } from "../../platform/notifications/outbox.js";
 import type { Matter, remediationSchema } from "../../protocol/sessions/matters.js";
 import { summarize } from "../governance/violations.js";
 import type { OpenFinding } from "./rules/protocol.js";
@@ -45,11 +46,19 @@ export async function raiseMatter(
     })
     .returningAll()
     .executeTakeFirstOrThrow();
-  return matterIn(row);
+  const matter = matterIn(row);
+  if (waitsForPerson(matter)) await notify(database, "matter", matter.id);
+  return matter;
 }
 
 export async function saveMatter(database: Database, matter: Matter): Promise<void> {
   const { id, session_id, status, request, violation, answer } = matter;
+  if (waitsForPerson(matter)) {
+    // What was the agent's to fix needs a person once its policy has been made stricter.
+    const row = database.selectFrom("session_matters").selectAll().where("id", "=", id);
+    const before = matterIn(await row.executeTakeFirstOrThrow());
+    if (!waitsForPerson(before)) await notify(database, "matter", id);
+  }
   await database
     .updateTable("session_matters")
     .set({

@@ -3,6 +3,7 @@ import type { NamedRepository } from "../../engine/selection/selection.js";
 import type { Actor } from "../../platform/access/principal.js";
 import type { Workspace } from "../../platform/access/workspaces.js";
 import { type Database, now, transaction } from "../../platform/control/database.js";
+import { notify } from "../../platform/notifications/outbox.js";
 import type { Queue } from "../../platform/queue/queue.js";
 import type { Settings } from "../../platform/settings/settings.js";
 import type { TrackedMission } from "../../protocol/rules/mission.js";
@@ -68,6 +69,7 @@ export function takeTurn<Result>(
   return transaction(outside.database, async (database) => {
     await lockSessions(database, outside.workspace.id);
     const session = await readSession(database, sessionId);
+    const waited = waitingRevision(session);
     session.plan &&= heldToRisk(session.plan, isHighRisk(outside.rules));
     const before = { ...session };
     const result = await work({
@@ -78,6 +80,8 @@ export function takeTurn<Result>(
     });
     await saveSession(database, session);
     await followUp(database, before, session, outside.actor.role !== "agent");
+    const waits = waitingRevision(session);
+    if (waits !== undefined && waits !== waited) await notify(database, "plan", sessionId);
     return result;
   });
 }
@@ -96,6 +100,10 @@ async function followUp(
     await comparePushesTo(database, after.workspace_id, after.branch.replace(REF_PREFIX, ""));
   if (hasMoved || isRuling || standing(before) !== standing(after))
     await reviewPullRequestsOf(database, after, branchesNamedBy(after), isRuling);
+}
+
+function waitingRevision({ plan }: Session): number | undefined {
+  return plan?.status === "awaiting_approval" ? plan.revision : undefined;
 }
 
 /** The actor of what no one did but the rules. */

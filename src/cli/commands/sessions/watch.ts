@@ -190,6 +190,12 @@ export async function showAttention({ workspace, json }: ListOptions): Promise<v
   const connection = personsConnection(process.env);
   const id = await chooseWorkspace(connection, workspace);
   const items = await listAll(connection, "GET /workspaces/:id/attention", "items", { id });
+  const { notification_error } = await callApi(connection, "GET /workspaces/:id/attention", {
+    id,
+    query: { limit: 1 },
+  });
+  if (notification_error)
+    printNotice(`Notifications are not being delivered. ${notification_error}`);
   if (json) return printJson({ items });
   if (items.length === 0) return printNothing("Nothing waits for a person.");
   for (const [position, item] of items.entries()) {

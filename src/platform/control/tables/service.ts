@@ -11,6 +11,8 @@ export interface ServiceTables {
   branches: BranchTable;
   deliveries: { repository_id: number; delivery_id: string; received_at: string };
   jobs: JobTable;
+  notifications: NotificationTable;
+  notifier: NotifierTable;
 }
 
 /** One row. */
@@ -111,7 +113,27 @@ export interface BranchTable {
   progress: string | null;
   error: string | null;
   error_code: string | null;
+  /** From the first failure that was reported until the next run that succeeds. */
+  failing_since: string | null;
   indexed_at: string | null;
+}
+
+export interface NotificationTable {
+  id: Generated<number>;
+  kind: "matter" | "plan" | "repository";
+  /** The id of the matter, the planning session or the repository. */
+  subject: number;
+}
+
+/** One row, while notifications are on. It never holds the receiver's address. */
+export interface NotifierTable {
+  id: number;
+  /** For links, since a worker does not know where the server listens. */
+  server_url: string | null;
+  not_before: string;
+  failures: number;
+  /** Why the last message was not delivered. */
+  error: string | null;
 }
 
 interface JobTable {

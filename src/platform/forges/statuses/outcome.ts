@@ -43,7 +43,7 @@ function isRateLimit({ status, headers, text }: ForgeReply): boolean {
   return isSpent || headers.get("retry-after") !== null || /rate limit/i.test(text);
 }
 
-function waitAskedFor({ headers }: ForgeReply, now: number): number {
+export function waitAskedFor({ headers }: Pick<ForgeReply, "headers">, now: number): number {
   const retryAfter = headers.get("retry-after") ?? "";
   if (/^\d+$/.test(retryAfter)) return Number(retryAfter) * 1_000;
   if (!Number.isNaN(Date.parse(retryAfter))) return Date.parse(retryAfter) - now;

@@ -1,4 +1,5 @@
 import { slicePage } from "../../../platform/control/paging.js";
+import { readNotifier } from "../../../platform/notifications/outbox.js";
 import { attentionQueue } from "../../../workspace/sessions/oversight/attention.js";
 import {
   timelineOf,
@@ -26,6 +27,7 @@ export const SESSION_VIEW_ROUTES: readonly Route[] = [
   ),
   route("GET /workspaces/:id/attention", async ({ service, workspace, query }) => {
     const all = await attentionQueue(service.database, workspace);
-    return { ...slicePage(all, query), total: all.length };
+    const notification_error = (await readNotifier(service.database))?.error ?? null;
+    return { ...slicePage(all, query), total: all.length, notification_error };
   }),
 ];

@@ -1,5 +1,6 @@
 import type { Principal } from "../../../platform/access/principal.js";
 import { type Database, now } from "../../../platform/control/database.js";
+import { movePlanNotification } from "../../../platform/notifications/outbox.js";
 import { lastOnTask } from "../holds.js";
 import { mattersOf, isOpen, saveMatter } from "../matters.js";
 import { noticesOf, addNotice } from "../notices.js";
@@ -30,6 +31,7 @@ export async function takeOver(
   for (const matter of questions) await saveMatter(database, { ...matter, session_id: session.id });
   if (session.mission_id !== null) {
     session.plan = earlier.plan;
+    await movePlanNotification(database, earlier.id, session.id);
     const plan = earlier.plan?.status === "awaiting_approval" ? null : earlier.plan;
     await saveSession(database, { ...earlier, plan, ended_at: earlier.ended_at ?? now() });
   } else if (unread.length + questions.length === 0) return;
