@@ -5,7 +5,8 @@ const ORDER = {
     "secrets terms manifests languages conventions sources snapshot indexing graph symbols changes selection section",
   "src/protocol": "rules sessions operations",
   "src/platform": "settings control access queue forges notifications",
-  "src/workspace": "repositories governance brain rulebook brief briefing statuses sessions checks notifications",
+  "src/workspace":
+    "repositories governance brain rulebook brief briefing statuses sessions checks notifications",
   "src/server": "service backup jobs http in-process",
   "src/agent": "runtime configuration hooks mcp",
 };

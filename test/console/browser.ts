@@ -6,7 +6,7 @@ import { program } from "../support/programs.js";
 import type { Team } from "../support/sessions.js";
 
 /** Only catches a hang. */
-const PATIENCE = { timeout: 90_000 };
+export const PATIENCE = { timeout: 90_000 };
 
 const NO_BACKGROUND_NETWORKING = [
   "--disable-background-networking",

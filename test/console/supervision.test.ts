@@ -3,7 +3,17 @@ import { Machine } from "../support/agents.js";
 import type { Api } from "../support/api.js";
 import { startService } from "../support/service.js";
 import { Team } from "../support/sessions.js";
-import { button, card, copy, expectText, field, go, openConsole, submit } from "./browser.js";
+import {
+  PATIENCE,
+  button,
+  card,
+  copy,
+  expectText,
+  field,
+  go,
+  openConsole,
+  submit,
+} from "./browser.js";
 
 let admin: Api;
 beforeAll(async () => void ({ admin } = await startService()));
@@ -25,12 +35,16 @@ test("an agent set up from Connections asks, and receives the answer", async () 
   expect((await call("decision_request", { title })).next_action).toBe("DECISION_REQUIRED");
 
   await field(card(page, title), "Your answer").fill("Never.");
+  await expect.poll(() => page.title(), PATIENCE).toBe("(1) Attention · Madebook");
+  await field(page, "Remember this as a decision").check();
   await button(page, "Send answer").click();
   await expectText(page.getByRole("main")).toContain("Nothing waits for you");
+  await expect.poll(() => page.title(), PATIENCE).toBe("Attention · Madebook");
   expect(await call("context")).toMatchObject({
     next_action: "CONTINUE",
     resolved_decisions: [{ answer: "Never." }],
   });
+  expect((await team.start()).opening.brief).toContain(`${title} Never.`);
 
   await go(page, "Connections");
   await go(page, "Tokens");
@@ -38,6 +52,14 @@ test("an agent set up from Connections asks, and receives the answer", async () 
   expect(await page.content()).not.toContain(env.MADEBOOK_TOKEN);
   await go(page, "Audit log");
   await expectText(page.getByRole("row", { name: "session.ask" }).first()).toContain("laptop");
+});
+
+test("the title of a hidden tab counts what waits", async () => {
+  const team = await Team.create(admin);
+  const page = await openConsole(team, "sessions");
+  await page.evaluate(`Object.defineProperty(document, "visibilityState", { value: "hidden" })`);
+  await (await team.start()).call("decision-requests", { title: "Round up?" });
+  await expect.poll(() => page.title(), PATIENCE).toBe("(1) Sessions · Madebook");
 });
 
 test("a lead approves a plan, meets the evidence gate, pauses and stops", async () => {

@@ -86,6 +86,8 @@ class ToolCaller {
   private longReply: Page[] = [];
   /** The page on which a reply's fields end. What they hand over has not arrived before it has. */
   private handover: { page: Page; reply: BriefReply } | undefined;
+  /** Those of the last brief. A later one cannot build on a brief that the agent has only in part. */
+  private readonly unreadPages = new Set<Page>();
 
   constructor(
     private readonly environment: NodeJS.ProcessEnv,
@@ -96,6 +98,7 @@ class ToolCaller {
     try {
       const wantsPage = tool.endpoint === PAGED && input.page !== undefined;
       const page = wantsPage ? this.pageAt(input.page) : await this.forward(tool, input);
+      if (!cancelled.aborted) this.unreadPages.delete(page);
       if (this.handover?.page === page && !cancelled.aborted) {
         this.session?.acknowledge(this.handover.reply);
       }
@@ -112,14 +115,17 @@ class ToolCaller {
   private async forward({ endpoint }: Tool, input: Arguments): Promise<Page> {
     // Read here and not at start-up, so that the agent can tell the engineer what is wrong.
     this.session ??= new AgentSession(readAgentSettings(this.environment), this.environment);
+    const lacksBrief = input.changes_only === true && this.unreadPages.size > 0;
     const reply = await (endpoint === "POST /sessions"
       ? this.session.start(input)
-      : this.session.call(endpoint, input));
+      : this.session.call(endpoint, lacksBrief ? { ...input, changes_only: false } : input));
     const blocks = blocksOf({ ...reply });
     const pages = this.pagesOf(blocks);
     if ("brief" in reply) {
       const fieldsEnd = pages.find((page) => page.some((block) => block.endsWith("\n}")));
       this.handover = { page: fieldsEnd ?? pages.at(-1)!, reply };
+      this.unreadPages.clear();
+      for (const page of pages) this.unreadPages.add(page);
     }
     return pages[0]!;
   }

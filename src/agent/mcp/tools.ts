@@ -23,7 +23,7 @@ export const TOOLS: readonly Tool[] = [
     name: "madebook_context",
     endpoint: "POST /sessions/:id/context",
     description:
-      "Compiles the brief again. Call it when Madebook asks for a re-brief, when you move to another part of the code, after a report said stop, or while you wait on a person. What a person has decided since you last looked arrives here, once. It also says whether a person has paused the session.",
+      "Compiles the brief again. Call it when Madebook asks for a re-brief, when you move to another part of the code, after a report said stop, or while you wait on a person. What a person has decided since you last looked arrives here, once. It also says whether a person has paused the session. With changes_only it is much shorter.",
   },
   {
     name: "madebook_plan",

@@ -23,7 +23,10 @@ function FieldInput({ field, ...input }: InputProps): ReactNode {
   switch (field.kind) {
     case "check":
       return (
-        <Checkbox label={field.label} checked={input.value === true} onChange={input.onChange} />
+        <>
+          <Checkbox label={field.label} checked={input.value === true} onChange={input.onChange} />
+          {field.hint && <small className="wide">{field.hint}</small>}
+        </>
       );
     case "choices":
       return <Choices field={{ ...field, kind: field.kind }} {...input} />;

@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from "react";
+import { Link } from "wouter";
 import { unchecked } from "../../protocol/client.js";
 import type { Matter } from "../../protocol/sessions/matters.js";
 import { send } from "../api/connection.js";
@@ -8,6 +9,9 @@ import { DialogButton } from "../ui/dialog.js";
 import { capitalised, Age } from "../ui/format.js";
 import { Facts } from "../ui/layout.js";
 import { AnswerForm } from "./answer-form.js";
+
+const REMEMBER_HINT =
+  "Every later agent is told, where its task meets this question's scope or files. If there are none, it holds for the whole workspace.";
 
 /** A decision request, a blocker or a violation, with the form that answers it while it is open. */
 export function MatterView(props: {
@@ -32,6 +36,15 @@ export function MatterView(props: {
           ...violationFacts(violation),
           [violation ? "Ruling" : "Answer", answer && <Answer matter={matter} />],
           [
+            "Remembered",
+            answer?.decision && (
+              <>
+                <Link href="/decisions">As a decision</Link>, for{" "}
+                {scope(answer.decision.applies_to) || "the whole workspace"}
+              </>
+            ),
+          ],
+          [
             "Replaces",
             answer?.replaces &&
               [`The opposite ruling by ${answer.replaces.by}`, answer.replaces.text]
@@ -42,7 +55,15 @@ export function MatterView(props: {
       />
       <AnswerForm
         isOpen={waits}
-        fields={[{ name: "answer", label: "Your answer", kind: "prose" }]}
+        fields={[
+          { name: "answer", label: "Your answer", kind: "prose" },
+          {
+            name: "remember",
+            label: "Remember this as a decision",
+            kind: "check",
+            hint: REMEMBER_HINT,
+          },
+        ]}
         submits={answersTo(matter)}
         onDone={onDone}
       />

@@ -89,6 +89,13 @@ function keepsToItself(markdown: string): boolean {
   return first?.type === "heading" && first === blocks.at(-1);
 }
 
+/** The positions of the lines that are headings, down to a depth. */
+export function headingsOf(markdown: string, deepest: number): number[] {
+  return blocksOf(markdown)
+    .filter(({ type, level }) => type === "heading" && level <= deepest)
+    .map(({ sourcepos: [[line]] }) => line - 1);
+}
+
 export function blocksOf(markdown: string): Node[] {
   const walker = parser.parse(markdown).walker();
   const blocks: Node[] = [];

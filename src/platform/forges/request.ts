@@ -82,7 +82,9 @@ async function authorities(): Promise<string[] | undefined> {
 
 function proxyRefusal(url: URL, pinnedAddress: string | undefined, status: number): Error {
   const advice = `. If it allows hosts by name only, add ${url.origin} to MADEBOOK_ALLOW_SOURCES`;
-  return new Error(`the proxy answered HTTP ${status}${pinnedAddress && status === 403 ? advice : ""}`);
+  return new Error(
+    `the proxy answered HTTP ${status}${pinnedAddress && status === 403 ? advice : ""}`,
+  );
 }
 
 async function responseOf(incoming: IncomingMessage): Promise<Response> {

@@ -1,4 +1,16 @@
-export const JOB_KINDS = ["index", "sweep", "removal", "brain", "push", "comparison", "ci", "rules", "status", "notify", "maintenance"] as const;
+export const JOB_KINDS = [
+  "index",
+  "sweep",
+  "removal",
+  "brain",
+  "push",
+  "comparison",
+  "ci",
+  "rules",
+  "status",
+  "notify",
+  "maintenance",
+] as const;
 
 export type JobKind = (typeof JOB_KINDS)[number];
 

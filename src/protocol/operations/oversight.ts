@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { operation } from "../operation.js";
+import { decisionSchema } from "../rules/decision.js";
 import { prose } from "../rules/fields.js";
 import { evidenceSchema } from "../sessions/evidence.js";
 import { matterSchema } from "../sessions/matters.js";
@@ -58,7 +59,9 @@ export const OVERSIGHT_OPERATIONS = [
     summary: "Answer a decision request or a blocker, or rule on a violation",
     access: { roles: ["admin"], scope: "matter" },
     body: answerInput,
-    reply: matterSchema,
+    reply: matterSchema.extend({
+      decision: decisionSchema.optional().describe("What was remembered."),
+    }),
   }),
   operation({
     name: "matter.overrule",

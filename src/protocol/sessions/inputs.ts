@@ -48,6 +48,10 @@ export const contextInput = z.object({
   symbols: z.array(name).max(50).optional().describe("Symbols whose uses you want listed."),
   intent: prose(INTENT_CHARACTERS).optional(),
   detail: z.array(z.enum(DETAILS)).max(5).optional().describe("Sections to attach in full."),
+  changes_only: z
+    .boolean()
+    .optional()
+    .describe("Only what differs from your last brief. Omit it if that is no longer in view."),
 });
 
 export const promptInput = z.object({

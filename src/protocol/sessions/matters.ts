@@ -22,13 +22,20 @@ const answerSchema = z.object({
     .object({ text: z.string(), by: z.string() })
     .optional()
     .describe("The opposite ruling, which stood before."),
+  decision: z
+    .object({ key: z.string(), applies_to: z.array(z.string()) })
+    .optional()
+    .describe("The decision that it was remembered as. No `applies_to` means the whole workspace."),
 });
 
 /** An agent's question or blocker, or a rule that it broke. It has one of the two. */
 export const matterSchema = z.object({
   id: z.int(),
   session_id: z.int().nullable(),
-  pull_request_id: z.int().nullable().describe("Set in place of `session_id`, where no session has it."),
+  pull_request_id: z
+    .int()
+    .nullable()
+    .describe("Set in place of `session_id`, where no session has it."),
   /** `resolved`: the violation is gone. One that a lead rejects stays open, to be fixed. */
   status: z.enum(["open", "answered", "resolved"]),
   title: z.string(),
@@ -39,6 +46,15 @@ export const matterSchema = z.object({
 });
 
 export type Matter = z.infer<typeof matterSchema>;
+
+/** A decision, by its key, or an earlier answer on the mission, by its matter. */
+export const pointerSchema = z.object({
+  decision: z.string().optional(),
+  matter_id: z.int().optional(),
+  title: z.string(),
+  text: z.string(),
+  applies_to: z.array(z.string()).optional(),
+});
 
 export const remediationSchema = z.object({
   matter_id: z.int(),

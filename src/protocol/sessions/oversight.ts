@@ -1,7 +1,7 @@
 // What people read of sessions, and what they send to steer them.
 import { z } from "zod";
 import { proposedDecisionSchema } from "../rules/decision.js";
-import { prose, requiredProse } from "../rules/fields.js";
+import { prose, requiredProse, patternSchema } from "../rules/fields.js";
 import { CLIENTS } from "./clients.js";
 import { evidenceSchema, gateSchema } from "./evidence.js";
 import { namedPullRequest, evidenceInput } from "./inputs.js";
@@ -136,6 +136,12 @@ const outcome = z.enum(["approved", "rejected"]);
 export const answerInput = z.strictObject({
   answer: prose(4_000).default(""),
   outcome: outcome.optional().describe("On the agent's proposal, or on a violation."),
+  remember: z.boolean().optional().describe("Also make it an active decision."),
+  applies_to: z
+    .array(patternSchema)
+    .max(20)
+    .optional()
+    .describe("That decision's scope, in place of the question's. Empty is the whole workspace."),
 });
 
 export const reviewInput = z.strictObject({

@@ -1,7 +1,7 @@
 // What the seven tools answer. Fields are sent in this order, because clients cut long results.
 import { z } from "zod";
 import { gateSchema } from "./evidence.js";
-import { remediationSchema, resolvedDecisionSchema } from "./matters.js";
+import { remediationSchema, resolvedDecisionSchema, pointerSchema } from "./matters.js";
 import { neighbourSchema, contractChangeSchema } from "./neighbours.js";
 import { planViewSchema } from "./plan.js";
 import { healthSchema, verdictSchema } from "./state.js";
@@ -24,6 +24,7 @@ export const briefReply = stateReply.extend({
   new_remediations: z.array(remediationSchema),
   received_through: z.int().describe("Send it as `received` in later calls."),
   warnings: texts,
+  unchanged: texts.optional().describe("With `changes_only`: what was left out, or left empty."),
   plan: planViewSchema.nullable(),
   context_health: healthSchema,
   other_sessions: z.object({
@@ -78,7 +79,11 @@ export const reportReply = stateReply.extend({
   proposed_decisions: z.array(z.object({ key: z.string(), title: z.string() })),
 });
 
-export const decisionRequestReply = stateReply.extend({ matter_id: z.int(), guidance: z.string() });
+export const decisionRequestReply = stateReply.extend({
+  matter_id: z.int(),
+  guidance: z.string(),
+  may_be_settled_by: z.array(pointerSchema).optional(),
+});
 
 export const completionReply = stateReply.extend({
   ready_for_pull_request: z.boolean(),

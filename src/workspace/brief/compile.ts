@@ -12,7 +12,8 @@ import type { Governance, TaskScope, Versioned } from "../governance/governance.
 import { routeSkills } from "../governance/skill-router.js";
 import type { Brief, BriefRequest } from "./brief.js";
 import { type Shares, repositoryBudget, sharesOf } from "./budget.js";
-import type { Section } from "./section.js";
+import { type Section, entityOf } from "./section.js";
+import type { MissionAnswer } from "./sections/answers.js";
 import { constitutionSection } from "./sections/constitution.js";
 import { contextSection, type WorkspaceContext } from "./sections/context.js";
 import { decisionsSection } from "./sections/decisions.js";
@@ -28,6 +29,7 @@ export interface BriefSources {
   readonly governance: Governance;
   readonly brain: readonly BrainEntry[];
   readonly mission: Versioned<TrackedMission> | undefined;
+  readonly answers?: readonly MissionAnswer[];
   readonly code: SelectedCode;
   /** Where the rules come from a file, these replace the advice to fill in a server's brain. */
   readonly rulebookWarnings?: readonly Warning[] | undefined;
@@ -106,7 +108,7 @@ export function originsOf(
 
 /** All but the repository and the task. */
 export function guidanceSections(
-  { workspace, governance, brain, mission, code }: BriefSources,
+  { workspace, governance, brain, mission, answers = [], code }: BriefSources,
   scope: TaskScope,
   shares: Shares,
 ): Section[] {
@@ -118,11 +120,21 @@ export function guidanceSections(
     path,
     repository: homes.find((file) => file.path === path)?.repository.name,
   }));
+  const decisions = decisionsSection(matchDecisions(governance.decisions, scope), shares.decisions);
+  // A remembered answer is not said twice.
+  const briefed = new Set(decisions.manifest.map(({ entity }) => entity));
+  const isBriefed = (key: string | undefined): boolean =>
+    governance.decisions.some(
+      (each) => each.key === key && briefed.has(entityOf("decision", each)),
+    );
+  const unsaid = answers.filter(
+    ({ answer }) => !answer.decision || !isBriefed(answer.decision.key),
+  );
   return [
     policiesSection(governance.policies),
     constitutionSection(governance.constitution),
     skillsSection(routeSkills(governance.skills, governance.router, scope), shares.skills),
-    decisionsSection(matchDecisions(governance.decisions, scope), shares.decisions),
+    decisions,
     contextSection(
       {
         workspace,
@@ -133,7 +145,7 @@ export function guidanceSections(
       },
       shares.context,
     ),
-    missionSection(mission, shares.mission),
+    missionSection(mission, unsaid, shares.mission),
   ];
 }
 

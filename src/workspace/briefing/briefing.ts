@@ -15,6 +15,7 @@ import type { Governance } from "../governance/governance.js";
 import { loadGovernance, loadMission } from "../governance/in-force.js";
 import type { Indexes } from "../repositories/indexes.js";
 import { codeOfCheckout } from "../repositories/recognize.js";
+import { answersOn } from "./answers.js";
 
 /** The running service has all of this, and so has a preview without a server. */
 export interface BriefContext {
@@ -79,12 +80,21 @@ export async function briefSources(
   const mission = missionId ? await loadMission(database, workspace, missionId) : undefined;
   const { governance, code: opened, rulebook } = await groundsOf(context, workspace, request);
   const brain = await confirmedBrain(database, rulebook?.workspaceId ?? workspace.id);
+  const answers = mission ? await answersOn(database, mission.id, governance) : [];
   const code = selectCode(
     opened,
     { task: intent, files, symbols, limit: DEFAULT_FILE_LIMIT },
     settings,
   );
-  return { workspace, governance, brain, mission, code, rulebookWarnings: rulebook?.warnings };
+  return {
+    workspace,
+    governance,
+    brain,
+    mission,
+    answers,
+    code,
+    rulebookWarnings: rulebook?.warnings,
+  };
 }
 
 /** One ranking and one budget over all of a workspace's repositories. */

@@ -1,7 +1,8 @@
+import { tellingTerms } from "../../engine/selection/task/terms.js";
 import { termsOfText, wordsOf } from "../../engine/terms/terms.js";
+import { nameMatcher, pathMatcher } from "../../model/patterns.js";
 import type { Decision } from "../../protocol/rules/decision.js";
 import type { TaskScope, Versioned } from "./governance.js";
-import { nameMatcher, pathMatcher } from "../../model/patterns.js";
 
 /** Further down the ranking, a file says little about what the task will touch. */
 const SELECTED_FILES_CONSIDERED = 10;
@@ -63,6 +64,11 @@ function groundsOf(scope: TaskScope): Ground[] {
   const symbols = scope.symbols.flatMap((symbol) => [symbol, ...wordsOf(symbol)]);
   const defined = new Set(scope.definedSymbols);
   const words = new Set(wordsOf(scope.intent));
+  const terms = new Set(termsOfText(scope.intent));
+  const isPhraseOfTask = (entry: string): boolean => {
+    const needed = entry.includes(" ") ? tellingTerms(entry) : [];
+    return needed.length > 0 && needed.every((term) => terms.has(term));
+  };
   const mentioned = pathsMentionedIn(scope.intent);
   const selected = scope.selectedFiles.slice(0, SELECTED_FILES_CONSIDERED);
   const folders = scope.files.map((file) => file.replace(/^\.\//, "").replace(/\/?$/, "/"));
@@ -76,14 +82,15 @@ function groundsOf(scope: TaskScope): Ground[] {
     { reason: "is defined in a named file", holds: (entry) => defined.has(entry) },
     {
       reason: "is mentioned in the task",
-      holds: (entry) => words.has(entry) || mentioned.some(pathMatcher([entry])),
+      holds: (entry) =>
+        words.has(entry) || isPhraseOfTask(entry) || mentioned.some(pathMatcher([entry])),
     },
     { reason: "covers a selected file", holds: (entry) => selected.some(pathMatcher([entry])) },
   ];
 }
 
 /** Also finds qualified names such as `Order.refund`, which match as a file name would. */
-function pathsMentionedIn(intent: string): string[] {
+export function pathsMentionedIn(intent: string): string[] {
   const paths = intent
     .split(/[\s`'",;:]+/)
     .map((token) => token.replace(/^\(|[.()?!]{1,4}$/g, ""))

@@ -112,18 +112,19 @@ async function waiting(
   pages: string,
 ): Promise<Found[]> {
   return (await attentionQueue(database, workspace)).flatMap((item) => {
-    const { kind, title, since, session, matter } = item;
+    const { kind, title, since, session, matter, pull_request } = item;
     const row = rows.get(`${matter ? "matter" : kind} ${item.id}`);
     if (row === undefined) return [];
     return {
       id: row.id,
       kind: KINDS[kind as keyof typeof KINDS],
       title,
-      url: session ? `${pages}/sessions/${session.id}` : `${pages}/attention`,
+      url: `${pages}/${session ? `sessions/${session.id}` : `pull-requests/${pull_request!.id}`}`,
       since,
       owner: session?.owner,
       session_id: session?.id,
       matter_id: matter?.id,
+      pull_request,
     };
   });
 }

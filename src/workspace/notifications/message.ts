@@ -1,5 +1,6 @@
 // One text for Slack and Mattermost. Both read `<url|label>` as a link, and `&lt;` as `<`.
 import { clipped, counted } from "../../model/wording.js";
+import type { AttentionItem } from "../../protocol/sessions/oversight.js";
 
 const LABELS = {
   question: "A question",
@@ -21,6 +22,7 @@ export interface Announcement {
   readonly owner?: string | undefined;
   readonly session_id?: number | undefined;
   readonly matter_id?: number | undefined;
+  readonly pull_request?: AttentionItem["pull_request"];
   readonly repository_id?: number;
 }
 
@@ -55,8 +57,9 @@ function inert(words: string, most: number): string {
   );
 }
 
-function lineOf({ kind, url, workspace, owner, title }: Announcement): string {
-  const from = owner === undefined ? "" : `, from ${inert(owner, LONGEST_NAME)}`;
+function lineOf({ kind, url, workspace, owner, pull_request, title }: Announcement): string {
+  const source = owner ?? (pull_request && `pull request ${pull_request.number}`);
+  const from = source === undefined ? "" : `, from ${inert(source, LONGEST_NAME)}`;
   const where = inert(workspace.name, LONGEST_NAME);
   return `<${url}|${LABELS[kind]}> in ${where}${from}: “${inert(title, LONGEST_TITLE)}”`;
 }

@@ -73,6 +73,8 @@ interface SessionState {
   briefing: Briefing | null;
   /** A short one came with a prompt, and the agent asked for a whole one. */
   lastBrief?: "short" | "whole";
+  /** The last that the agent asked for, its call's key, and the sections that prompts brought since. */
+  wholeBrief?: { snapshotId: number; key: string | undefined; amended: readonly string[] };
   /** Kept for as long as the checkout is not known to be one of the workspace's repositories. */
   checkoutMarks?: CheckoutMarks | undefined;
   /** The id of the last notice that went into a reply. */

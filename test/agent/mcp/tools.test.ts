@@ -16,7 +16,7 @@ beforeAll(async () => ({ admin } = await startService()));
 const PARAMETERS = {
   madebook_session_start:
     "mission_id workspace_id label branch base_commit worktree_path files intent",
-  madebook_context: "files symbols intent detail",
+  madebook_context: "files symbols intent detail changes_only",
   madebook_plan: "steps step",
   madebook_change_report:
     "files symbols dependencies_added rationale head_commit branch progress pull_request evidence run decisions_made",
@@ -192,6 +192,12 @@ test("a long brief comes whole to Claude Code, and in announced pages to the oth
       .join(""),
   ).toBe(whole.blocks[1]);
   expect((await call("context", { page: 99 })).error).toContain("no page 99");
+
+  // Changes build only on a brief of which every page was read.
+  const changes = async () => (await raw("context", { changes_only: true })).blocks.join("");
+  expect(await changes()).not.toContain("Größe");
+  await raw("context");
+  expect(await changes()).toContain("Größe");
 });
 
 test("pages fit the limit and add up to the text", () => {

@@ -83,8 +83,16 @@ test("connect is the whole set-up: an agent is briefed, sent back, and answered"
   await call("decision_request", { title: "Round up?", question: "Half a cent is left." });
   const { items } = await runCliJson(["session", "attention"], person);
   const asked = items.find(({ kind }) => kind === "decision");
-  await runCliJson(["session", "answer", String(asked.id), "Round down."], person);
-  expect(JSON.stringify((await call("context")).resolved_decisions)).toContain("Round down.");
+  const answer = ["answer", String(asked.id), "Round down.", "--applies-to", "src/tax.ts"];
+  const { stdout } = await runCli(["session", ...answer], person);
+  expect(stdout).toMatch(/on this machine[^]*decisions:\n {2}- key: round-up-round-down\n/);
+  const told = await call("context", { changes_only: true });
+  expect(JSON.stringify(told.resolved_decisions)).toContain("Round down.");
+  expect(told.brief).toContain("### Round up? Round down.");
+  await runCliJson(["session", "retire-decision", "round-up-round-down"], person);
+  expect((await call("context", { changes_only: true })).brief).toContain(
+    'No longer in the brief:\n\n- decision: "Round up? Round down."',
+  );
 
   expect(readdirSync(machine.home).sort()).toEqual(["agents", "local"]);
   expect(statSync(join(machine.home, "agents")).mode & 0o077).toBe(0);

@@ -8,6 +8,7 @@ import { post } from "../../../src/platform/notifications/post.js";
 import { readServiceSettings } from "../../../src/platform/settings/service.js";
 import { type Announcement, textOf } from "../../../src/workspace/notifications/message.js";
 import { afterFile } from "../../support/cleanup.js";
+import { hostedShop } from "../../support/pull-requests.js";
 import { createRepository, filesUnder, temporaryFolder } from "../../support/repositories.js";
 import {
   DATABASES,
@@ -146,6 +147,30 @@ test("a repository that fails is told of once, and again only after it has recov
     renameSync(`${path}-away`, path);
     expect((await admin.reindex(id)).status).toBe("ready");
   }
+  await server.stop();
+});
+
+test("a pull request's violation is told once its policy needs a person", async () => {
+  const receiver = await startReceiver();
+  const server = await startService({ env: { MADEBOOK_NOTIFY_URL: receiver.url } });
+  const { team, checkout, open, becomes } = await hostedShop(server.admin);
+  const { key, content } = await team.policy("remediate", { kind: "paths", paths: ["db/**"] });
+  checkout.branch("fix");
+  const head = checkout.commit({ "db/a.sql": "select 1;\n" });
+  checkout.push();
+  await open(head);
+  await becomes(head, "failure");
+  const stricter = {
+    content: { ...content, action: "require_decision" },
+    version: 1,
+    approve: true,
+  };
+  await server.admin.ok("PUT", `/workspaces/${team.id}/policies/${key}`, stricter);
+  await becomes(head, "pending", "A lead must decide");
+  await drained(server);
+  expect(receiver.messages).toMatchObject([
+    { text: expect.stringMatching(/pull-requests\/\d+\|A violation.*pull request 7/) },
+  ]);
   await server.stop();
 });
 

@@ -1,6 +1,6 @@
 import { Argument, type Command, InvalidArgumentError, Option } from "commander";
 import { CLIENTS, type Client, isClient } from "../../../protocol/sessions/clients.js";
-import { examples, positiveInteger, workspaceOption } from "../../arguments.js";
+import { examples, positiveInteger, workspaceOption, repeated } from "../../arguments.js";
 import type { ConnectOptions } from "./connect.js";
 import type { AnswerOptions, ApprovalOptions, DecisionOptions, EvidenceOptions } from "./steer.js";
 import type { ListOptions } from "./watch.js";
@@ -103,8 +103,17 @@ function addSteerCommands(session: Command): void {
     .argument("[answer]")
     .addOption(new Option("--approve", "approve the proposal, or allow the violation"))
     .addOption(new Option("--reject", "reject it").conflicts("approve"))
+    .option("--remember", "also make it an active decision, for what the question concerned")
+    .addOption(
+      new Option(
+        "--applies-to <path>",
+        "remember it for this path or symbol instead; can be repeated",
+      )
+        .argParser(repeated)
+        .implies({ remember: true }),
+    )
     .option("--json", "print JSON")
-    .addHelpText("after", examples('session answer 4 "Refund to the original card."'))
+    .addHelpText("after", examples('session answer 4 "Refund to the original card." --remember'))
     .action(async (id: number, text: string | undefined, options: AnswerOptions) =>
       (await steer()).answer(id, text, options),
     );
@@ -134,10 +143,16 @@ function addSteerCommands(session: Command): void {
       .action(async (id: number, note: string | undefined, options: Json & { revision?: number }) =>
         (await steer()).reviewPlan(id, { outcome, note, revision: options.revision }, options),
       );
+  }
+  for (const [verb, description] of [
+    ["approve", "approve a decision that an agent proposed for future briefs"],
+    ["reject", "reject a decision that an agent proposed"],
+    ["retire", "take a decision, such as a remembered answer, out of future briefs"],
+  ] as const) {
     session
       .command(`${verb}-decision`)
-      .description(`${verb} a decision that an agent proposed for future briefs`)
-      .argument("<key>", "from `session attention`")
+      .description(description)
+      .argument("<key>", "from `session attention` or `session answer --remember`")
       .option("--revision <number>", "the version that you read", positiveInteger, 1)
       .addOption(workspaceOption())
       .option("--json", "print JSON")

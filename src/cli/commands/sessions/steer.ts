@@ -1,6 +1,9 @@
-import { personsConnection } from "../../../agent/runtime/settings.js";
+import { personsConnection, usesServer } from "../../../agent/runtime/settings.js";
+import { RULEBOOK_FILE } from "../../../model/paths.js";
+import { quoteSome } from "../../../model/wording.js";
 import { callApi, chooseWorkspace, connectionFrom, unchecked } from "../../../protocol/client.js";
 import type { BodyOf } from "../../../protocol/endpoints.js";
+import type { Decision } from "../../../protocol/rules/decision.js";
 import type { Evidence } from "../../../protocol/sessions/evidence.js";
 import { printJson, printTable, printText } from "../../output.js";
 
@@ -11,6 +14,8 @@ interface Options {
 export interface AnswerOptions extends Options {
   readonly approve?: boolean;
   readonly reject?: boolean;
+  readonly remember?: boolean;
+  readonly appliesTo?: string[];
 }
 
 export interface DecisionOptions extends Options {
@@ -41,7 +46,9 @@ export async function answer(
   options: AnswerOptions,
 ): Promise<void> {
   const rejection = options.reject ? "rejected" : undefined;
-  const body = { answer: text, outcome: options.approve ? "approved" : rejection } as const;
+  const outcome = options.approve ? "approved" : rejection;
+  const { remember, appliesTo: applies_to } = options;
+  const body = { answer: text, outcome, remember, applies_to } as const;
   const matter = await callApi(sessions, "POST /matters/:id/answer", { id, body });
   print(
     matter,
@@ -50,6 +57,18 @@ export async function answer(
       ? "Answered. The pull request's status follows."
       : `Answered. Session ${matter.session_id}, or the next on its work, is told with its next brief.`,
   );
+  if (matter.decision && !options.json)
+    await printRemembered(matter.answer!.decision!.key, matter.decision);
+}
+
+async function printRemembered(key: string, decision: Decision): Promise<void> {
+  const scope =
+    decision.applies_to.length > 0 ? quoteSome(decision.applies_to) : "the whole workspace";
+  printText(`Remembered as the decision ${key}, for ${scope}.`);
+  if (usesServer(process.env)) return;
+  const { formatRulebook } = await import("../../../workspace/rulebook/format.js");
+  printText(`It holds on this machine. To share it, add it to ${RULEBOOK_FILE} and commit that:\n`);
+  printText(formatRulebook({ decisions: [{ key, ...decision }] }).trimEnd());
 }
 
 export async function changeRuling(
@@ -76,7 +95,7 @@ export async function reviewPlan(
 
 export async function reviewDecision(
   key: string,
-  verb: "approve" | "reject",
+  verb: "approve" | "reject" | "retire",
   options: DecisionOptions,
 ): Promise<void> {
   const id = await chooseWorkspace(sessions, options.workspace);

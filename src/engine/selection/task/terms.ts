@@ -25,6 +25,11 @@ const STOP_TERMS = new Set(
   bug fix fixes fixed feat chore`),
 );
 
+/** The terms of a text that tell what it is about. */
+export function tellingTerms(text: string): string[] {
+  return termsOfText(text).filter((term) => !STOP_TERMS.has(term));
+}
+
 /** Repeating a word adds less each time. A very long task keeps its heaviest terms. */
 export function termsOfTask(lines: readonly TaskLine[]): TaskTerm[] {
   const subject = lines.map(({ part, text }) => ({

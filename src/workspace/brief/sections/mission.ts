@@ -1,18 +1,21 @@
-import type { Versioned } from "../../governance/governance.js";
+import { inertProse } from "../../../engine/section/prose.js";
+import { counted } from "../../../model/wording.js";
 import type {
   TrackedClause,
   TrackedMission,
   VerificationState,
 } from "../../../protocol/rules/mission.js";
+import type { Versioned } from "../../governance/governance.js";
 import { heading, labelled, lines } from "../layout.js";
 import { fittedSection, originOf, type Item, type Section } from "../section.js";
-import { inertProse } from "../../../engine/section/prose.js";
+import { type MissionAnswer, answerItems } from "./answers.js";
 
 const NAME = "Mission contract";
 const NO_MISSION = "No mission is attached, so there is no contract beyond the task.";
 export const MISSION_WITHDRAWN =
   "The mission was withdrawn, so there is no contract beyond the task.";
 const INSTRUCTION = "The mission is done when every clause is verified.";
+const ALL_ANSWERS = 'madebook_context with detail: ["mission"] has them all.';
 const DRAFT_LABEL = "DRAFT — this contract is not yet approved, and may change.";
 
 const STATES: Record<VerificationState, string> = {
@@ -24,6 +27,7 @@ const STATES: Record<VerificationState, string> = {
 
 export function missionSection(
   mission: Versioned<TrackedMission> | undefined,
+  answers: readonly MissionAnswer[],
   budget: number,
 ): Section {
   if (mission?.isWithdrawn) {
@@ -33,8 +37,15 @@ export function missionSection(
     );
   }
   const opening = mission === undefined ? NO_MISSION : mission.approved ? INSTRUCTION : DRAFT_LABEL;
-  const items = mission === undefined ? [] : missionItems(mission);
-  return fittedSection({ name: NAME, opening: [`## ${NAME}`, opening], items }, budget);
+  const items =
+    mission === undefined
+      ? []
+      : [...missionItems(mission), ...answerItems(answers, mission.content.clauses.length + 1)];
+  const closing = (kept: readonly Item[]): string[] => {
+    const cut = answers.length - kept.filter(({ entry }) => entry.kind === "answer").length;
+    return cut === 0 ? [] : [`Left out: ${counted(cut, "answer")}. ${ALL_ANSWERS}`];
+  };
+  return fittedSection({ name: NAME, opening: [`## ${NAME}`, opening], items, closing }, budget);
 }
 
 /** The clauses are the contract, so the objective is dropped before any of them. */

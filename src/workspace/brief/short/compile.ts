@@ -128,7 +128,7 @@ function precedenceOf({ entry: { kind }, rank }: Item): Piece["precedence"] {
   const isSecurityRule = kind === "context" && rank === RANKS.security;
   if (BINDING_KINDS.includes(kind) || isSecurityRule) return "binding";
   const isForTheseFiles = kind === "context" && rank === RANKS.nearest;
-  return kind === "decision" || isForTheseFiles ? "decision" : "other";
+  return ["decision", "answer"].includes(kind) || isForTheseFiles ? "decision" : "other";
 }
 
 /** A rule's reason says whether its constitution is approved, which changes what it means. */

@@ -31,6 +31,7 @@ const NOUNS: Readonly<Record<string, readonly [string, string?]>> = {
   rule: ["constitution rule"],
   clause: ["mission clause"],
   decision: ["decision"],
+  answer: ["answer on this mission", "answers on this mission"],
   skill: ["skill"],
   file: ["file"],
   uses: ["list of uses", "lists of uses"],

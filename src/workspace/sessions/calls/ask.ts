@@ -1,17 +1,20 @@
 import { isDeepStrictEqual } from "node:util";
 import type { z } from "zod";
+import { withoutSecrets } from "../../../engine/secrets/typed.js";
 import { Refusal } from "../../../platform/control/refusal.js";
 import type { DecisionRequestInput } from "../../../protocol/sessions/inputs.js";
 import type { Matter } from "../../../protocol/sessions/matters.js";
 import type { decisionRequestReply } from "../../../protocol/sessions/replies.js";
-import { withoutSecrets } from "../../../engine/secrets/typed.js";
 import { isOpen, mattersOf, raiseMatter } from "../matters.js";
 import { noticesOf } from "../notices.js";
 import { DECISION_GUIDANCE } from "../rules/protocol.js";
 import { type Turn, note } from "../turn.js";
 import { type Call, agentTurn, replyTo } from "./call.js";
+import { pointersFor } from "./pointers.js";
 
 const MAX_OPEN_REQUESTS = 50;
+const MAY_BE_SETTLED =
+  "What is under may_be_settled_by may answer this already: read it, and tell the engineer. The question still waits for a person.";
 
 export function requestDecision(
   call: Call,
@@ -30,7 +33,19 @@ export function requestDecision(
       const isBlocker = request.kind === "blocked";
       await note(turn, isBlocker ? "blocked" : "decision_requested", request.title);
     }
-    return { ...(await replyTo(call, turn)), matter_id: matter.id, guidance: DECISION_GUIDANCE };
+    const reply = {
+      ...(await replyTo(call, turn)),
+      matter_id: matter.id,
+      guidance: DECISION_GUIDANCE,
+    };
+    // The answer to this very matter is unread, and comes with the next brief.
+    const pointers = isOpen(matter) ? await pointersFor(turn, request) : [];
+    if (pointers.length === 0) return reply;
+    return {
+      ...reply,
+      guidance: `${DECISION_GUIDANCE} ${MAY_BE_SETTLED}`,
+      may_be_settled_by: pointers,
+    };
   });
 }
 

@@ -19,6 +19,7 @@ import { PROTOCOL_TEXT } from "../rules/protocol.js";
 import { type Session, isLive } from "../session.js";
 import { type Rules, type Turn, loadRules, note } from "../turn.js";
 import { type Call, agentTurn, ownSession } from "./call.js";
+import { briefInHand, withChangesOnly } from "./changes-only.js";
 import { detailOf } from "./detail.js";
 
 const OTHERS_ARE_LIVE =
@@ -47,8 +48,10 @@ export async function brief(call: Call, given: ContextInput): Promise<BriefReply
 
   const work = async (turn: Turn): Promise<BriefReply> => {
     const { session } = turn;
+    const inHand = input.changes_only ? await briefInHand(call, turn) : undefined;
     const snapshotId = await freeze(turn, compiled, scope);
     session.lastBrief = "whole";
+    session.wholeBrief = { snapshotId, key: call.key, amended: [] };
     await clearPause(turn);
     const assessment = await assess(turn);
     const fresh = assessment.notices.filter(
@@ -59,7 +62,7 @@ export async function brief(call: Call, given: ContextInput): Promise<BriefReply
 
     const others = assessment.neighbours.filter(isLive);
     await note(turn, "briefed", summaryOf(compiled, others.length));
-    return {
+    const reply = {
       ...handOver(turn, assessment, fresh),
       session_id: session.id,
       best_files: compiled.files.slice(0, BEST_FILES),
@@ -77,6 +80,7 @@ export async function brief(call: Call, given: ContextInput): Promise<BriefReply
       detail: input.detail?.length ? await detailOf(turn, input.detail, scope) : undefined,
       brief: compiled.text,
     };
+    return input.changes_only ? withChangesOnly(reply, compiled, inHand) : reply;
   };
   return agentTurn(call, work, rules);
 }

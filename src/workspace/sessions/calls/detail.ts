@@ -1,5 +1,6 @@
 import type { Detail } from "../../../protocol/sessions/inputs.js";
 import { MISSION_WITHDRAWN } from "../../brief/sections/mission.js";
+import { answersOn } from "../../briefing/answers.js";
 import { matchDecisions } from "../../governance/decision-scope.js";
 import type { TaskScope, Versioned } from "../../governance/governance.js";
 import { routeSkills } from "../../governance/skill-router.js";
@@ -49,6 +50,7 @@ async function missionDetail({ database, session, rules }: Turn): Promise<unknow
   return {
     id: rules.mission.id,
     ...whole(rules.mission),
+    answers: await answersOn(database, rules.mission.id, rules.governance),
     plan: session.plan && viewPlan(session.plan),
     evidence: latestOf(await evidenceOf(database, session)),
     instruction: planInstruction(session.plan),

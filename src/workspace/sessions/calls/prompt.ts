@@ -71,6 +71,10 @@ export async function briefPrompt(call: Call, given: PromptInput): Promise<Promp
       assessment = await assess(turn);
     }
     session.lastBrief = "short";
+    if (session.wholeBrief) {
+      const names = short.sections.map(({ name }) => name);
+      session.wholeBrief.amended = [...new Set([...session.wholeBrief.amended, ...names])];
+    }
     if (short.text !== "") await note(turn, "briefed", summaryOf(short, neighbours.length));
     session.handedThrough = Math.max(session.handedThrough, through);
     session.verdict = verdictOn(turn, assessment, through);

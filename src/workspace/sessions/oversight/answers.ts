@@ -3,6 +3,7 @@ import { withoutSecrets } from "../../../engine/secrets/typed.js";
 import { quote } from "../../../model/wording.js";
 import { now, type Database } from "../../../platform/control/database.js";
 import { Refusal } from "../../../platform/control/refusal.js";
+import type { Decision } from "../../../protocol/rules/decision.js";
 import type { Matter, ResolvedDecision } from "../../../protocol/sessions/matters.js";
 import type {
   answerInput,
@@ -17,17 +18,25 @@ import { isSameTask } from "../rules/work.js";
 import { type Session, saveSession } from "../session.js";
 import { type Turn, note } from "../turn.js";
 import { type Overseer, overseerTurn, type Decided, pullRequestTurn } from "./overseer.js";
+import { forget, remember, scopeOf } from "./remember.js";
 
-export function answerMatter(
+export async function answerMatter(
   by: Overseer,
   id: number,
   input: z.infer<typeof answerInput>,
-): Promise<Matter> {
-  const { answer: text, outcome = null } = withoutSecrets(input);
-  return settle(by, id, "matter.answer", (matter) => {
+): Promise<Matter & { decision?: Decision | undefined }> {
+  const { answer: text, outcome = null, remember: lasts, applies_to } = withoutSecrets(input);
+  if (applies_to && !lasts) throw new Refusal("invalid", "applies_to needs remember: true.");
+  let decision: Decision | undefined;
+  const answered = await settle(by, id, "matter.answer", async (matter, database, turn) => {
     checkAnswer(matter, outcome, text);
-    return { outcome, text };
+    if (!lasts) return { outcome, text };
+    const scope = applies_to ?? scopeOf(matter, turn);
+    const { key, content } = await remember(by, database, matter, { outcome, text }, scope);
+    decision = content;
+    return { outcome, text, decision: { key, applies_to: content.applies_to } };
   });
+  return { ...answered, decision };
 }
 
 /** The first ruling stands against any later answer. Only this replaces it. */
@@ -37,7 +46,7 @@ export function changeRuling(
   input: z.infer<typeof rulingInput>,
 ): Promise<Matter> {
   const { answer: text, outcome, seen } = withoutSecrets(input);
-  return settle(by, id, "matter.overrule", (matter) => {
+  return settle(by, id, "matter.overrule", async (matter, database) => {
     const { answer, violation, status } = matter;
     if (violation === undefined || answer === null) {
       throw new Refusal("conflict", `Matter ${id} has no ruling on a violation to change.`);
@@ -46,6 +55,7 @@ export function changeRuling(
       throw new Refusal("conflict", `The agent has undone the change of matter ${id} already.`);
     if (answer.outcome === outcome || (seen ?? answer.at) !== answer.at)
       throw answeredAlready(matter);
+    if (answer.decision) await forget(by, database, answer.decision.key);
     return { outcome, text, replaces: { by: answer.by, text: answer.text } };
   });
 }
@@ -54,12 +64,24 @@ async function settle(
   by: Overseer,
   id: number,
   action: string,
-  answerTo: (matter: Matter) => Omit<NonNullable<Matter["answer"]>, "by" | "at">,
+  answerTo: (
+    matter: Matter,
+    transaction: Database,
+    turn?: Turn,
+  ) => Promise<Omit<NonNullable<Matter["answer"]>, "by" | "at">>,
 ): Promise<Matter> {
   const row = by.context.database.selectFrom("session_matters").selectAll().where("id", "=", id);
   const { session_id: sessionId, pull_request_id } = await row.executeTakeFirstOrThrow();
-  const answer = (database: Database, matter: Matter): Promise<Decided<Matter>> =>
-    saveAnswer(database, matter, { ...answerTo(matter), by: by.principal.name, at: now() });
+  const answer = async (
+    database: Database,
+    matter: Matter,
+    turn?: Turn,
+  ): Promise<Decided<Matter>> =>
+    saveAnswer(database, matter, {
+      ...(await answerTo(matter, database, turn)),
+      by: by.principal.name,
+      at: now(),
+    });
   if (sessionId === null) {
     return pullRequestTurn(by, pull_request_id!, action, async (database) =>
       answer(
@@ -76,7 +98,7 @@ async function settle(
         "conflict",
         `A new session has just taken matter ${id} over. Send this again.`,
       );
-    const decided = await answer(database, matter);
+    const decided = await answer(database, matter, turn);
     const { title, result: answered } = decided;
     const { outcome, text } = answered.answer!;
     const readers = await readersOf(turn);
@@ -107,7 +129,7 @@ async function saveAnswer(
     title,
     outcome: answer.outcome ?? "answered",
     note: answer.text,
-    details: { matter_id: id },
+    details: { matter_id: id, decision: answer.decision?.key },
     result,
   };
 }
