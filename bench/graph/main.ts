@@ -1,7 +1,6 @@
 // Compares the module graph with an independent tool's. docs/graph.md says how to prepare a checkout.
 import { basename } from "node:path";
 import { parseArgs } from "node:util";
-import { DART_ORACLE } from "./dart.js";
 import { GO_ORACLE } from "./go.js";
 import { JAVA_ORACLE } from "./java.js";
 import type { Oracle, Subject } from "./oracle.js";
@@ -19,7 +18,6 @@ const ORACLES = [
   JAVA_ORACLE,
   RUST_ORACLE,
   SASS_ORACLE,
-  DART_ORACLE,
 ];
 
 const USAGE = `Usage: npm run bench:graph -- <language> <checkout>… [--show N]

@@ -305,7 +305,11 @@ export class Binder {
     // A member comes first, and a base that is not known could have one.
     if (ancestry.includes(undefined)) return UNKNOWN;
     const own = asker.topLevel(name);
-    const found = own ? this.meaningOfDeclared(own) : this.firstIn(asker, asker.facts.opened, name);
+    // To look in an opened type would ask for an extension again.
+    const packages = asker.facts.opened.filter(
+      (id) => asker.facts.expressions[id]!.operation === "module",
+    );
+    const found = own ? this.meaningOfDeclared(own) : this.firstIn(asker, packages, name);
     if (found?.kind !== "declared" || found.declared.kind === "class") return UNKNOWN;
     const { document, supertypes } = found.declared;
     const fits = supertypes.some((id) =>

@@ -45,17 +45,23 @@ test("a file whose brackets do not pair is named, and not half read", async () =
 const SHOP = {
   "tax/Rates.kt": "package tax\nfun rate() = 1\nfun Bill.withTax() = 2\nprivate fun secret() = 3",
   "tax/Named.kt": `@file:JvmName("Duties")\npackage tax\nfun duty() = 1`,
+  "tax/Old.kt": `package tax\n@Deprecated("") fun duty(a: Int) = 1\n@Deprecated("") fun toll() = 1`,
   "tax/Bill.java": "package tax; public class Bill { public int sum() { return 1; } }",
 };
 
 test.each([
   ["a/A.kt", "package a\nimport tax.rate as r", ["tax/Rates.kt"]],
-  ["a/A.kt", "package a\nimport tax.*\nfun f(b: Bill) = b.withTax()", ["tax/Bill.java", "tax/Rates.kt"]],
+  [
+    "a/A.kt",
+    "package a\nimport tax.*\nfun f(b: Bill) = b.withTax()",
+    ["tax/Bill.java", "tax/Rates.kt"],
+  ],
   ["a/A.kt", "package a\nval x = tax.Bill()", ["tax/Bill.java"]],
   ["a/A.kt", "package a\nimport tax.R\nimport tax.gone", ["tax.gone: no-such-file"]],
   ["tax/A.kt", "package tax\nval x = duty() + secret()", ["tax/Named.kt"]],
   ["tax/A.kt", "package tax\nfun f(duty: Int) = listOf(duty).map { rate -> rate }", []],
   ["a/A.java", "package a; import static tax.RatesKt.rate; class A {}", ["tax/Rates.kt"]],
+  ["tax/A.kt", "package tax\nval x = toll()", ["tax/Old.kt"]],
   ["tax/A.java", "package tax; class A { int a = Duties.duty(); }", ["tax/Named.kt"]],
 ])("%s links from %j", async (path, text, targets) => {
   expect(await targetsOf(path, { ...SHOP, [path]: text })).toEqual(targets);

@@ -73,15 +73,19 @@ object Cart { def empty: Int = 0 }
 object rates { def low() = 1 }`,
     "Pay.scala": `package shop
 package web
-import rates.{low => least} «low import»
+import rates.{low => least}, Cart._ «low import»
 class Gift extends Cart:
   override def total() = super.total() «Cart.total extends call»
 def pay(cart: Cart, carts: List[Cart], any: Any) =
   Cart.empty «Cart.empty read»
   least() «low call»
+  cart.low «low read?»
   new Cart().total() «Cart.total call»
   carts.map(each => each.total()) «Cart.total call»
   for (each <- carts) yield each.total() «Cart.total call»
+  if any == null then
+    List(cart.total()).map: each => «Cart.total call»
+      each
   any match
     case found: Cart => found.total() «Cart.total call»
     case Some(least) => least()

@@ -1,6 +1,6 @@
 // Packages and imports as Kotlin and Scala write them.
 import { NAME } from "../scan/lexer.js";
-import { memberOf, moduleNamed, type Term } from "../scan/terms.js";
+import { memberOf, moduleNamed } from "../scan/terms.js";
 import type { TableReader } from "../table/reader.js";
 import { isCapitalised } from "../tokens.js";
 
@@ -55,8 +55,10 @@ function readSelector(
   if (isRenamed) reader.skip();
   if (alias === "_") return;
   const names = name === "*" ? path : [...path, name];
-  const local = reader.table.patternsBind ? localValue(reader, names[0] ?? "") : undefined;
-  if (!local) reader.imports.push({ specifier: [...path, name].join("."), kind: "import" });
+  // Scala imports from any value in scope.
+  const local = reader.table.patternsBind ? reader.declared(names[0] ?? "") : undefined;
+  if (local) reader.mention(local, "read", line);
+  else reader.imports.push({ specifier: [...path, name].join("."), kind: "import" });
   const capitalised = names.findIndex(isCapitalised);
   const first = local ? 1 : capitalised >= 0 ? capitalised : path.length;
   let value =
@@ -68,13 +70,4 @@ function readSelector(
     value = reader.mention(value ? memberOf(value, each) : reader.named(each), "import", line);
   if (value && name === "*") reader.collected.opened.push(value);
   else if (value) reader.alias(alias, value, line);
-}
-
-/** Scala imports from any value in scope. */
-function localValue(reader: TableReader, name: string): Term | undefined {
-  for (let scope: TableReader["scope"] | undefined = reader.scope; scope; scope = scope.parent) {
-    const variable = scope.names?.get(name);
-    if (variable) return variable.term;
-  }
-  return undefined;
 }

@@ -3,6 +3,7 @@ import { familyOf } from "../../../model/languages.js";
 import { folderOf, nameOf } from "../../../model/paths.js";
 import type { Declaration, RepositoryView } from "../language.js";
 import { addTo } from "../nearest.js";
+import { DEPRECATED } from "../table/reader.js";
 import { isCapitalised } from "../tokens.js";
 
 const JVM_SOURCE = /^(\w+)\.(?:java|kt|scala|groovy)$/;
@@ -22,7 +23,9 @@ export function filesNaming(
 ): readonly string[] {
   return (
     topLevelNamed(name, repository).get(packageName) ??
-    (isCapitalised(name) ? namedByFile(packageName, repository).get(name) : undefined) ??
+    (isCapitalised(name)
+      ? namedByFile(packageName, repository).get(name)
+      : topLevelNamed(DEPRECATED + name, repository).get(packageName)) ??
     []
   );
 }

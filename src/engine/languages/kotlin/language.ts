@@ -68,7 +68,6 @@ const TABLE: Table = {
       "all any collect count filter find first firstOrNull flatMap forEach map mapNotNull none onEach sumOf",
     awaited: "also let takeIf",
   }),
-  retiring: setOf("ERROR HIDDEN LowPriorityInOverloadResolution"),
   stops: stopsOf(""),
   typeBracket: "<",
   typeArrow: "->",

@@ -2,7 +2,7 @@ import { PACKAGE_OBJECT, readImport, readPackageClause } from "../java/imports.j
 import { JVM_NAMING, resolveJvm } from "../java/resolve.js";
 import { CLOSE, INDENT, NAME } from "../scan/lexer.js";
 import { readStatement, stopsOf, tableOf } from "../scan/reader.js";
-import { derived, moduleNamed, type Term, UNKNOWN } from "../scan/terms.js";
+import { moduleNamed, type Term, UNKNOWN } from "../scan/terms.js";
 import { readFunction, readParameters, readTypeDeclaration } from "../table/declarations.js";
 import { tabledLanguage } from "../table/language.js";
 import type { Table, TableReader } from "../table/reader.js";
@@ -14,6 +14,7 @@ import {
   readTypeParameters,
 } from "../table/types.js";
 import { isCapitalised, setOf } from "../tokens.js";
+import { readAnonymousClass } from "../typed/declarations.js";
 import { LEXICON } from "./lexicon.js";
 
 const ENDS_SELF_TYPE = setOf("=> ; = {");
@@ -133,12 +134,7 @@ function primary(reader: TableReader): Term | undefined {
   }
   if (reader.next === INDENT) reader.take(":");
   if (!reader.seesBlock) return bases[0] ?? UNKNOWN;
-  const type = reader.declareApart("class");
-  type.supertypes = bases;
-  reader.enter("type", type.term);
-  reader.body();
-  reader.leave();
-  return derived("instance", type.term);
+  return readAnonymousClass(reader, ...bases);
 }
 
 export const SCALA = tabledLanguage(TABLE, {

@@ -1,7 +1,6 @@
 import { CLOSE, HOLE, interned, NAME } from "../scan/lexer.js";
 import { type Reader, readStatement } from "../scan/reader.js";
 import { derived, NOTHING, type Term, UNKNOWN } from "../scan/terms.js";
-import { readPackage } from "../typed/types.js";
 import { readDeclaration, readParameter, readParameters } from "./declarations.js";
 import { readPattern } from "./patterns.js";
 import type { TableReader } from "./reader.js";
@@ -121,7 +120,7 @@ export function readPrimary(plain: Reader): Term | undefined {
     return readLambda(reader);
   if (token === NAME) {
     if (reader.takeWord("_")) return UNKNOWN;
-    const module = readPackage(reader);
+    const module = reader.packageHere();
     return module && reader.member(module, reader.next === "(" ? "call" : "read");
   }
   // A member of the type that is expected here.
@@ -192,7 +191,10 @@ function readBlock(reader: TableReader, given: Term): Term {
     first,
   );
   const hasParameters =
-    reader.tokens[arrow] === blockArrow && STARTS_BLOCK_PARAMETERS.has(reader.next);
+    reader.token === "{" &&
+    reader.tokens[arrow] === blockArrow &&
+    STARTS_BLOCK_PARAMETERS.has(reader.next) &&
+    reader.tokens[first + 1] !== ".";
   reader.enter("function");
   if (given !== UNKNOWN && !hasParameters)
     reader.declare(blockArrow === "in" ? "$0" : "it", "variable").type = given;

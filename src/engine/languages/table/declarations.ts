@@ -3,6 +3,7 @@ import { CLOSE, INDENT, interned, NAME } from "../scan/lexer.js";
 import { readStatement } from "../scan/reader.js";
 import { derived, type Term, UNKNOWN, type Variable } from "../scan/terms.js";
 import { isCapitalised } from "../tokens.js";
+import { readAnonymousClass } from "../typed/declarations.js";
 import { readPattern } from "./patterns.js";
 import type { Head, TableReader } from "./reader.js";
 import {
@@ -154,13 +155,7 @@ function readCases(reader: TableReader, head: Head): void {
     else if (reader.token === "(") reader.group();
     if (reader.token === "extends") readSupertypes(reader, reader.declareApart("class"));
     if (reader.take("=")) reader.expression();
-    if (reader.token === "{") {
-      const constant = reader.declareApart("class");
-      constant.inherit(reader.scope.self ?? UNKNOWN);
-      reader.enter("type", constant.term);
-      reader.body();
-      reader.leave();
-    }
+    if (reader.token === "{") readAnonymousClass(reader, reader.self());
     reader.leave();
   } while (reader.table.declares.has("case") && reader.take(","));
 }

@@ -4,6 +4,7 @@ import type { Found } from "../outline.js";
 import { CLOSE, INDENT, type Lexer } from "../scan/lexer.js";
 import { type Dialect, Reader } from "../scan/reader.js";
 import type { Scope, Term } from "../scan/terms.js";
+import { readPackage } from "../typed/types.js";
 import { isCapitalised } from "../tokens.js";
 
 /** What a word declares. A `case` is an enum's, and an `extension` adds to another type. */
@@ -27,8 +28,6 @@ export interface Table extends Omit<Dialect, "statement" | "primary" | "postfix"
   /** The words before a declaration, a parameter or a type. A `private` one hides it. */
   readonly modifiers?: ReadonlyMap<string, "private" | "other">;
   readonly privateNames?: RegExp;
-  /** A word in an annotation by which no new code can mean the declaration. */
-  readonly retiring?: ReadonlySet<string>;
   /** Opens type arguments. */
   readonly typeBracket?: "<" | "[";
   /** Between a function type's parameters and its result. */
@@ -71,8 +70,8 @@ export interface Head {
 export const MEMBER = "#";
 export const ADDED = "+";
 
-/** Among modifiers, for an annotation that is `retiring`. */
-export const RETIRED = "@retired";
+/** Among modifiers, and before a declared function that yields to its namesakes in other files. */
+export const DEPRECATED = "~";
 
 export class TableReader extends Reader {
   readonly found: Found[] = [];
@@ -93,6 +92,18 @@ export class TableReader extends Reader {
 
   get seesBlock(): boolean {
     return this.token === "{" || this.token === INDENT;
+  }
+
+  /** What the file has declared by this name so far, if it is in scope. */
+  declared(name: string): Term | undefined {
+    let scope: Scope | undefined = this.scope;
+    while (scope && !scope.names?.has(name)) scope = scope.parent;
+    return scope?.names?.get(name)?.term;
+  }
+
+  /** Reads the `a.b` of `a.b.Type`, unless `a` is a value. */
+  packageHere(): Term | undefined {
+    return this.next === "." && !this.declared(this.word) ? readPackage(this) : undefined;
   }
 
   isExported(name: string, { modifiers }: Head): boolean {
@@ -122,7 +133,9 @@ export class TableReader extends Reader {
   /** Tells other files of a name in the present scope. */
   offer(name: string, head: Head, extended = this.containers.get(this.scope)?.extended): void {
     if (name === "" || !this.isExported(name, head)) return;
-    if (head.modifiers.includes(RETIRED) && !isCapitalised(name)) return;
+    const yields =
+      this.table.hasPackages && head.modifiers.includes(DEPRECATED) && !isCapitalised(name);
+    if (yields && this.scope === this.file) return void this.declares.add(DEPRECATED + name);
     if (this.scope === this.file) this.declares.add(name);
     if (extended !== undefined && !head.modifiers.includes("override"))
       this.declares.add(ADDED + name).add(extended + ADDED + name);

@@ -1,8 +1,7 @@
 import type { UseKind } from "../../../model/symbol-facts.js";
 import { CLOSE, interned, NAME } from "../scan/lexer.js";
 import { derived, type Term, UNKNOWN } from "../scan/terms.js";
-import { readPackage } from "../typed/types.js";
-import { type Head, type TableReader, RETIRED } from "./reader.js";
+import { type Head, type TableReader, DEPRECATED } from "./reader.js";
 
 const SUFFIXES = new Set(interned("? ! ?? ..."));
 const ENDS_ITEM = new Set(interned(","));
@@ -51,11 +50,7 @@ export function readModifiers(reader: TableReader, end = afterModifiers(reader))
   while (reader.at < end) {
     if (reader.token === "@") {
       const after = afterAnnotation(reader, reader.at++);
-      if (
-        reader.table.retiring &&
-        reader.words.slice(reader.at, after).some((word) => reader.table.retiring!.has(word))
-      )
-        modifiers.push(RETIRED);
+      if (/^deprecated$/i.test(reader.word)) modifiers.push(DEPRECATED);
       if (reader.next === ":") reader.at += 2;
       if (reader.sees(NAME)) readNamedType(reader, "type");
       if (reader.at < after && reader.sees("(")) reader.group();
@@ -119,7 +114,7 @@ export function readTypeArguments(reader: TableReader): Term[] {
 }
 
 export function readNamedType(reader: TableReader, kind: UseKind): Term {
-  for (let type = readPackage(reader); ; reader.at++) {
+  for (let type = reader.packageHere(); ; reader.at++) {
     const goesOn = (): boolean =>
       (reader.token === "." || reader.token === "#") && reader.next === NAME;
     type = reader.typeName(type, "type");

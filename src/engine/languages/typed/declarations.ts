@@ -219,9 +219,9 @@ function readEnumBody(reader: Reader, type: Variable, scope: Reader["scope"]): v
   });
 }
 
-export function readAnonymousClass(reader: Reader, base: Term): Term {
+export function readAnonymousClass(reader: Reader, ...bases: Term[]): Term {
   const type = reader.declareApart("class");
-  type.inherit(base);
+  type.supertypes = bases;
   reader.enter("type", type.term);
   reader.body();
   reader.leave();
