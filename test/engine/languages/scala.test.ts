@@ -35,6 +35,7 @@ case class Cart[+A](items: List[A])(using clock: Clock) extends Priced:
 const SHOP = {
   "Tax.scala": "package shop.tax\nclass Tax\nobject rates { val low = 1 }",
   "package.scala": "package shop\npackage object syntax extends AllSyntax { type Cents = Int }",
+  "Cents.scala": "package shop.syntax\nobject Cents { class Cart }",
   "Ops.scala": "package shop\nextension (cart: Cart)\n  def taxed = 1",
   "Cart.kt": "package shop\nclass Cart",
 };
@@ -47,6 +48,8 @@ test.each([
   ["package a\nimport shop.syntax.inherited", ["package.scala"]],
   ["package a\nclass A(context: Context) { import context._ }", []],
   ["package a\nimport shop.tax.Gone", ["shop.tax.Gone: no-such-file"]],
+  ["package shop.syntax\nclass A(price: Cents)", ["package.scala"]],
+  ["package shop\nimport syntax.Cents._\nclass A(cart: Cart)", ["Cents.scala", "package.scala"]],
 ])("%j links", async (text, targets) => {
   expect(await targetsOf("A.scala", { ...SHOP, "A.scala": text })).toEqual(targets);
 });

@@ -33,6 +33,7 @@ let package = Package(name: "Kit", targets: [
   "Kit/Duties/Rate.swift": "public struct Rate {}",
   "Kit/Duties/Rate+Text.swift": "extension Rate { func text() {}\n func asPercent() {} }",
   "Kit/Sources/Money/Cents.swift": "public struct Cents {}\nprivate struct Hidden {}",
+  "Kit/Sources/Money/List.swift": "public struct List {}",
   "Kit/Sources/All/All.swift": "@_exported import Money",
   "App.xcodeproj/project.pbxproj": "",
   "App/Cart.swift": "struct Cart {}",
@@ -59,6 +60,8 @@ test.each([
     "@testable import Shop\nlet a: Cart, b: Fake",
     ["App/Cart.swift", "AppTests/Fake.swift"],
   ],
+  ["App/A.swift", "import Money\nimport SwiftUI\nlet a = List {}", []],
+  ["App/A.swift", "import Money\nimport SwiftUI\nlet a: Money.List", ["Kit/Sources/Money/List.swift"]],
 ])("%s links from %j", async (path, text, targets) => {
   expect(await targetsOf(path, { ...SHOP, [path]: text })).toEqual(targets);
 });

@@ -86,10 +86,14 @@ export function resolveJvm(path: string, linkage: Linkage, repository: Repositor
     return chosen;
   }
 
+  /** The files of the objects whose members are imported. In Scala those hide a package's names. */
+  const opened: string[] = [];
   for (const { specifier, kind, form } of linkage.imports) {
     if (form === ENCLOSING) continue;
     const names = scope.spelledOut(specifier).split(".");
-    if (link(specifier, filesOfQualified(names, repository), kind).length > 0) continue;
+    const files = link(specifier, filesOfQualified(names, repository), kind);
+    if (names.at(-1) === "*" && path.endsWith(".scala")) opened.push(...files);
+    if (files.length > 0) continue;
     const firstType = names.findIndex(isCapitalised);
     const packageName = names.slice(0, firstType > 0 ? firstType : -1).join(".");
     const isOwn = isPackage(packageName, repository) && !PLATFORM.test(specifier);
@@ -115,7 +119,9 @@ export function resolveJvm(path: string, linkage: Linkage, repository: Repositor
     if (name.includes("."))
       link(name, filesOfQualified(scope.spelledOut(name).split("."), repository), "import");
   const imported = links.map(({ to }) => to);
-  linkByNames(linkage, repository, (name) => scope.declarers(name), link, imported);
+  const isHidden = (name: string): boolean =>
+    opened.length > 0 && repository.declaring(MEMBER + name).some((each) => opened.includes(each.path));
+  linkByNames(linkage, repository, (name) => (isHidden(name) ? [] : scope.declarers(name)), link, imported);
   return { links, unresolved };
 }
 

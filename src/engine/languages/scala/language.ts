@@ -58,6 +58,7 @@ const TABLE: Table = {
   blockArrow: "=>",
   hasInfixCalls: true,
   hasPackages: true,
+  hasCompanions: true,
   patternsBind: true,
   isOrdered: true,
   bareMembers: "everywhere",

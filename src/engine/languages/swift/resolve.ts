@@ -7,11 +7,16 @@ import { SWIFT_PACKAGE } from "../../manifests/swift-package.js";
 import type { RepositoryView } from "../language.js";
 import { nearestAbove, nearestTo } from "../nearest.js";
 import { linkByNames } from "../table/names.js";
+import { ADDED } from "../table/reader.js";
 import { pathFrom, pathIn } from "../targets.js";
-import { isCapitalised } from "../tokens.js";
+import { isCapitalised, setOf } from "../tokens.js";
 
 /** What a file with an `@_exported import` declares. */
 export const EXPORTER = "@_exported";
+
+/** Beside SwiftUI, another module's type of such a name has to be qualified. */
+const SWIFT_UI = setOf(`Alert Button Color Environment Font Form Grid Group Image Label Link List Menu Notification
+  Section Settings State Table Text Visibility`);
 
 /** A package's target, or else a folder beside an Xcode project. */
 interface Module {
@@ -41,8 +46,20 @@ export function resolveSwift(
     });
     return [to];
   }
-  linkByNames(linkage, repository, (name) => filesNaming(name, path, repository), link);
+  const imports = importsOf(path, repository);
+  const declarers = (name: string): readonly string[] =>
+    filesNaming(name, path, repository).filter(
+      (file) => !(SWIFT_UI.has(name) && imports.has("SwiftUI") && distance(path, file, repository) === 1),
+    );
+  linkByNames(linkage, repository, declarers, link);
+  for (const [module, name] of (linkage.references ?? []).map((each) => each.split(ADDED)))
+    if (name && imports.has(module!))
+      link(name, filesDeclaring(name, repository).filter((file) => moduleOf(file, repository).name === module));
   return { links, unresolved };
+}
+
+function filesDeclaring(name: string, repository: RepositoryView): string[] {
+  return repository.declaring(name).flatMap(({ language, path }) => (language === "swift" ? path : []));
 }
 
 /** The nearest files that declare the name at their top level, of those that `path` can see. */
@@ -51,9 +68,7 @@ export function filesNaming(
   path: string,
   repository: RepositoryView,
 ): readonly string[] {
-  const files = repository
-    .declaring(name)
-    .flatMap((found) => (found.language === "swift" ? found.path : []));
+  const files = filesDeclaring(name, repository);
   const distances = files.map((file) => distance(path, file, repository));
   const least = distances.reduce((one, other) => Math.min(one, other), Number.MAX_VALUE);
   return files.filter((_, at) => distances[at] === least);

@@ -201,8 +201,8 @@ function readBlock(reader: TableReader, given: Term): Term {
   reader.inside(() => {
     if (!hasParameters || reader.at > arrow) return readStatement(reader);
     reader.arrowAt = arrow;
-    if (reader.token === "[") reader.group();
-    else if (reader.token === "(") readParameters(reader, given);
+    if (reader.sees("[")) reader.group();
+    else if (reader.sees("(")) readParameters(reader, given);
     else if (reader.at < arrow && reader.take("->")) readType(reader);
     else if (reader.at < arrow) readParameter(reader, reader.at === first ? given : UNKNOWN);
   });

@@ -3,7 +3,7 @@ import type { Linkage } from "../../../model/facts.js";
 import type { RepositoryView } from "../language.js";
 import { addTo, preferring } from "../nearest.js";
 import { isCapitalised, setOf } from "../tokens.js";
-import { ADDED, MEMBER } from "./reader.js";
+import { ADDED, MEMBER, TYPE } from "./reader.js";
 
 const COMPOUND = /[a-z][A-Z]/;
 /** Compounds that the standard libraries use too. */
@@ -27,10 +27,15 @@ export function linkByNames(
   link: (name: string, candidates: readonly string[]) => readonly string[],
   imported: readonly string[] = [],
 ): void {
-  const bare = references.filter((name) => !name.includes(".") && !name.includes(ADDED));
+  const bare = references.filter((name) => !name.includes(".") && !name.includes(ADDED)).map((name) => name.replace(TYPE, ""));
+  const onlyTypes = new Set(references.filter((name) => name.startsWith(TYPE)));
+  const declaringType = (name: string): readonly string[] => {
+    const aliases = onlyTypes.has(TYPE + name) ? declarers(TYPE + name) : [];
+    return aliases.length > 0 ? aliases : declarers(name);
+  };
   const isBare = new Set(bare);
   const types = bare.filter(isCapitalised);
-  const linked = new Set([...imported, ...types.flatMap((name) => link(name, declarers(name)))]);
+  const linked = new Set([...imported, ...types.flatMap((name) => link(name, declaringType(name)))]);
   const named = new Set([
     ...types,
     ...declares,

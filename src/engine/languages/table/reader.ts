@@ -42,6 +42,8 @@ export interface Table extends Omit<Dialect, "statement" | "primary" | "postfix"
   readonly hasBareHeads?: boolean;
   /** Names in lower case before a type are its package. */
   readonly hasPackages?: boolean;
+  /** An alias of a type and an object can have one name, in two files. */
+  readonly hasCompanions?: boolean;
   /** A name in lower case in a pattern is a new variable. */
   readonly patternsBind?: boolean;
   /** What rows cannot say. Each is asked first, and reads from the reader's position or declines. */
@@ -69,6 +71,8 @@ export interface Head {
 /** In a linkage: a type's own member, and one that an extension adds or that is used on a value. */
 export const MEMBER = "#";
 export const ADDED = "+";
+/** The same: an alias that is declared, and a name that is used only as a type. */
+export const TYPE = "=";
 
 /** Among modifiers, and before a declared function that yields to its namesakes in other files. */
 export const DEPRECATED = "~";
@@ -119,6 +123,7 @@ export class TableReader extends Reader {
     const container = this.containers.get(this.scope);
     if (container === undefined) return;
     this.offer(name, head, extended);
+    if (kind === "type" && this.table.hasCompanions && this.scope === this.file) this.offer(TYPE + name, head);
     this.found.push({
       name,
       kind: kind === "function" && this.scope.kind === "type" ? "method" : kind,
