@@ -49,7 +49,7 @@ test.each([
   ["package a\nclass A(context: Context) { import context._ }", []],
   ["package a\nimport shop.tax.Gone", ["shop.tax.Gone: no-such-file"]],
   ["package shop.syntax\nclass A(price: Cents)", ["package.scala"]],
-  ["package shop\nimport syntax.Cents._\nclass A(cart: Cart)", ["Cents.scala", "package.scala"]],
+  ["package shop\nimport syntax.Cents._\nclass A(cart: Cart)", ["Cents.scala"]],
 ])("%j links", async (text, targets) => {
   expect(await targetsOf("A.scala", { ...SHOP, "A.scala": text })).toEqual(targets);
 });

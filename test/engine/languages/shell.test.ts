@@ -63,6 +63,7 @@ test.each([
   ['source "$SHOP/setup.sh"', "setup.sh"],
   ['source "$ANY/lib/log.sh"', "lib/log.sh"],
   ['# shellcheck source=lib/log.sh\nsource "$1"', "lib/log.sh"],
+  ['COPY=$(mktemp -d)\nload "$COPY/lib/help"', "lib/help.bash"],
   ["load ../lib/help", "lib/help.bash"],
   ["A=1 exec ./tools/build --all", "tools/build"],
   ['if out=$(python3 -u "$(dirname "$0")/../tools/gen.py"); then :; fi', "tools/gen.py"],

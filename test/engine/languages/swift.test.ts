@@ -61,7 +61,11 @@ test.each([
     ["App/Cart.swift", "AppTests/Fake.swift"],
   ],
   ["App/A.swift", "import Money\nimport SwiftUI\nlet a = List {}", []],
-  ["App/A.swift", "import Money\nimport SwiftUI\nlet a: Money.List", ["Kit/Sources/Money/List.swift"]],
+  [
+    "App/A.swift",
+    "import Money\nimport SwiftUI\nlet a: Money.List",
+    ["Kit/Sources/Money/List.swift"],
+  ],
 ])("%s links from %j", async (path, text, targets) => {
   expect(await targetsOf(path, { ...SHOP, [path]: text })).toEqual(targets);
 });

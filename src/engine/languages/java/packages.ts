@@ -2,8 +2,8 @@
 import { familyOf } from "../../../model/languages.js";
 import { folderOf, nameOf } from "../../../model/paths.js";
 import type { Declaration, RepositoryView } from "../language.js";
-import { addTo } from "../nearest.js";
-import { DEPRECATED } from "../table/reader.js";
+import { addTo, preferring } from "../nearest.js";
+import { DEPRECATED, TYPE } from "../table/reader.js";
 import { isCapitalised } from "../tokens.js";
 
 const JVM_SOURCE = /^(\w+)\.(?:java|kt|scala|groovy)$/;
@@ -74,8 +74,11 @@ export function filesOfQualified(
   for (const position of new Set([capitalised, last, last - 1, last - 2])) {
     const name = names[position];
     if (position < Math.min(1, last) || name === undefined || name === "*") continue;
-    const files = filesNaming(names.slice(0, position).join("."), name, repository);
-    if (files.length > 0) return files;
+    const packageName = names.slice(0, position).join(".");
+    const files = filesNaming(packageName, name, repository);
+    // Scala's alias of a type yields to the object of its name.
+    const aliases = files.length > 1 ? filesNaming(packageName, TYPE + name, repository) : [];
+    if (files.length > 0) return preferring(files, (file) => !aliases.includes(file));
   }
   return [];
 }

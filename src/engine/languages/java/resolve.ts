@@ -120,8 +120,15 @@ export function resolveJvm(path: string, linkage: Linkage, repository: Repositor
       link(name, filesOfQualified(scope.spelledOut(name).split("."), repository), "import");
   const imported = links.map(({ to }) => to);
   const isHidden = (name: string): boolean =>
-    opened.length > 0 && repository.declaring(MEMBER + name).some((each) => opened.includes(each.path));
-  linkByNames(linkage, repository, (name) => (isHidden(name) ? [] : scope.declarers(name)), link, imported);
+    opened.length > 0 &&
+    repository.declaring(MEMBER + name).some((each) => opened.includes(each.path));
+  linkByNames(
+    linkage,
+    repository,
+    (name) => (isHidden(name) ? [] : scope.declarers(name)),
+    link,
+    imported,
+  );
   return { links, unresolved };
 }
 

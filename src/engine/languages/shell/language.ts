@@ -148,7 +148,8 @@ function readCall(
     values.delete(HINTED);
   } else if (name === "load" && rest.length === 1 && !reader.file.names?.has(name)) {
     const path = within(HERE, valueOf(rest[0]!, values));
-    add(rest[0]!, "import", `${path}.bash`, path);
+    const paths = isKnown(path) ? [path] : [path, spelledIn(rest[0]!)];
+    add(rest[0]!, "import", ...paths.flatMap((each) => [`${each}.bash`, each]));
   } else {
     const isGiven =
       INTERPRETER.test(name) &&

@@ -17,8 +17,9 @@ const BEFORE_COMMAND = new Set([";", "(", HOLE, INDENT, FUNCTION]);
 const RESERVED = setOf("! do done elif else esac fi if then time until while");
 const ENDS_WORD = " \t\n;&|()<>";
 const HEADER =
-  /(?:function[ \t]+([^\s(){};=$"']{1,200})(?:[ \t]*\([ \t]*\))?|([^\s(){};=$"'`<>|&]{1,200})[ \t]*\([ \t]*\)|@test[ \t]+["'](.{1,200})["'](?=[ \t]+\{))/y;
-const PATTERN = /(?!esac\b)\(?(?:"[^"\n]{0,200}"|'[^'\n]{0,200}'|\\[^]|\([^()\n]{0,200}\)|[^()\n"'\\]){1,2000}\)/y;
+  /(?:function[ \t]+([^\s(){};=$"']{1,200})(?:[ \t]*\([ \t]*\))?|([^\s(){};=$"'`<>|&]{1,200})[ \t]*\([ \t]*\)|@test[ \t]+["']?(.{1,200}?)["']?(?=[ \t]+\{))/y;
+const PATTERN =
+  /(?!esac\b)\(?(?:"[^"\n]{0,200}"|'[^'\n]{0,200}'|\\[^]|\([^()\n]{0,200}\)|[^()\n"'\\]){1,2000}\)/y;
 const HEREDOC = /<<-?[ \t]*(["'\\]?)([^\s"';&|<>()]{1,100})["']?/y;
 const REDIRECTION = /(?:&>>?|<<<|[<>][<>&|]?)/y;
 const EXPANDED = /\$(?:\{[#!]?)?([A-Za-z_]\w*)|`\s*([\w:.-]+)/y;
@@ -111,7 +112,10 @@ const lineBreak: Opener = (lexer, start) => {
       const end = endOfLine(text, ++at);
       isLast = text.slice(at, end).replace(/^\t+/, "") === delimiter;
       while (!isLast && !quote && at < end)
-        at = text[at] === "$" ? afterPart(lexer, at, true) : Math.min(end, at + (text[at] === "\\" ? 2 : 1));
+        at =
+          text[at] === "$"
+            ? afterPart(lexer, at, true)
+            : Math.min(end, at + (text[at] === "\\" ? 2 : 1));
     }
   }
   if (lexer.last !== FUNCTION) separator(lexer, start);

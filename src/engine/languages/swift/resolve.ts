@@ -15,7 +15,8 @@ import { isCapitalised, setOf } from "../tokens.js";
 export const EXPORTER = "@_exported";
 
 /** Beside SwiftUI, another module's type of such a name has to be qualified. */
-const SWIFT_UI = setOf(`Alert Button Color Environment Font Form Grid Group Image Label Link List Menu Notification
+const SWIFT_UI =
+  setOf(`Alert Button Color Environment Font Form Grid Group Image Label Link List Menu Notification
   Section Settings State Table Text Visibility`);
 
 /** A package's target, or else a folder beside an Xcode project. */
@@ -49,17 +50,25 @@ export function resolveSwift(
   const imports = importsOf(path, repository);
   const declarers = (name: string): readonly string[] =>
     filesNaming(name, path, repository).filter(
-      (file) => !(SWIFT_UI.has(name) && imports.has("SwiftUI") && distance(path, file, repository) === 1),
+      (file) =>
+        !(SWIFT_UI.has(name) && imports.has("SwiftUI") && distance(path, file, repository) === 1),
     );
   linkByNames(linkage, repository, declarers, link);
   for (const [module, name] of (linkage.references ?? []).map((each) => each.split(ADDED)))
     if (name && imports.has(module!))
-      link(name, filesDeclaring(name, repository).filter((file) => moduleOf(file, repository).name === module));
+      link(
+        name,
+        filesDeclaring(name, repository).filter(
+          (file) => moduleOf(file, repository).name === module,
+        ),
+      );
   return { links, unresolved };
 }
 
 function filesDeclaring(name: string, repository: RepositoryView): string[] {
-  return repository.declaring(name).flatMap(({ language, path }) => (language === "swift" ? path : []));
+  return repository
+    .declaring(name)
+    .flatMap(({ language, path }) => (language === "swift" ? path : []));
 }
 
 /** The nearest files that declare the name at their top level, of those that `path` can see. */

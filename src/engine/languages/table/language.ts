@@ -53,8 +53,13 @@ function readingOf(text: string, table: Table, dialect: Dialect): Reading {
 }
 
 /** What the file does not explain: `name`, `module.name`, and `Type+name` for a member, or `+name`. */
-function referencesIn({ expressions, occurrences, declarations }: SymbolFacts, table: Table): string[] {
-  const values = new Set(expressions.flatMap(({ operation, name }) => (operation === "name" ? name : [])));
+function referencesIn(
+  { expressions, occurrences, declarations }: SymbolFacts,
+  table: Table,
+): string[] {
+  const values = new Set(
+    expressions.flatMap(({ operation, name }) => (operation === "name" ? name : [])),
+  );
   const own = new Set(declarations.map(({ name }) => name));
   const names = new Set<string>();
 

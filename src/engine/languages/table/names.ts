@@ -27,7 +27,9 @@ export function linkByNames(
   link: (name: string, candidates: readonly string[]) => readonly string[],
   imported: readonly string[] = [],
 ): void {
-  const bare = references.filter((name) => !name.includes(".") && !name.includes(ADDED)).map((name) => name.replace(TYPE, ""));
+  const bare = references
+    .filter((name) => !name.includes(".") && !name.includes(ADDED))
+    .map((name) => name.replace(TYPE, ""));
   const onlyTypes = new Set(references.filter((name) => name.startsWith(TYPE)));
   const declaringType = (name: string): readonly string[] => {
     const aliases = onlyTypes.has(TYPE + name) ? declarers(TYPE + name) : [];
@@ -35,7 +37,10 @@ export function linkByNames(
   };
   const isBare = new Set(bare);
   const types = bare.filter(isCapitalised);
-  const linked = new Set([...imported, ...types.flatMap((name) => link(name, declaringType(name)))]);
+  const linked = new Set([
+    ...imported,
+    ...types.flatMap((name) => link(name, declaringType(name))),
+  ]);
   const named = new Set([
     ...types,
     ...declares,

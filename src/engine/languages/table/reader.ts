@@ -123,7 +123,8 @@ export class TableReader extends Reader {
     const container = this.containers.get(this.scope);
     if (container === undefined) return;
     this.offer(name, head, extended);
-    if (kind === "type" && this.table.hasCompanions && this.scope === this.file) this.offer(TYPE + name, head);
+    if (kind === "type" && this.table.hasCompanions && this.scope === this.file)
+      this.offer(TYPE + name, head);
     this.found.push({
       name,
       kind: kind === "function" && this.scope.kind === "type" ? "method" : kind,
