@@ -11,7 +11,11 @@ import { runSweepJob } from "../../workspace/repositories/sweep.js";
 import { maintainRepositories, runRemovalJob } from "../../workspace/repositories/upkeep.js";
 import { runCiJob } from "../../workspace/checks/ci.js";
 import { runComparisonJob, runPushJob } from "../../workspace/checks/compare.js";
-import { maintainPullRequests, sweepPullRequests } from "../../workspace/checks/polling.js";
+import {
+  maintainPullRequests,
+  pollPipeline,
+  sweepPullRequests,
+} from "../../workspace/checks/polling.js";
 import { reviewAll, reviewPullRequest } from "../../workspace/checks/review.js";
 import { closeAbandonedSessions } from "../../workspace/sessions/maintenance.js";
 import { postStatuses } from "../../workspace/statuses/posting.js";
@@ -37,6 +41,7 @@ function handlersOf(service: Service, pool: ParserPool): JobHandlers {
     rules: (run) => reviewAll(database, queue, run.subject),
     async status(run) {
       await reviewPullRequest(database, run.subject);
+      await pollPipeline(service, run.subject);
       await postStatuses(service, run.subject);
     },
     notify: () => deliverNotifications(service),

@@ -10,7 +10,12 @@ import { findRepository, type Repository } from "../repositories/repository.js";
 import { branchesNamedBy } from "../sessions/rules/work.js";
 import { liveSince, sessionIn, sessionRows } from "../sessions/session.js";
 import { recordCiResults } from "../statuses/ci-results.js";
-import { openPullRequests, recordDelivery } from "../statuses/pull-requests.js";
+import {
+  findPullRequest,
+  openPullRequests,
+  recordDelivery,
+  recordPipeline,
+} from "../statuses/pull-requests.js";
 import { headsOf } from "./ci.js";
 import type { CheckContext } from "./compare.js";
 
@@ -18,7 +23,10 @@ import type { CheckContext } from "./compare.js";
 const COMMITS_PER_SWEEP = 10;
 const WEEK = 7 * 24 * 60 * 60_000;
 
-export async function sweepPullRequests(context: CheckContext, repositoryId: number): Promise<void> {
+export async function sweepPullRequests(
+  context: CheckContext,
+  repositoryId: number,
+): Promise<void> {
   const repository = await findRepository(context.database, repositoryId);
   if (!repository) return;
   const forge = await forgeApiOf(context, repositoryId);
@@ -40,20 +48,53 @@ function getFrom(forge: ForgeApi): Get {
 }
 
 /** A repository that is connected only to be indexed gets no statuses unasked. */
-async function pollPullRequests({ database, queue }: CheckContext, repository: Repository, forge: ForgeApi): Promise<void> {
-  const rows = database.selectFrom("pull_requests").select("number").where("repository_id", "=", repository.id);
+async function pollPullRequests(
+  { database, queue }: CheckContext,
+  repository: Repository,
+  forge: ForgeApi,
+): Promise<void> {
+  const rows = database
+    .selectFrom("pull_requests")
+    .select("number")
+    .where("repository_id", "=", repository.id);
   if (!(await rows.limit(1).executeTakeFirst())) return;
   for (const event of await formatOf(forge.forge).listPullRequests(getFrom(forge), forge.path)) {
-    const isMissed = repository.last_delivery_at !== null && event.state === "open" && (event.updatedAt ?? "") > repository.created_at;
+    const isMissed =
+      repository.last_delivery_at !== null &&
+      event.state === "open" &&
+      (event.updatedAt ?? "") > repository.created_at;
     if (isMissed || (await rows.where("number", "=", event.number).executeTakeFirst()))
-      await transaction(database, (changes) => recordDelivery(changes, queue, repository.id, event));
+      await transaction(database, (changes) =>
+        recordDelivery(changes, queue, repository.id, event),
+      );
   }
 }
 
+/** GitLab tells of a push before it has made the pipeline that the statuses must join. */
+export async function pollPipeline(context: CheckContext, id: number): Promise<void> {
+  const { database, queue } = context;
+  const known = await findPullRequest(database, id);
+  if (known?.state !== "open" || known.pipeline_id !== null || known.post_after !== null) return;
+  const forge = await forgeApiOf(context, known.repository_id);
+  const asked =
+    forge && formatOf(forge.forge).headPipeline?.(getFrom(forge), forge.path, known.number);
+  const pipeline = await asked?.catch(() => undefined);
+  if (pipeline)
+    await transaction(database, (changes) =>
+      recordPipeline(changes, queue, known.repository_id, pipeline),
+    );
+}
+
 /** Of the branches that a session has worked on within the hour, taking turns if they are many. */
-async function pollCi(context: CheckContext, repository: Repository, forge: ForgeApi): Promise<void> {
+async function pollCi(
+  context: CheckContext,
+  repository: Repository,
+  forge: ForgeApi,
+): Promise<void> {
   const { database, queue, settings } = context;
-  const recent = await sessionRows(database, repository.workspace_id).where("last_seen_at", ">=", liveSince()).execute();
+  const recent = await sessionRows(database, repository.workspace_id)
+    .where("last_seen_at", ">=", liveSince())
+    .execute();
   const branches = new Set(recent.map(sessionIn).flatMap(branchesNamedBy));
   if (branches.size === 0) return;
   const heads = (await headsOf(context, repository)).filter(({ branch }) => branches.has(branch));
@@ -69,24 +110,35 @@ async function pollCi(context: CheckContext, repository: Repository, forge: Forg
 async function compareAgain(database: Database, repository: Repository): Promise<void> {
   const open = await openPullRequests(database)
     .where("repository_id", "=", repository.id)
-    .where("head_commit", "is not", null)
-    .where((row) => row("compared_with", "is not", null).or("changed_at", ">=", fromNow(-WEEK)))
+    .where("compared_with", "is not", null)
+    .where("comparison_error", "is", null)
     .execute();
   if (open.length === 0) return;
-  const tips = new Map((await branchesOf(database, repository.id)).map(({ name, tip }) => [name, tip]));
+  const tips = new Map(
+    (await branchesOf(database, repository.id)).map(({ name, tip }) => [name, tip]),
+  );
   for (const { id, base_branch, compared_with } of open) {
     const tip = tips.get(rowNameOf(repository, base_branch ?? undefined));
-    if (compared_with === null || (tip && tip !== compared_with))
+    if (tip && tip !== compared_with)
       await ensureJob(database, { kind: "comparison", subject: id }, now());
   }
 }
 
-/** A status that the forge refused gets through once the token is set, or the commit pushed. */
+/** What failed gets through once the token is set, or the commit pushed. */
 export async function maintainPullRequests(database: Database): Promise<void> {
   const longAgo = fromNow(-WEEK);
-  const watched = openPullRequests(database).where((row) => row("status_error", "is", null).or("changed_at", ">=", longAgo));
-  for (const { id } of await watched.execute()) await ensureJob(database, { kind: "status", subject: id }, now());
-  const closed = database.selectFrom("pull_requests").select("id").where("state", "=", "closed").where("changed_at", "<", longAgo);
+  for (const { id, comparison_error } of await openPullRequests(database)
+    .where("changed_at", ">=", longAgo)
+    .execute()) {
+    if (comparison_error !== null)
+      await ensureJob(database, { kind: "comparison", subject: id }, now());
+    await ensureJob(database, { kind: "status", subject: id }, now());
+  }
+  const closed = database
+    .selectFrom("pull_requests")
+    .select("id")
+    .where("state", "=", "closed")
+    .where("changed_at", "<", longAgo);
   await database.deleteFrom("comparisons").where("id", "in", closed).execute();
   await database.deleteFrom("ci_results").where("received_at", "<", longAgo).execute();
 }

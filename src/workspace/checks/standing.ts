@@ -44,7 +44,9 @@ export async function groundsFor(database: Database, pullRequest: PullRequest): 
   const { id, repository_id, compared_with, fork, branch } = pullRequest;
   const repository = await requireRepository(database, repository_id);
   const workspaces = database.selectFrom("workspaces").selectAll();
-  const workspace = await workspaces.where("id", "=", repository.workspace_id).executeTakeFirstOrThrow();
+  const workspace = await workspaces
+    .where("id", "=", repository.workspace_id)
+    .executeTakeFirstOrThrow();
   const governance = await loadGovernance(database, workspace);
   const row = database.selectFrom("comparisons").selectAll().where("id", "=", id);
   const stored = compared_with === null ? undefined : await row.executeTakeFirst();
@@ -53,18 +55,30 @@ export async function groundsFor(database: Database, pullRequest: PullRequest): 
     ...{ pullRequest, repository, governance, comparison },
     commits: stored?.commits.split("\n") ?? [],
     // A fork's `main` is not the branch that a rule means.
-    violations: comparison ? observedViolations(governance, comparison, fork === null ? branch : null) : [],
+    violations: comparison
+      ? observedViolations(governance, comparison, fork === null ? branch : null)
+      : [],
   };
 }
 
-export async function sessionsOf(database: Database, { pullRequest, repository }: Grounds): Promise<Involved> {
+export async function sessionsOf(
+  database: Database,
+  { pullRequest, repository }: Grounds,
+): Promise<Involved> {
   const { id, session_id, found_session_id, branch, fork } = pullRequest;
-  const onBranch = branch === null ? [] : await sessionsOnBranch(database, repository.workspace_id, branch);
+  const onBranch =
+    branch === null ? [] : await sessionsOnBranch(database, repository.workspace_id, branch);
   const pushed = onBranch.filter(
-    ({ pushes = [] }) => fork === null && pushes.some((push) => push.repository === repository.name && push.branch === branch),
+    ({ pushes = [] }) =>
+      fork === null &&
+      pushes.some((push) => push.repository === repository.name && push.branch === branch),
   );
-  const authors = [...pushed.filter(isLive), ...onBranch.filter(({ pullRequestId }) => pullRequestId === id)];
-  for (const linked of [session_id, found_session_id]) if (linked !== null) authors.push(await readSession(database, linked));
+  const authors = [
+    ...pushed.filter(isLive),
+    ...onBranch.filter(({ pullRequestId }) => pullRequestId === id),
+  ];
+  for (const linked of [session_id, found_session_id])
+    if (linked !== null) authors.push(await readSession(database, linked));
   const others = [...pushed];
   for (const author of distinct(authors)) others.push(...(await holdersOf(database, author)));
   const all = distinct([...authors, ...others]);
@@ -73,9 +87,14 @@ export async function sessionsOf(database: Database, { pullRequest, repository }
 }
 
 /** The sessions' matters that bear on the pull request, whether open or settled by a lead. */
-export async function sessionMattersOf(database: Database, { violations }: Grounds, { authors, others }: Involved): Promise<Matter[]> {
+export async function sessionMattersOf(
+  database: Database,
+  { violations }: Grounds,
+  { authors, others }: Involved,
+): Promise<Matter[]> {
   const broken = new Set(coveredBy(violations.map((violation) => ({ violation }))));
-  const isOfHead = (matter: Matter): boolean => coveredBy([matter]).some((each) => broken.has(each));
+  const isOfHead = (matter: Matter): boolean =>
+    coveredBy([matter]).some((each) => broken.has(each));
   const matters = await bindingViolations(database, others);
   for (const session of [...authors, ...others]) {
     const isAuthor = authors.includes(session);
@@ -88,35 +107,60 @@ export async function sessionMattersOf(database: Database, { violations }: Groun
   return distinct(matters);
 }
 
-export async function standingOf(database: Database, grounds: Grounds, sessions: Involved): Promise<Standing> {
+export async function standingOf(
+  database: Database,
+  grounds: Grounds,
+  sessions: Involved,
+): Promise<Standing> {
   const { pullRequest, comparison, violations } = grounds;
-  const own = (await mattersOfPullRequest(database, pullRequest.id)).filter(({ status }) => status !== "resolved");
+  const own = (await mattersOfPullRequest(database, pullRequest.id)).filter(
+    ({ status }) => status !== "resolved",
+  );
   const matters = [...(await sessionMattersOf(database, grounds, sessions)), ...own];
   const covered = new Set(coveredBy(matters));
   // The rules can have changed a moment ago, so that these are no matters yet.
   const unraised = violations.filter(
-    (violation) => violation.action !== "warn" && coveredBy([{ violation }]).some((each) => !covered.has(each)),
+    (violation) =>
+      violation.action !== "warn" && coveredBy([{ violation }]).some((each) => !covered.has(each)),
   );
   const { comparison_error: error } = pullRequest;
   const found = [
     ...[...sessions.authors, ...sessions.others].flatMap(stopOf),
     ...matters.filter(isOpen).map(reasonOfMatter),
-    ...unraised.map((each) => reason(each.action === "require_decision" ? "pending" : "failure", summarize(each))),
+    ...unraised.map((each) =>
+      reason(each.action === "require_decision" ? "pending" : "failure", summarize(each)),
+    ),
     ...sessions.authors.flatMap(planOf),
-    ...(comparison ? [] : [reason("pending", error ? `The head commit cannot be checked. ${error}` : NOT_CHECKED)]),
+    ...(comparison
+      ? []
+      : [reason("pending", error ? `The head commit cannot be checked. ${error}` : NOT_CHECKED)]),
   ];
-  const reasons = [...found.filter(({ state }) => state === "failure"), ...found.filter(({ state }) => state !== "failure")];
+  const reasons = [
+    ...found.filter(({ state }) => state === "failure"),
+    ...found.filter(({ state }) => state !== "failure"),
+  ];
   const [first] = reasons;
   if (first === undefined) {
     const allowed = matters.filter(({ violation }) => violation).length;
-    const text = allowed > 0 ? `A lead has allowed ${counted(allowed, "violation")}, and none is open.` : "No violation is open.";
-    return { state: "success", reason: text, reasons, matters };
+    const text =
+      allowed > 0
+        ? `A lead has allowed ${counted(allowed, "violation")}, and none is open.`
+        : "No violation is open.";
+    const gaps = comparison?.warnings.length
+      ? " Some changed files were checked by their paths alone."
+      : "";
+    return { state: "success", reason: text + gaps, reasons, matters };
   }
   const more = reasons.length > 1 ? `1 of ${reasons.length}: ` : "";
   return { state: first.state, reason: more + first.text, reasons, matters };
 }
 
-function reason(state: Reason["state"], text: string, session_id: number | null = null, matter_id: number | null = null): Reason {
+function reason(
+  state: Reason["state"],
+  text: string,
+  session_id: number | null = null,
+  matter_id: number | null = null,
+): Reason {
   return { state, text, session_id, matter_id };
 }
 
@@ -124,19 +168,26 @@ function reason(state: Reason["state"], text: string, session_id: number | null 
 function reasonOfMatter(matter: Matter): Reason {
   const { id, session_id, title, answer } = matter;
   const action = findingOf(matter)?.action;
-  if (action === undefined) return reason("pending", `Session ${session_id} waits for a person's answer.`, session_id, id);
-  if (action === "require_decision") return reason("pending", `A lead must decide. ${title}`, session_id, id);
+  if (action === undefined)
+    return reason("pending", `Session ${session_id} waits for a person's answer.`, session_id, id);
+  if (action === "require_decision")
+    return reason("pending", `A lead must decide. ${title}`, session_id, id);
   const lead = answer ? "A lead did not allow it. " : action === "hard_stop" ? "Hard stop. " : "";
   return reason("failure", lead + title, session_id, id);
 }
 
 function stopOf({ id, pauseOrStop }: Session): Reason[] {
-  return pauseOrStop?.kind === "stop" ? [reason("failure", `A lead has stopped session ${id}.`, id)] : [];
+  return pauseOrStop?.kind === "stop"
+    ? [reason("failure", `A lead has stopped session ${id}.`, id)]
+    : [];
 }
 
 function planOf({ id, plan }: Session): Reason[] {
-  if (plan?.status === "awaiting_approval") return [reason("pending", `The plan of session ${id} waits for a lead.`, id)];
-  return isUnderRejection(plan) ? [reason("failure", `A lead has rejected the plan of session ${id}.`, id)] : [];
+  if (plan?.status === "awaiting_approval")
+    return [reason("pending", `The plan of session ${id} waits for a lead.`, id)];
+  return isUnderRejection(plan)
+    ? [reason("failure", `A lead has rejected the plan of session ${id}.`, id)]
+    : [];
 }
 
 function distinct<Item extends { readonly id: number }>(items: readonly Item[]): Item[] {

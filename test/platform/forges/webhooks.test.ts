@@ -1,6 +1,6 @@
 import { createHmac, randomBytes } from "node:crypto";
 import { describe, expect, test } from "vitest";
-import { verifyDelivery } from "../../../src/platform/forges/webhooks/verify.js";
+import { formatOf, verifyDelivery } from "../../../src/platform/forges/webhooks/verify.js";
 import { Delivery } from "../../../src/platform/forges/webhooks/webhook.js";
 
 const KEY = randomBytes(32);
@@ -161,4 +161,44 @@ test("GitLab's signature is taken while it is recent", () => {
   const now = Math.floor(Date.now() / 1000);
   expect(verify(signedAt(now), PUSH)).toMatchObject(PUSHED);
   expect(() => verify(signedAt(now - 3600), PUSH)).toThrow("not signed");
+});
+
+test("CI results leave out Madebook's own, what still runs and what may fail", async () => {
+  const job = (id: number, name: string, status: string, allow_failure = false) => ({
+    id,
+    name,
+    status,
+    allow_failure,
+  });
+  const builds = [
+    job(1, "test", "failed"),
+    job(2, "style", "failed", true),
+    job(3, "e2e", "running"),
+    job(4, "madebook/rules", "failed"),
+  ];
+  const failed = [{ commit: COMMIT, name: "test", passed: false, url: null }];
+  const [gitlab, bitbucket] = [formatOf("gitlab"), formatOf("bitbucket")];
+  expect(
+    gitlab.read("Pipeline Hook", {
+      object_attributes: { id: 5, sha: COMMIT, source: "external" },
+      builds,
+    }),
+  ).toEqual({ kind: "ci", results: failed });
+  const rerun = async () => [job(9, "test", "success"), ...builds];
+  expect(await gitlab.listResults(rerun, "acme/shop", COMMIT)).toEqual([
+    { ...failed[0], passed: true },
+  ]);
+
+  const links = {
+    commit: { href: `https://api.bitbucket.org/2.0/repositories/acme/shop/commit/${COMMIT}` },
+  };
+  const commit_status = { key: "test", name: "Pipeline #12 for fix", state: "FAILED", links };
+  expect(bitbucket.read("repo:commit_status_updated", { commit_status })).toEqual({
+    kind: "ci",
+    results: failed,
+  });
+  const values = [commit_status, { key: "madebook/supervised", state: "FAILED", links }];
+  expect(await bitbucket.listResults(async () => ({ values }), "acme/shop", COMMIT)).toEqual(
+    failed,
+  );
 });

@@ -216,7 +216,10 @@ describe("forges and lost deliveries", () => {
   });
 
   test("GitLab under a URL root: a fork's status joins the head pipeline, wherever that runs", async () => {
-    const { api, checkout, head, deliver, becomes } = await withEdit("gitlab", "/gitlab");
+    const { api, lists, checkout, head, deliver, becomes, posted } = await withEdit(
+      "gitlab",
+      "/gitlab",
+    );
     checkout.push("HEAD:refs/merge-requests/7/head");
     const project = { path_with_namespace: "acme/shop" };
     const object_attributes = {
@@ -242,6 +245,19 @@ describe("forges and lost deliveries", () => {
         path: expect.stringContaining("/projects/acme%2Fshop/"),
         pipeline_id: 3_000_000_001,
       }),
+    );
+
+    // The delivery of a push still names the pipeline before.
+    const next = checkout.commit();
+    checkout.push("HEAD:refs/merge-requests/7/head");
+    lists[7] = { head_pipeline: { id: 3_000_000_002, sha: next, source: "merge_request_event" } };
+    await deliver("Merge Request Hook", {
+      project,
+      object_attributes: { ...object_attributes, last_commit: { id: next } },
+    });
+    await becomes(next, "success");
+    expect(new Set(posted(next).map(({ pipeline_id }) => pipeline_id))).toEqual(
+      new Set([3_000_000_002]),
     );
   });
 

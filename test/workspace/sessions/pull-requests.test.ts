@@ -76,7 +76,7 @@ describe.each(DATABASES)("on %s", (database) => {
     const calls: { path: string; body: unknown; at: number; login: string }[] = [];
     const script: [number, Record<string, string>?][] = [];
     const host = createServer(async (request, response) => {
-      if (request.url!.startsWith("/acme/")) return response.writeHead(404).end();
+      if (request.method === "GET") return response.writeHead(404).end();
       const login = request.headers.authorization!;
       const body = await json(request);
       if (JSON.stringify(body).includes('"madebook/rules"')) return response.writeHead(201).end();

@@ -37,7 +37,12 @@ const job = z.object({
   target_url: optionalText,
 });
 const pipeline = z.object({
-  object_attributes: z.object({ id: z.int(), sha: commitId, source: optionalText, url: optionalText }),
+  object_attributes: z.object({
+    id: z.int(),
+    sha: commitId,
+    source: optionalText,
+    url: optionalText,
+  }),
   merge_request: z.object({ iid: pullRequestNumber }).nullable().catch(null),
   builds: listOf(job).catch([]),
 });
@@ -54,7 +59,11 @@ function hasSignature(delivery: Delivery, secret: string): boolean {
   return signatures.some((signature) => matches(signature, expected));
 }
 
-function pullRequestOf(given: z.infer<typeof details>, headCommit: string, url: string | null): PullRequestEvent {
+function pullRequestOf(
+  given: z.infer<typeof details>,
+  headCommit: string,
+  url: string | null,
+): PullRequestEvent {
   const { source_project_id: source, target_project_id: target } = given;
   return {
     number: given.iid,
@@ -70,7 +79,11 @@ function pullRequestOf(given: z.infer<typeof details>, headCommit: string, url: 
 }
 
 /** By job: the pipeline's own status also counts Madebook's. */
-function resultsOf(commit: string, jobs: readonly z.infer<typeof job>[], url: string | null): CiResult[] {
+function resultsOf(
+  commit: string,
+  jobs: readonly z.infer<typeof job>[],
+  url: string | null,
+): CiResult[] {
   return jobs
     .filter(({ allow_failure }) => !allow_failure)
     .flatMap(({ name, status, target_url }) => ciResult(commit, name, status, target_url ?? url));
@@ -85,7 +98,10 @@ function read(event: string, payload: unknown): ForgeEvent {
     case "Merge Request Hook": {
       const given = mergeRequest.parse(payload).object_attributes;
       const pullRequest = pullRequestOf(given, given.last_commit.id, given.url);
-      return { kind: "pull-request", pullRequest: { ...pullRequest, pipelineId: given.head_pipeline_id } };
+      return {
+        kind: "pull-request",
+        pullRequest: { ...pullRequest, pipelineId: given.head_pipeline_id },
+      };
     }
     case "Pipeline Hook": {
       const { object_attributes, merge_request, builds } = pipeline.parse(payload);
@@ -111,15 +127,28 @@ export const gitlab: WebhookFormat = {
   read,
   pathIn: (payload) => project.safeParse(payload).data?.project.path_with_namespace,
   async listPullRequests(get, repository) {
-    const all = await get(`/projects/${encodeURIComponent(repository)}/merge_requests?order_by=updated_at&per_page=30`);
+    const all = await get(
+      `/projects/${encodeURIComponent(repository)}/merge_requests?order_by=updated_at&per_page=30`,
+    );
     return listOf(details.extend({ sha: commitId, web_url: optionalText }))
       .parse(all)
       .map((each) => pullRequestOf(each, each.sha, each.web_url));
   },
+  async headPipeline(get, repository, number) {
+    const given = await get(`/projects/${encodeURIComponent(repository)}/merge_requests/${number}`);
+    const head = z.object({ head_pipeline: pipeline.shape.object_attributes }).safeParse(given)
+      .data?.head_pipeline;
+    if (head === undefined || SIDE_PIPELINES.includes(head.source ?? "")) return undefined;
+    return { id: head.id, commit: head.sha, number };
+  },
   async listResults(get, repository, commit) {
-    const all = await get(`/projects/${encodeURIComponent(repository)}/repository/commits/${commit}/statuses?per_page=100`);
+    const all = await get(
+      `/projects/${encodeURIComponent(repository)}/repository/commits/${commit}/statuses?per_page=100`,
+    );
     // A commit can have several pipelines, with jobs of the same names.
-    const jobs = listOf(job.extend({ id: z.int() })).parse(all).sort((left, right) => left.id - right.id);
+    const jobs = listOf(job.extend({ id: z.int() }))
+      .parse(all)
+      .sort((left, right) => left.id - right.id);
     return resultsOf(commit, [...new Map(jobs.map((each) => [each.name, each])).values()], null);
   },
 };

@@ -45,6 +45,7 @@ export interface WebhookFormat {
   pathIn?(payload: unknown): string | undefined;
   /** The pull requests that changed last, for the deliveries that get lost. */
   listPullRequests(get: Get, repository: string): Promise<PullRequestEvent[]>;
+  headPipeline?(get: Get, repository: string, number: number): Promise<Pipeline | undefined>;
   /** The last result of each check. */
   listResults(get: Get, repository: string, commit: string): Promise<CiResult[]>;
 }
@@ -96,5 +97,7 @@ export const optionalTime = optionalText.transform((text) => {
 export function listOf<Item>(item: z.ZodType<Item>): z.ZodType<Item[]> {
   return z
     .array(z.unknown())
-    .transform((all) => all.map((each) => item.safeParse(each).data).filter((each) => each !== undefined));
+    .transform((all) =>
+      all.map((each) => item.safeParse(each).data).filter((each) => each !== undefined),
+    );
 }
