@@ -43,7 +43,7 @@ export function reviewPullRequest(database: Database, id: number): Promise<void>
     const sessions = await sessionsOf(changes, grounds);
     // A session that has ended makes no call that would notice a policy's end.
     for (const session of [...sessions.authors, ...sessions.others])
-      await settleViolations({ database: changes, rules: grounds }, session);
+      await settleViolations({ database: changes, rules: grounds, session }, session);
     if (grounds.comparison) await trackMatters(changes, grounds, sessions);
     else if (known.comparison_error === null)
       await ensureJob(changes, { kind: "comparison", subject: id }, now());

@@ -127,7 +127,11 @@ async function allowedEarlier({ database, session }: Turn): Promise<Matter[]> {
 
 /** Closes what is no longer broken. A hard stop waits for a lead as long as its policy stands. */
 export async function settleViolations(
-  { database, rules }: { database: Database; rules: Pick<Rules, "governance"> },
+  {
+    database,
+    rules,
+    session: caller,
+  }: { database: Database; rules: Pick<Rules, "governance">; session: Session },
   session: Session,
   branch = session.branch,
 ): Promise<void> {
