@@ -1,14 +1,17 @@
 // Bundles the programs into dist/. A few large modules load faster than hundreds of small ones.
-import { readFileSync, rmSync } from "node:fs";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { setFlagsFromString } from "node:v8";
+import { Script } from "node:vm";
 import { build } from "esbuild";
 import { COPIED, copyPackages } from "./copied.mjs";
 import { writeLicences } from "./licences.mjs";
 
-// Each group shares its chunks. The two whose start-up counts are built apart, so that no other
+// Each group shares its chunks. Those whose start-up counts are built apart, so that no other
 // program's needs cut theirs into more pieces.
 const PROGRAM_GROUPS = [
-  { cli: "src/cli/main.ts" },
-  { "parser-child": "workers/parser-child.ts" },
+  { cli: "src/cli/start.ts" },
+  { "parser-child": "workers/start-parser.ts" },
+  { commands: "src/cli/main.ts" },
   {
     index: "src/index.ts",
     "background-index": "workers/background-index.ts",
@@ -16,6 +19,9 @@ const PROGRAM_GROUPS = [
     "mcp-server": "src/agent/mcp/main.ts",
   },
 ];
+
+// Each is one script with its bytecode, for src/platform/precompiled.ts.
+const PRECOMPILED = { queries: "src/cli/queries.ts", parser: "workers/parser-child.ts" };
 
 // What a part builds for itself: the console's assets, the hook's own bundle.
 const OTHER_BUILDS = ["scripts/build-console.mjs", "scripts/build-hook.mjs"];
@@ -30,20 +36,26 @@ const external = [...Object.keys(dependencies), "msgpackr-extract", ...Object.va
 const REQUIRE = `const require = (name) => process.getBuiltinModule(name) ??
   process.getBuiltinModule("module").createRequire(import.meta.url)(name);`;
 
+const COMMON = {
+  bundle: true,
+  platform: "node",
+  target: "node20.19",
+  external,
+  alias: COPIED,
+  // Only ES modules can be cut down to what is used.
+  mainFields: ["module", "main"],
+  metafile: true,
+  logLevel: "warning",
+};
+
 function bundle(entryPoints) {
   return build({
+    ...COMMON,
     entryPoints,
     outdir: "dist",
     chunkNames: "chunks/[name]-[hash]",
-    bundle: true,
     splitting: true,
     format: "esm",
-    platform: "node",
-    target: "node20.19",
-    external,
-    alias: COPIED,
-    // Only ES modules can be cut down to what is used.
-    mainFields: ["module", "main"],
     // For the CommonJS packages in the bundle.
     banner: { js: REQUIRE },
     define: {
@@ -51,12 +63,33 @@ function bundle(entryPoints) {
       // On Node.js 20 the SDK warns about its later versions, which a bundle never gets.
       "process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED": '"true"',
     },
-    metafile: true,
-    logLevel: "warning",
   });
 }
 
+async function precompile([name, entryPoint]) {
+  const outfile = `dist/${name}.cjs`;
+  const result = await build({
+    ...COMMON,
+    entryPoints: [entryPoint],
+    outfile,
+    format: "cjs",
+    supported: { "dynamic-import": false },
+    banner: { js: '(function (require, __filename, module) { "use strict";' },
+    footer: { js: "})" },
+    // All that is done with it is createRequire, which takes a path as well.
+    define: { "import.meta.url": "__filename" },
+  });
+  // Every function, not only those that run at once. V8 takes bytecode only under the same flags.
+  setFlagsFromString("--no-lazy");
+  const script = new Script(readFileSync(outfile, "utf8"));
+  setFlagsFromString("--lazy");
+  const runtime = `${process.version}-${process.platform}-${process.arch}`;
+  writeFileSync(`${outfile}.${runtime}`, script.createCachedData());
+  return result;
+}
+
 rmSync("dist", { recursive: true, force: true });
-writeLicences("dist/licences.txt", await Promise.all(PROGRAM_GROUPS.map(bundle)));
+const builds = [...PROGRAM_GROUPS.map(bundle), ...Object.entries(PRECOMPILED).map(precompile)];
+writeLicences("dist/licences.txt", await Promise.all(builds));
 copyPackages();
 for (const script of OTHER_BUILDS) await import(`../${script}`);

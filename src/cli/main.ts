@@ -1,34 +1,17 @@
-#!/usr/bin/env node
-import { CommanderError } from "commander";
-import { messageOf, systemCodeOf } from "../model/errors.js";
-import { UsageError } from "./arguments.js";
-import { hideLoginsFromProcessList } from "./logins.js";
-import { printNotice } from "./output.js";
-import { createProgram } from "./program.js";
+import { examples } from "./arguments.js";
+import { addBrainCommands } from "./commands/brain.js";
+import { addGovernanceCommands } from "./commands/governance/index.js";
+import { addLocalCommands } from "./commands/local/index.js";
+import { addServiceCommands } from "./commands/service/index.js";
+import { addSessionCommands } from "./commands/sessions/index.js";
+import { runProgram } from "./run.js";
 
-const FAILURE = 1;
-const WRONG_USAGE = 2;
-
-function report(error: unknown): number {
-  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : WRONG_USAGE;
-  printNotice(messageOf(error));
-  if (/^(debug|trace)$/i.test(process.env.MADEBOOK_LOG_LEVEL ?? "") && error instanceof Error) {
-    for (const frame of error.stack?.match(/^ +at .*/gm) ?? []) printNotice(frame);
-  }
-  return error instanceof UsageError ? WRONG_USAGE : FAILURE;
-}
-
-process.stdout.on("error", (error) => {
-  // A reader such as `head` has all that it wants.
-  if (systemCodeOf(error) === "EPIPE") process.exit();
-  process.exit(report(new Error(`Cannot write the result: ${messageOf(error)}.`)));
+// Every run loads what declares a command. What carries one out is imported by its action.
+await runProgram((program) => {
+  program.addHelpText("after", examples('select . "refunds ignore the tax rate"', "select --help"));
+  addLocalCommands(program.commandsGroup("Index and ask, with no service:"));
+  addServiceCommands(program.commandsGroup("Run and use the service:"));
+  addBrainCommands(program.commandsGroup("Describe and govern a workspace:"));
+  addGovernanceCommands(program);
+  addSessionCommands(program.commandsGroup("Connect an agent:"));
 });
-// With stderr gone there is nobody to tell, and the result may still be wanted.
-process.stderr.on("error", () => undefined);
-
-hideLoginsFromProcessList();
-try {
-  await createProgram().parseAsync();
-} catch (error) {
-  process.exitCode = report(error);
-}

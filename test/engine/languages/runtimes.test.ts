@@ -43,7 +43,8 @@ function poolWithout(binaries: RegExp, more = "") {
 
 /** Runs `before` ahead of each parse in WebAssembly. */
 const aroundWebParse = (before: string) => `
-  const { Parser } = await import("${import.meta.resolve("web-tree-sitter")}");
+  const { createRequire } = await import("node:module");
+  const { Parser } = createRequire("${import.meta.url}")("web-tree-sitter");
   const { parse } = Parser.prototype;
   Parser.prototype.parse = function (text, ...rest) {
     ${before};

@@ -10,12 +10,16 @@ import type { SourceFlags } from "./open.js";
 import type { RefsFlags } from "./refs.js";
 import type { SelectFlags } from "./select.js";
 
-export function addLocalCommands(program: Command): void {
+export function addQueries(program: Command): void {
   addSelect(program);
   addIndex(program);
   addGraph(program);
   addRefs(program);
   addImpact(program);
+}
+
+export function addLocalCommands(program: Command): void {
+  addQueries(program);
   addCheck(program);
   addFiles(program);
   addCache(program);

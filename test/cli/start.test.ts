@@ -1,0 +1,37 @@
+import { spawnSync } from "node:child_process";
+import { pathToFileURL } from "node:url";
+import { expect, test } from "vitest";
+import { CLI_PATH, runCli } from "../support/cli.js";
+
+/** Runs the command, and tells what V8 made of the bytecode that it was given. */
+function bytecodeIn(args: string[], nodeFlags: string[] = []) {
+  const program = `
+    const vm = process.getBuiltinModule("node:vm");
+    vm.Script = class extends vm.Script {
+      constructor(source, options) {
+        super(source, options);
+        console.error("rejected:", this.cachedDataRejected);
+      }
+    };
+    process.execArgv = [];
+    process.argv = ["node", "madebook", ...${JSON.stringify(args)}];
+    await import("${pathToFileURL(CLI_PATH)}");`;
+  const options = { input: program, encoding: "utf8" } as const;
+  return spawnSync(process.execPath, [...nodeFlags, "--input-type=module"], options);
+}
+
+test.each(["select", "index", "graph", "refs", "impact"])(
+  "%s runs from the build's bytecode, and is the command that the whole program has",
+  async (name) => {
+    const { stdout, stderr } = bytecodeIn([name, "--help"]);
+    expect(stderr).toBe("rejected: false\n");
+    expect(stdout).toBe((await runCli(["help", name])).stdout);
+  },
+);
+
+test("bytecode that V8 refuses costs only time", () => {
+  const { stdout, stderr, status } = bytecodeIn(["select", "--help"], ["--no-opt"]);
+  expect(stderr).toBe("rejected: true\n");
+  expect(stdout).toContain("Usage: madebook select");
+  expect(status).toBe(0);
+});

@@ -1,0 +1,3 @@
+import { runPrecompiled } from "../src/platform/precompiled.js";
+
+runPrecompiled("parser");
