@@ -7,7 +7,7 @@ const ORDER = {
   "src/platform": "settings control access queue forges notifications",
   "src/workspace":
     "repositories governance brain rulebook brief briefing statuses sessions checks notifications",
-  "src/server": "service backup jobs http in-process",
+  "src/server": "threads service backup jobs http in-process",
   "src/agent": "runtime configuration hooks mcp",
 };
 

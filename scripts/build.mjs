@@ -12,6 +12,7 @@ const PROGRAM_GROUPS = [
   { cli: "src/cli/start.ts" },
   { "parser-child": "workers/start-parser.ts" },
   { commands: "src/cli/main.ts" },
+  { "computation-thread": "workers/computation-thread.ts" },
   {
     index: "src/index.ts",
     "background-index": "workers/background-index.ts",

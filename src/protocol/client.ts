@@ -4,6 +4,7 @@ import { partsOf, PATH_PARAMETER } from "./operation.js";
 
 const DEFAULT_URL = "http://localhost:8080";
 const DEFAULT_TIMEOUT_MILLISECONDS = 60_000;
+const TRIES_WHEN_BUSY = 3;
 
 export interface ServerConnection {
   readonly url: string;
@@ -115,15 +116,33 @@ async function exchange(
 ): Promise<Answer["body"]> {
   const { status, body } = await ("transport" in connection
     ? connection.transport(endpoint, options)
-    : overHttp(connection, endpoint, options));
+    : whenNotBusy(connection, endpoint, options));
   if (status >= 300) throw new ApiError(status, body ?? {});
   return body;
+}
+
+/** A busy server has done nothing, so any call can be sent again, as long as its time lasts. */
+async function whenNotBusy(
+  connection: ServerConnection,
+  endpoint: Endpoint,
+  options: AnyRequest,
+): Promise<Answer> {
+  let left = options.timeoutMilliseconds ?? DEFAULT_TIMEOUT_MILLISECONDS;
+  for (let tries = 1; ; tries++) {
+    const answer = await overHttp(connection, endpoint, { ...options, timeoutMilliseconds: left });
+    if (answer.body?.code !== "busy" || tries === TRIES_WHEN_BUSY) return answer;
+    // Those that were refused together must not come back together.
+    const wait = Math.round(Number(answer.body.retry_after) * (1_000 + 250 * Math.random()));
+    left -= wait;
+    if (!(left > wait)) return answer;
+    await new Promise((resolve) => setTimeout(resolve, wait));
+  }
 }
 
 async function overHttp(
   connection: ServerConnection,
   endpoint: Endpoint,
-  options: AnyRequest,
+  options: AnyRequest & { readonly timeoutMilliseconds: number },
 ): Promise<Answer> {
   const { method, path } = partsOf(endpoint);
   const url = addressOf(connection, path, options);
@@ -136,7 +155,7 @@ async function overHttp(
       headers,
       body: options.body === undefined ? undefined : JSON.stringify(options.body),
       redirect: "manual",
-      signal: AbortSignal.timeout(options.timeoutMilliseconds ?? DEFAULT_TIMEOUT_MILLISECONDS),
+      signal: AbortSignal.timeout(options.timeoutMilliseconds),
     });
     text = await response.text();
   } catch (error) {

@@ -13,6 +13,15 @@ import { problemSchema } from "./problem.js";
 
 type JsonSchema = z.core.JSONSchema.BaseSchema;
 
+const PROBLEM = {
+  "application/problem+json": { schema: { $ref: "#/components/schemas/Problem" } },
+};
+const BUSY = {
+  description: "With the code `busy`, too many requests wait, and this one has done nothing",
+  headers: { "Retry-After": { description: "In seconds", schema: { type: "integer" } } },
+  content: PROBLEM,
+};
+
 export function describeApi(): Record<string, unknown> {
   const paths: Record<string, Record<string, object>> = {};
   for (const operation of OPERATIONS) {
@@ -56,12 +65,8 @@ function describeOperation(operation: Operation): object {
           [operation.contentType ?? "application/json"]: { schema: jsonSchema(reply, "output") },
         },
       },
-      default: {
-        description: "A problem",
-        content: {
-          "application/problem+json": { schema: { $ref: "#/components/schemas/Problem" } },
-        },
-      },
+      ...(operation.isQueued && { 503: BUSY }),
+      default: { description: "A problem", content: PROBLEM },
     },
   };
 }

@@ -5,7 +5,14 @@ export const ROLES = ["admin", "agent", "ci"] as const;
 export type Role = (typeof ROLES)[number];
 
 /** What a path's `:id` can name. Each lies in one workspace, which the token must reach. */
-const HOLDINGS = ["workspace", "repository", "session", "pull request", "matter", "evidence"] as const;
+const HOLDINGS = [
+  "workspace",
+  "repository",
+  "session",
+  "pull request",
+  "matter",
+  "evidence",
+] as const;
 
 export type Holding = (typeof HOLDINGS)[number];
 
@@ -38,6 +45,8 @@ export interface Operation {
   readonly status?: 200 | 201 | 202;
   /** A POST that changes nothing. Any other that records no audit entry gets a plain one. */
   readonly readOnly?: boolean;
+  /** It waits for a thread. When too many do, it is refused with 503 before it has done anything. */
+  readonly isQueued?: boolean;
   /** A webhook takes a larger body, which its handler gets as bytes. */
   readonly isWebhook?: boolean;
   /** For a reply that is text and not JSON. */

@@ -7,6 +7,7 @@ export const problemSchema = z.looseObject({
   status: z.int(),
   detail: z.string(),
   code: z.string().describe("A stable word for the kind of problem."),
+  retry_after: z.int().optional().describe("The seconds of the Retry-After header."),
 });
 
 export type Problem = z.infer<typeof problemSchema>;

@@ -46,7 +46,8 @@ export class SessionApi {
 }
 
 function mayPass(error: unknown): boolean {
-  if (error instanceof ApiError) return error.status === 503;
+  // The client has waited for a busy server already.
+  if (error instanceof ApiError) return error.status === 503 && error.problem.code !== "busy";
   return error instanceof MadebookError && error.code === "host-unreachable";
 }
 

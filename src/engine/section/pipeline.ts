@@ -37,7 +37,7 @@ export interface TaskRequest<Repository> extends Omit<SelectionRequest, "limit">
   readonly readTexts?: TextReader<Repository> | undefined;
 }
 
-type TextReader<Repository> = (
+export type TextReader<Repository = NamedRepository> = (
   repository: Repository,
   paths: readonly string[],
 ) => Promise<ReadonlyMap<string, string>>;

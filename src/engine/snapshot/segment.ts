@@ -67,7 +67,7 @@ export class Segment implements Layer {
   constructor(
     readonly id: string,
     readonly header: SegmentHeader,
-    private readonly parts: SegmentParts,
+    readonly parts: SegmentParts,
     decoded?: Layer,
   ) {
     this.bytes = Object.values(parts).reduce((sum, part) => sum + part.length, 0);

@@ -39,11 +39,15 @@ export async function saveSegment(
   return new Segment(id, header, parts, decoded);
 }
 
-export async function loadSegment(store: SnapshotStore, id: string): Promise<Segment> {
+export async function loadSegment(
+  store: SnapshotStore,
+  id: string,
+  read: (path: string) => Promise<Buffer> = readFile,
+): Promise<Segment> {
   try {
     const path = await store.localPath(id);
     if (path === undefined) throw unreadableSnapshot("is missing");
-    const { header, parts } = decodeSegment(await readFile(path));
+    const { header, parts } = decodeSegment(await read(path));
     return new Segment(id, header, parts);
   } catch (error) {
     if (systemCodeOf(error) === "ENOENT") throw unreadableSnapshot("is missing");

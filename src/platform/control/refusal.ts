@@ -6,6 +6,7 @@ export type RefusalKind =
   | "conflict"
   | "too-large"
   | "rate-limited"
+  | "busy"
   | "unavailable";
 
 /** A request that the service will not carry out. The caller reads the message and the members. */

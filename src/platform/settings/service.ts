@@ -29,6 +29,10 @@ export interface ServiceSettings extends Settings {
   readonly webhookBytes: number;
   readonly memoryCacheBytes: number;
   readonly diskCacheBytes: number;
+  /** That rank and render. */
+  readonly threads: number;
+  /** How many requests may wait for one of them. */
+  readonly queueLength: number;
   readonly jobSlots: number;
   readonly claimMilliseconds: number;
   readonly retryMilliseconds: number;
@@ -39,6 +43,8 @@ export interface ServiceSettings extends Settings {
 }
 
 const MEGABYTE = 1024 * 1024;
+/** By default. Beyond this the event loop, which reads the database for all of them, is the bottleneck. */
+const MOST_THREADS = 8;
 const SHORTEST_KEY = 16;
 /** Node's timers count no further than about 24 days. */
 const LONGEST_SECONDS = 2_000_000;
@@ -82,6 +88,8 @@ const variables = z.object({
   MADEBOOK_MAX_WEBHOOK_MB: megabytes(25),
   MADEBOOK_MEMORY_CACHE_MB: megabytes(512),
   MADEBOOK_DISK_CACHE_MB: megabytes(4096),
+  MADEBOOK_THREADS: count.default(Math.min(Math.max(2, availableParallelism()), MOST_THREADS)),
+  MADEBOOK_QUEUE_LENGTH: count.default(256),
   MADEBOOK_JOB_SLOTS: count.default(Math.max(4, availableParallelism())),
   MADEBOOK_STALL_SECONDS: seconds(15),
   MADEBOOK_RETRY_SECONDS: seconds(1),
@@ -121,6 +129,8 @@ export function readServiceSettings(env: Variables = process.env): ServiceSettin
     webhookBytes: read.MADEBOOK_MAX_WEBHOOK_MB,
     memoryCacheBytes: read.MADEBOOK_MEMORY_CACHE_MB,
     diskCacheBytes: read.MADEBOOK_DISK_CACHE_MB,
+    threads: read.MADEBOOK_THREADS,
+    queueLength: read.MADEBOOK_QUEUE_LENGTH,
     jobSlots: read.MADEBOOK_JOB_SLOTS,
     claimMilliseconds: read.MADEBOOK_STALL_SECONDS,
     retryMilliseconds: read.MADEBOOK_RETRY_SECONDS,

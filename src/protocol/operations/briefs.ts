@@ -93,6 +93,7 @@ export const BRIEF_OPERATIONS = [
     endpoint: "POST /workspaces/:id/selection",
     summary: "Select the files that a task needs, from all of a workspace's repositories",
     access: { roles: ROLES, scope: "workspace" },
+    isQueued: true,
     readOnly: true,
     body: z.strictObject({
       intent: z.string().describe("Empty asks for the central files."),
@@ -135,6 +136,7 @@ export const BRIEF_OPERATIONS = [
     endpoint: "POST /workspaces/:id/brief",
     summary: "Compile the brief that an agent would be given for a task",
     access: { roles: ROLES, scope: "workspace" },
+    isQueued: true,
     readOnly: true,
     body: z.strictObject({
       intent: z.string(),

@@ -71,6 +71,7 @@ export const INDEX_OPERATIONS = [
     endpoint: "GET /repositories/:id/graph",
     summary: "Read the module graph between a folder's children",
     access: { roles: ROLES, scope: "repository" },
+    isQueued: true,
     query: z.object({ folder: repositoryPath.default(""), branch: askedBranch }),
     reply: basis.extend({
       folder: z.string(),
@@ -91,6 +92,7 @@ export const INDEX_OPERATIONS = [
     endpoint: "GET /repositories/:id/links",
     summary: "List all that one file imports and defines, and all that imports it",
     access: { roles: ROLES, scope: "repository" },
+    isQueued: true,
     query: z.object({ path: repositoryPath, branch: askedBranch }),
     reply: basis.extend({
       path: z.string(),
@@ -107,6 +109,7 @@ export const INDEX_OPERATIONS = [
     endpoint: "POST /repositories/:id/impact",
     summary: "Find the files and tests that depend on some files or folders, or on a symbol",
     access: { roles: ROLES, scope: "repository" },
+    isQueued: true,
     readOnly: true,
     body: z
       .strictObject({
@@ -134,6 +137,7 @@ export const INDEX_OPERATIONS = [
     endpoint: "POST /repositories/:id/refs",
     summary: "Find every use of a symbol",
     access: { roles: ROLES, scope: "repository" },
+    isQueued: true,
     readOnly: true,
     body: z.strictObject({ symbol, file: definingFile, branch: askedBranch }),
     reply: basis.extend({

@@ -23,15 +23,17 @@ export function mountRoute(app: FastifyInstance, service: Service, gate: Gate, r
     },
     async handler(request, reply) {
       const bytes = Buffer.isBuffer(request.body) ? request.body : Buffer.alloc(0);
-      const result = await answer(service, {
-        description: describeRequest(request),
-        caller: callers.get(request),
-        headers: request.headers,
-        bytes,
-        params: request.params,
-        query: request.query,
-        readBody: () => parseJson(bytes),
-      });
+      const run = (): Promise<unknown> =>
+        answer(service, {
+          description: describeRequest(request),
+          caller: callers.get(request),
+          headers: request.headers,
+          bytes,
+          params: request.params,
+          query: request.query,
+          readBody: () => parseJson(bytes),
+        });
+      const result = await (operation.isQueued ? service.admission.run(run) : run());
       reply.status(successStatusOf(operation)).header("cache-control", "no-store");
       if (operation.contentType) reply.type(operation.contentType);
       return reply.send(result);

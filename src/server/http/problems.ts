@@ -27,6 +27,7 @@ const STATUS: Readonly<Record<RefusalKind | ErrorCode, number>> = {
   "access-refused": 502,
   "git-failed": 502,
   "parser-failed": 500,
+  busy: 503,
   unavailable: 503,
   "disk-full": 503,
   "storage-failed": 503,
@@ -61,7 +62,8 @@ export function problemOf(error: unknown): Problem {
 export function sendProblem(reply: FastifyReply, error: unknown, challenge = "Bearer"): void {
   const body = withoutSecrets(problemOf(error));
   // The readiness checks log their own findings, and a full disk, at a pace that a log can bear.
-  const isLogged = "checks" in body || body.code === "disk-full";
+  // A busy server's refusals are counted in its metrics.
+  const isLogged = "checks" in body || ["disk-full", "busy"].includes(body.code);
   if (body.status >= 500 && !isLogged) {
     reply.log.error({ err: error, route: reply.request.routeOptions.url }, messageOf(error));
   }

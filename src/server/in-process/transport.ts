@@ -13,6 +13,7 @@ import { type AnyRequest, type Answer, type Transport, filledPath } from "../../
 import type { Endpoint } from "../../protocol/endpoints.js";
 import { partsOf, successStatusOf, type Operation } from "../../protocol/operation.js";
 import { AGENT_OPERATIONS } from "../../protocol/operations/agent.js";
+import { computeHere } from "../../workspace/repositories/computation.js";
 import type { SessionContext } from "../../workspace/sessions/turn.js";
 import { answererOf } from "../http/answer.js";
 import type { Route } from "../http/route.js";
@@ -70,6 +71,7 @@ export function openTransport(caller: Caller, environment: NodeJS.ProcessEnv): T
       database,
       settings,
       queue,
+      compute: computeHere,
       indexes: { openWorkspace: () => Promise.reject(needsServer(endpoint)) },
       groundsInCheckout: groundsReader(database, seen, wait),
     };

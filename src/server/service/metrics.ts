@@ -2,6 +2,7 @@ import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from "prom
 import { now, type Database } from "../../platform/control/database.js";
 import { JOB_KINDS } from "../../platform/queue/job.js";
 import type { RepositoryContext } from "../../workspace/repositories/context.js";
+import type { Admission } from "../threads/admission.js";
 
 /** No label names a tenant, a repository or a branch. */
 export class Metrics {
@@ -37,12 +38,19 @@ export class Metrics {
   readonly #untold = this.#gauge("notifications_waiting", "Notifications not yet delivered.");
   readonly #undeliverable = this.#gauge("notifications_failing", "1 if the last one failed.");
   readonly #memory = this.#gauge("snapshot_cache_bytes", "Estimated size of the open snapshots.");
+  readonly #queued = this.#gauge("requests_queued", "Requests that have a thread or wait for one.");
 
-  async render({ database, storage, log }: RepositoryContext): Promise<string> {
+  async render({
+    database,
+    storage,
+    log,
+    admission,
+  }: RepositoryContext & { readonly admission: Admission }): Promise<string> {
     // These sample all the time once started, so a process that nobody scrapes does without.
     if (!this.#hasProcessMetrics) collectDefaultMetrics({ register: this.#registry });
     this.#hasProcessMetrics = true;
-    this.#memory.set(storage.memoryBytes);
+    this.#memory.set(storage.cache.bytes);
+    this.#queued.set(admission.underWay);
     await this.#count(database).catch((error: unknown) =>
       log.warn({ err: error }, "Cannot count."),
     );

@@ -10,6 +10,7 @@ import type { Dispatcher } from "../../platform/queue/dispatcher.js";
 import { InProcessDispatcher } from "../../platform/queue/in-process.js";
 import { Queue } from "../../platform/queue/queue.js";
 import { repeat } from "../../platform/queue/repeat.js";
+import type { Compute } from "../../workspace/repositories/computation.js";
 import type { RepositoryContext } from "../../workspace/repositories/context.js";
 import { Indexes } from "../../workspace/repositories/indexes.js";
 import { Storage } from "../../workspace/repositories/storage.js";
@@ -18,6 +19,8 @@ import { secretNameMatcher } from "../../engine/secrets/names.js";
 import { LOG_GATE } from "../../engine/secrets/typed.js";
 import type { ServiceSettings } from "../../platform/settings/service.js";
 import type { Bucket } from "../../engine/snapshot/s3-bucket.js";
+import { Admission } from "../threads/admission.js";
+import { ThreadPool } from "../threads/pool.js";
 import { createChecks } from "./checks.js";
 import { Metrics } from "./metrics.js";
 import { regateIfDue } from "./regate.js";
@@ -27,12 +30,19 @@ import { openCipher } from "./secret-key.js";
 /** What one process of the service holds open. */
 export interface Service extends RepositoryContext {
   readonly indexes: Indexes;
+  /** For requests. */
+  readonly compute: Compute;
+  readonly admission: Admission;
+  /** For the brain's surveys, so that no request waits behind one. */
+  readonly surveyor: Pick<ThreadPool, "compute">;
   readonly metrics: Metrics;
   readonly readiness: Readiness;
   close(): Promise<void>;
 }
 
 const LONGEST_TIDY_MILLISECONDS = 60_000;
+/** Long enough to spare a run of pushes a start each. Its memory then goes back. */
+const SURVEYOR_IDLE_MILLISECONDS = 10_000;
 
 export async function openService(settings: ServiceSettings): Promise<Service> {
   const log = pino({ level: settings.logLevel, hooks: LOG_GATE }, logDestination());
@@ -59,13 +69,18 @@ export async function openService(settings: ServiceSettings): Promise<Service> {
     () => tidyMachine(context).then(() => regateIfDue(database, log, "upkeep")),
     (error) => log.warn(`Cannot tidy this machine's caches: ${messageOf(error)}`),
   );
+  const threads = new ThreadPool({ size: settings.threads, cache: storage.cache });
+  const surveyor = new ThreadPool({ size: 1, idleMilliseconds: SURVEYOR_IDLE_MILLISECONDS });
   return {
     ...context,
+    compute: threads.compute,
+    admission: new Admission(settings),
+    surveyor,
     indexes: new Indexes(context),
     metrics: new Metrics(),
     readiness,
     async close() {
-      await Promise.all([stopWatching(), stopTidying()]);
+      await Promise.all([stopWatching(), stopTidying(), threads.close(), surveyor.close()]);
       await queue.dispatcher.close();
       storage.close();
       await database.destroy();

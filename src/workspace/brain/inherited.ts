@@ -5,13 +5,13 @@ import { entryOf, note, type Row } from "./rows.js";
 import type { Survey } from "./survey.js";
 
 /** An earlier release found it. Items of the stack have kept their keys and their words. */
-function isInherited({ finding, position, status, part }: Row): boolean {
+export function isInherited({ finding, position, status, part }: Row): boolean {
   return finding !== null && position === null && status !== "proposed" && part !== "stack";
 }
 
 /** The ids of the inherited entries whose quoted lines are all still there. */
-export async function stillShown(survey: Survey, rows: readonly Row[]): Promise<Set<number>> {
-  const shown = rows.filter(isInherited).map(async (row) => {
+export async function stillShown(survey: Survey, inherited: readonly Row[]): Promise<Set<number>> {
+  const shown = inherited.map(async (row) => {
     const { evidence } = entryOf(row);
     const documents = await survey.read(evidence.map(({ path }) => path));
     const isThere = evidence.every(({ path, quote }) => {

@@ -1,10 +1,9 @@
 import { now, type Database } from "../../platform/control/database.js";
 import { holdsContent } from "./entries.js";
 import { folded } from "./fold.js";
-import { stillShown, followFindings } from "./inherited.js";
+import { followFindings, isInherited } from "./inherited.js";
 import { type Proposal, claimOf } from "./proposal.js";
 import { changeBrain, deleteRow, deleteUpdatesOf, revise, rowsOf, type Row, note } from "./rows.js";
-import type { Survey } from "./survey.js";
 
 export interface BrainRepository {
   readonly id: number;
@@ -32,8 +31,8 @@ type Found = Pick<
 export async function reconcile(
   database: Database,
   repository: BrainRepository,
-  survey: Survey,
   findings: readonly Proposal[],
+  stillShown: (inherited: readonly Row[]) => Promise<ReadonlySet<number>>,
 ): Promise<void> {
   const ownRows = (reading: Database): Promise<Row[]> =>
     rowsOf(reading, repository.workspaceId)
@@ -43,7 +42,8 @@ export async function reconcile(
   await changeBrain(database, repository.workspaceId, (changing) =>
     adoptEntries(changing, repository),
   );
-  const shown = await stillShown(survey, await ownRows(database));
+  const inherited = (await ownRows(database)).filter(isInherited);
+  const shown = inherited.length > 0 ? await stillShown(inherited) : new Set<number>();
 
   await changeBrain(database, repository.workspaceId, async (changing) => {
     await followFindings(changing, await ownRows(changing), findings, shown);

@@ -161,7 +161,7 @@ function textOf(sections: readonly Pick<Section, "text">[]): string {
   return sections.map(({ text }) => text).join("");
 }
 
-export function reachOf(selection: Selection): Brief["reach"] {
+function reachOf(selection: Selection): Brief["reach"] {
   const definedSymbols = selection.files
     .filter(({ via }) => via === "named")
     .flatMap(({ repository, file }) => repository.index.definitions(file).map(({ name }) => name));

@@ -1,8 +1,7 @@
 // Reads what a brief rests on. brief/ puts it together, and reads nothing.
-import { withoutSecrets } from "../../engine/secrets/typed.js";
-import { type Code, selectCode, sectionForTask } from "../../engine/section/pipeline.js";
-import { DEFAULT_FILE_LIMIT } from "../../model/limits.js";
-import { type Warning, wordWarnings } from "../../model/warnings.js";
+import type { Code } from "../../engine/section/pipeline.js";
+import type { SelectionRules } from "../../engine/selection/select.js";
+import type { Warning } from "../../model/warnings.js";
 import type { Workspace } from "../../platform/access/workspaces.js";
 import type { Database } from "../../platform/control/database.js";
 import type { Settings } from "../../platform/settings/settings.js";
@@ -10,12 +9,13 @@ import type { PartOf, Frozen, ReplyOf } from "../../protocol/endpoints.js";
 import type { CheckoutMarks } from "../../protocol/sessions/inputs.js";
 import { confirmedBrain } from "../brain/entries.js";
 import type { Brief, BriefRequest } from "../brief/brief.js";
-import { type BriefSources, compileBrief, definitionsOf } from "../brief/compile.js";
 import type { Governance } from "../governance/governance.js";
 import { loadGovernance, loadMission } from "../governance/in-force.js";
+import type { Compute } from "../repositories/computation.js";
 import type { Indexes } from "../repositories/indexes.js";
 import { codeOfCheckout } from "../repositories/recognize.js";
 import { answersOn } from "./answers.js";
+import { type BriefBasis, briefAnswer, selectionAnswer } from "./computations.js";
 
 /** The running service has all of this, and so has a preview without a server. */
 export interface BriefContext {
@@ -24,6 +24,7 @@ export interface BriefContext {
   readonly indexes: {
     openWorkspace(id: number, branch?: string | null): Promise<Code>;
   };
+  readonly compute: Compute;
   /** With no server, the rules and the code come from the session's own checkout. */
   readonly groundsInCheckout?: (workspace: Workspace, standpoint: Standpoint) => Promise<Grounds>;
 }
@@ -67,56 +68,54 @@ export async function briefWorkspace(
   workspace: Workspace,
   request: WorkspaceBriefRequest,
 ): Promise<Brief> {
-  return compileBrief(await briefSources(context, workspace, request), withoutSecrets(request));
+  const { intent, files, symbols, budget } = request;
+  const { code, ...basis } = await briefBasis(context, workspace, request);
+  return context.compute(briefAnswer, code, {
+    ...basis,
+    request: { intent, files, symbols, budget },
+  });
 }
 
-export async function briefSources(
+export async function briefBasis(
   context: BriefContext,
   workspace: Workspace,
-  request: WorkspaceBriefRequest,
-): Promise<BriefSources> {
+  request: Standpoint & Pick<WorkspaceBriefRequest, "missionId">,
+): Promise<BriefBasis & { readonly code: Code }> {
   const { database, settings } = context;
-  const { intent, files, symbols, missionId } = request;
+  const { missionId } = request;
   const mission = missionId ? await loadMission(database, workspace, missionId) : undefined;
-  const { governance, code: opened, rulebook } = await groundsOf(context, workspace, request);
+  const { governance, code, rulebook } = await groundsOf(context, workspace, request);
   const brain = await confirmedBrain(database, rulebook?.workspaceId ?? workspace.id);
   const answers = mission ? await answersOn(database, mission.id, governance) : [];
-  const code = selectCode(
-    opened,
-    { task: intent, files, symbols, limit: DEFAULT_FILE_LIMIT },
-    settings,
-  );
+  const rulebookWarnings = rulebook?.warnings;
   return {
-    workspace,
-    governance,
-    brain,
-    mission,
-    answers,
     code,
-    rulebookWarnings: rulebook?.warnings,
+    sources: { workspace, governance, brain, mission, answers, rulebookWarnings },
+    rules: rulesIn(settings),
   };
 }
 
 /** One ranking and one budget over all of a workspace's repositories. */
 export async function selectInWorkspace(
-  { indexes, settings }: Pick<BriefContext, "settings"> & { readonly indexes: Indexes },
+  {
+    indexes,
+    settings,
+    compute,
+  }: Pick<BriefContext, "settings" | "compute"> & { readonly indexes: Indexes },
   workspace: Workspace,
   request: PartOf<"POST /workspaces/:id/selection", "body", "output">,
 ): Promise<Frozen<ReplyOf<"POST /workspaces/:id/selection">>> {
   const code = await indexes.openWorkspace(workspace.id, request.branch);
-  const readTexts = request.bodies ? indexes.readTexts.bind(indexes) : undefined;
-  const section = await sectionForTask(
-    code,
-    { ...request, task: request.intent, readTexts },
-    settings,
-  );
+  const input = { request, rules: rulesIn(settings) };
+  const answer = await compute(selectionAnswer, code, input, indexes.readTexts.bind(indexes));
   const repositories = code.repositories.map((each) => ({ ...each, commit: each.index.commit }));
   return {
-    ...section,
+    ...answer,
     commit: repositories.length === 1 ? repositories[0]!.commit : null,
     repositories,
-    files: section.files.map((file) => ({ ...file, repository: file.repository.name })),
-    definitions: definitionsOf(section),
-    warnings: wordWarnings(section.warnings),
   };
+}
+
+function rulesIn({ limits, secretPatterns }: SelectionRules): SelectionRules {
+  return { limits, secretPatterns };
 }

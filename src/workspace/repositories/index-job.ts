@@ -198,11 +198,10 @@ function publish(
   branch: Branch,
   result: IndexRun,
 ): Promise<boolean> {
-  const { queue, storage, settings, log } = context;
+  const { queue, settings, log } = context;
   const { id, commit } = result.snapshot;
   return transaction(context.database, async (changes) => {
     if (!(await movePointer(changes, settings, branch, result))) return false;
-    storage.hold(branch, result.snapshot);
     if (id === branch.snapshot) return true;
     log.info(
       { repository: repository.id, branch: branchNameOf(repository, branch), commit },

@@ -16,8 +16,8 @@ interface Slot {
 
 /** Where repositories' clones and snapshots lie, and which snapshots this process holds open. */
 export class Storage {
+  readonly cache: SnapshotCache;
   readonly #repositories: string;
-  readonly #open: SnapshotCache;
   readonly #segments: DiskCache;
 
   constructor(
@@ -27,12 +27,8 @@ export class Storage {
   ) {
     const folder = join(settings.folder, installation);
     this.#repositories = join(folder, "repositories");
-    this.#open = new SnapshotCache(settings.memoryCacheBytes);
+    this.cache = new SnapshotCache(settings.memoryCacheBytes);
     this.#segments = new DiskCache(join(folder, "segments"), settings.diskCacheBytes);
-  }
-
-  get memoryBytes(): number {
-    return this.#open.bytes;
   }
 
   /** Always on this machine: it holds raw objects, secrets among them. */
@@ -47,11 +43,7 @@ export class Storage {
   }
 
   open(branch: Slot, snapshot: SnapshotId): Promise<Snapshot> {
-    return this.#open.open(String(branch.id), this.store(branch.repository_id), snapshot);
-  }
-
-  hold(branch: Slot, snapshot: Snapshot): void {
-    this.#open.put(String(branch.id), snapshot);
+    return this.cache.open(String(branch.id), this.store(branch.repository_id), snapshot);
   }
 
   async localRepositories(): Promise<number[]> {

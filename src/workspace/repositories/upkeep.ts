@@ -25,7 +25,6 @@ export async function compactBranch(
   if (branch?.snapshot !== snapshot.id) return;
   const compacted = await compactSnapshot(storage.store(repository_id), snapshot);
   if (compacted === snapshot || !(await moveToCompacted(database, branch, compacted))) return;
-  storage.hold(branch, compacted);
   await collect(context, repository_id);
 }
 

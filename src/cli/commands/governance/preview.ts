@@ -13,6 +13,7 @@ import type { Warning } from "../../../model/warnings.js";
 import type { ReplyOf } from "../../../protocol/endpoints.js";
 import { compiledBrief } from "../../../protocol/operations/briefs.js";
 import { MISSION } from "../../../protocol/rules/kinds.js";
+import { computeHere } from "../../../workspace/repositories/computation.js";
 import { applyAlone } from "../../../workspace/rulebook/apply.js";
 import { RulebookConflict } from "../../../workspace/rulebook/conflict.js";
 import { readSettings } from "../../../platform/settings/settings.js";
@@ -41,7 +42,7 @@ export async function previewBrief(
     const workspace = await createWorkspace(database, ACTOR, repositories[0]?.name ?? "Preview");
     await load(database, workspace, files);
     const missionId = await idOfMission(database, workspace, flags.mission);
-    const context = { database, settings: readSettings(), indexes };
+    const context = { database, settings: readSettings(), indexes, compute: computeHere };
     return asStored(
       compiledBrief,
       await briefWorkspace(context, workspace, { ...request, missionId }),

@@ -1,14 +1,14 @@
-import { fileLinks } from "../../../engine/graph/file-links.js";
-import { folderGraph } from "../../../engine/graph/folder-graph.js";
-import { gapsInGraph } from "../../../engine/graph/gaps.js";
-import { impactOf } from "../../../engine/graph/impact.js";
 import { listFiles } from "../../../engine/indexing/summary.js";
-import { impactOfSymbol } from "../../../engine/symbols/impact.js";
-import { referencesTo } from "../../../engine/symbols/references.js";
-import type { RepositoryIndex } from "../../../model/repository-index.js";
+import type { Code } from "../../../engine/section/pipeline.js";
 import { wordWarnings } from "../../../model/warnings.js";
 import { slicePage } from "../../../platform/control/paging.js";
 import { Refusal } from "../../../platform/control/refusal.js";
+import {
+  graphAnswer,
+  impactAnswer,
+  linksAnswer,
+  refsAnswer,
+} from "../../../workspace/repositories/graph-answers.js";
 import { requireRepository } from "../../../workspace/repositories/repository.js";
 import type { Service } from "../../service/service.js";
 import { type Route, route, pageNamed } from "../route.js";
@@ -18,13 +18,13 @@ async function fromIndex<Answer extends object>(
   { database, indexes }: Service,
   repositoryId: number,
   asked: string | null | undefined,
-  answer: (index: RepositoryIndex) => Answer,
+  answer: (code: Code) => Answer | Promise<Answer>,
 ): Promise<Answer & { commit: string | null; branch: string | null; warnings: readonly string[] }> {
   const repository = await requireRepository(database, repositoryId);
   const { repositories, warnings } = await indexes.open([repository], asked);
   const [opened] = repositories;
   if (!opened) throw new Refusal("conflict", wordWarnings(warnings).join(" "));
-  const given: Answer & { warnings?: readonly string[] } = answer(opened.index);
+  const given: Answer & { warnings?: readonly string[] } = await answer({ repositories, warnings });
   return {
     ...given,
     commit: opened.index.commit,
@@ -35,39 +35,32 @@ async function fromIndex<Answer extends object>(
 
 export const INDEX_ROUTES: readonly Route[] = [
   route("GET /repositories/:id/files", ({ service, params, query }) =>
-    fromIndex(service, params.id, query.branch, (index) => {
-      const { files } = listFiles(index);
+    fromIndex(service, params.id, query.branch, ({ repositories }) => {
+      const { files } = listFiles(repositories[0]!.index);
       return { ...pageNamed("files", slicePage(files, query)), total: files.length };
     }),
   ),
   route("GET /repositories/:id/skipped", ({ service, params, query }) =>
-    fromIndex(service, params.id, query.branch, (index) => {
-      const { skipped } = listFiles(index);
+    fromIndex(service, params.id, query.branch, ({ repositories }) => {
+      const { skipped } = listFiles(repositories[0]!.index);
       return { ...pageNamed("skipped", slicePage(skipped, query)), total: skipped.length };
     }),
   ),
   route("GET /repositories/:id/graph", ({ service, params, query }) =>
-    fromIndex(service, params.id, query.branch, (index) => ({
-      ...folderGraph(index, query.folder),
-      ...gapsInGraph(index),
-    })),
+    fromIndex(service, params.id, query.branch, (code) =>
+      service.compute(graphAnswer, code, query),
+    ),
   ),
   route("GET /repositories/:id/links", ({ service, params, query }) =>
-    fromIndex(service, params.id, query.branch, (index) => {
-      const { importsRead, ...links } = fileLinks(index, query.path);
+    fromIndex(service, params.id, query.branch, async (code) => {
+      const { importsRead, ...links } = await service.compute(linksAnswer, code, query.path);
       return { ...links, imports_read: importsRead };
     }),
   ),
   route("POST /repositories/:id/impact", ({ service, params, body }) =>
-    fromIndex(service, params.id, body.branch, (index) =>
-      body.symbol === undefined
-        ? impactOf(index, body.files)
-        : impactOfSymbol(index, body.symbol, body.file),
-    ),
+    fromIndex(service, params.id, body.branch, (code) => service.compute(impactAnswer, code, body)),
   ),
   route("POST /repositories/:id/refs", ({ service, params, body }) =>
-    fromIndex(service, params.id, body.branch, (index) =>
-      referencesTo(index, body.symbol, body.file),
-    ),
+    fromIndex(service, params.id, body.branch, (code) => service.compute(refsAnswer, code, body)),
   ),
 ];

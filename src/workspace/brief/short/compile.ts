@@ -4,12 +4,13 @@ import { TOTAL_BUDGET } from "../../../model/limits.js";
 import { type Warning, wordWarnings } from "../../../model/warnings.js";
 import { clipped } from "../../../model/wording.js";
 import type { TaskScope } from "../../governance/governance.js";
-import type { Brief } from "../brief.js";
+import type { Brief, BriefRequest } from "../brief.js";
 import { sharesOf } from "../budget.js";
 import { type BriefSources, guidanceSections, originsOf } from "../compile.js";
 import { bullet } from "../layout.js";
 import { type Item, entityOf, wholeSection } from "../section.js";
 import { RANKS } from "../sections/context.js";
+import { recordStamps } from "../stamps.js";
 import {
   CUT_NOTICE_BYTES,
   type Piece,
@@ -31,12 +32,24 @@ const LONGEST_WARNING = 600;
 /** Of the places that a conversation was shown, the newest are remembered. */
 const MOST_PLACES_KEPT = 500;
 
-interface ShortBriefRequest {
+/** What the rules and the code offer for a prompt, before the session's state says what there is room for. */
+export interface Offer {
   readonly scope: TaskScope;
-  readonly shown: Shown;
-  readonly bytes: number;
   /** False for a prompt such as "yes, go on". The scope is then the last task's. */
   readonly isNewTask: boolean;
+  readonly guidance: readonly Piece[];
+  readonly places: readonly Piece[];
+  readonly warnings: readonly string[];
+  /** Those of the warnings that are said with every prompt. */
+  readonly repeated: readonly string[];
+  readonly withdrawn: readonly string[];
+  /** As if the text held every selected file, and no record. */
+  readonly origins: ReturnType<typeof originsOf>;
+}
+
+interface ShortBriefRequest extends Pick<BriefSources, "governance" | "mission"> {
+  readonly shown: Shown;
+  readonly bytes: number;
   /** The agent has fetched the whole brief since the last short one. */
   readonly hasWhole: boolean;
   readonly warnings: readonly string[];
@@ -50,23 +63,42 @@ interface ShortBrief extends Brief {
   readonly hasAllRules: boolean;
 }
 
-export function compileShortBrief(sources: BriefSources, request: ShortBriefRequest): ShortBrief {
-  const { scope, shown, isNewTask, hasWhole } = request;
-  const guidance = guidanceSections(sources, scope, sharesOf(TOTAL_BUDGET)).flatMap(({ draft }) =>
-    piecesOf({ ...draft, closing: () => [] }, precedenceOf, versionOf),
+export function offerOf(
+  sources: BriefSources,
+  request: BriefRequest,
+  shown: Shown,
+  isNewTask: boolean,
+): Offer {
+  const { code } = sources;
+  const origins = originsOf(sources, [], code.selection.files);
+  const scope = { ...request, ...origins.reach };
+  const guidance = guidanceSections(sources, scope, sharesOf(TOTAL_BUDGET)).flatMap(
+    ({ draft: { name, opening, items } }) =>
+      piecesOf({ name, opening, items }, precedenceOf, versionOf),
   );
   const hasPlaces = Object.keys(shown).some((key) => partsOfKey(key).kind === "file");
   const wantsPlaces = isNewTask || (!hasPlaces && scope.intent !== "");
-  const withdrawn = withdrawnKeys(sources, guidance, shown);
-  const warnings = [
-    ...wordWarnings(warningsOf(sources, wantsPlaces, hasPlaces)),
-    ...request.warnings,
-  ];
+  return {
+    scope,
+    isNewTask,
+    guidance,
+    places: wantsPlaces ? [...placePieces(code, !hasPlaces), ...usePieces(code)] : [],
+    warnings: wordWarnings(warningsOf(sources, wantsPlaces, hasPlaces)),
+    repeated: wordWarnings(stillIndexing(sources)),
+    withdrawn: withdrawnKeys(sources, guidance, shown),
+    origins,
+  };
+}
+
+export function compileShortBrief(offer: Offer, request: ShortBriefRequest): ShortBrief {
+  const { isNewTask, guidance, withdrawn } = offer;
+  const { shown, hasWhole } = request;
+  const warnings = [...offer.warnings, ...request.warnings];
   const pieces = [
     ...linePieces("Warnings", "warning", warnings, "warning"),
     ...linePieces("No longer in force", "withdrawal", withdrawn.map(describeKey), "binding"),
     ...guidance.filter(({ precedence }) => precedence !== "other"),
-    ...(wantsPlaces ? [...placePieces(sources.code, !hasPlaces), ...usePieces(sources.code)] : []),
+    ...offer.places,
     ...guidance.filter(({ precedence }) => precedence === "other"),
     ...linePieces(
       "Other live sessions",
@@ -76,7 +108,7 @@ export function compileShortBrief(sources: BriefSources, request: ShortBriefRequ
     ),
   ];
 
-  const indexing = new Set(wordWarnings(stillIndexing(sources)));
+  const indexing = new Set(offer.repeated);
   const isDue = (piece: Piece): boolean => {
     if (shown[piece.key] === markOfCut(piece)) {
       return !hasWhole && (isNewTask || piece.precedence === "binding");
@@ -104,15 +136,12 @@ export function compileShortBrief(sources: BriefSources, request: ShortBriefRequ
   const isUntold = cut.some(({ item }) => item.entry.kind === "withdrawal");
   const next = { ...stillShown(shown, isUntold ? [] : withdrawn), ...Object.fromEntries(marks) };
   const held = pieces.filter(({ key, hash }) => next[key] === hash).map(({ item }) => item.entry);
-  const files = sources.code.selection.files.filter(({ path }) =>
-    held.some(({ kind, reference }) => kind === "file" && reference === path),
-  );
   return {
     text: cutNotice(cut) + sections.map(({ text }) => text).join(""),
     sections: sections.map(({ name, text, budget }) => ({ name, characters: text.length, budget })),
     warnings,
     manifest: sections.flatMap(({ manifest }) => manifest),
-    ...originsOf(sources, held, files),
+    ...originsHeld(offer, request, held),
     cut: cut.map(({ draft, item: { entry } }) => ({
       section: draft.name,
       kind: entry.kind,
@@ -121,6 +150,24 @@ export function compileShortBrief(sources: BriefSources, request: ShortBriefRequ
     })),
     shown: next,
     hasAllRules: !cut.some(({ precedence }) => precedence === "binding"),
+  };
+}
+
+function originsHeld(
+  { origins }: Offer,
+  { governance, mission }: ShortBriefRequest,
+  held: readonly Item["entry"][],
+): Offer["origins"] {
+  const paths = new Set(held.flatMap(({ kind, reference }) => (kind === "file" ? reference : [])));
+  const isHeld = ({ path }: { readonly path: string }): boolean => paths.has(path);
+  const repositories = origins.stamps.repositories.map((each) => ({
+    ...each,
+    files: each.files.filter(isHeld),
+  }));
+  return {
+    ...origins,
+    files: origins.files.filter(isHeld),
+    stamps: { ...recordStamps(governance, mission, held), repositories },
   };
 }
 

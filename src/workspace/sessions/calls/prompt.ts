@@ -1,16 +1,14 @@
 // An engineer's prompt, answered with a short brief. The model has asked for nothing, so a pause
 // stays as it is, and a notice is handed over only if the text holds it.
 import { withoutSecrets } from "../../../engine/secrets/typed.js";
-import { INTENT_CHARACTERS } from "../../../model/limits.js";
 import { clipped, quoteSome, quote } from "../../../model/wording.js";
 import type { PromptInput } from "../../../protocol/sessions/inputs.js";
 import type { PromptReply } from "../../../protocol/sessions/replies.js";
 import { describeVerdict } from "../../../protocol/sessions/verdict-text.js";
-import { type BriefSources, reachOf } from "../../brief/compile.js";
 import { bullet } from "../../brief/layout.js";
 import { compileShortBrief } from "../../brief/short/compile.js";
-import { changesTask, statesTask } from "../../brief/short/places.js";
-import { briefSources } from "../../briefing/briefing.js";
+import { briefBasis } from "../../briefing/briefing.js";
+import { promptAnswer } from "../../briefing/computations.js";
 import { type Assessment, assess, verdictOn } from "../assess.js";
 import { isOpen, remediationsIn } from "../matters.js";
 import { describeNeighbour } from "../neighbours.js";
@@ -34,8 +32,16 @@ export async function briefPrompt(call: Call, given: PromptInput): Promise<Promp
   const before = await ownSession(call);
   // Loaded first: a rule that changes while the brief is compiled then shows as drift.
   const rules = await loadRules(context, workspace, before);
-  const { sources, request, isNewTask } = await taskOf(call, before, withoutSecrets(given.prompt));
-  const scope = { ...request, ...reachOf(sources.code.selection) };
+  const missionId = before.mission_id ?? undefined;
+  const { code, ...basis } = await briefBasis(context, workspace, { ...before, missionId });
+  const { files = [], symbols = [] } = before.briefing?.scope ?? {};
+  const offer = await context.compute(promptAnswer, code, {
+    ...basis,
+    prompt: withoutSecrets(given.prompt),
+    task: { intent: before.intent, files, symbols },
+    shown: given.shown,
+  });
+  const { scope, isNewTask } = offer;
 
   const work = async (turn: Turn): Promise<PromptReply> => {
     const { session } = turn;
@@ -55,11 +61,10 @@ export async function briefPrompt(call: Call, given: PromptInput): Promise<Promp
       Buffer.byteLength(stateWithin(given.bytes * STATE_SHARE)) + STATE_SLACK_BYTES;
 
     const neighbours = assessment.neighbours.filter(isLive);
-    const short = compileShortBrief(sources, {
-      scope,
+    const short = compileShortBrief(offer, {
+      ...basis.sources,
       shown: given.shown,
       bytes: given.bytes - stateBytes - Buffer.byteLength(`\n\n${LEAD}${news.text}`),
-      isNewTask,
       hasWhole: session.lastBrief === "whole",
       warnings: [...missionWarnings(rules), ...assessment.warnings, ...pushesSince(turn)],
       neighbours: neighbours.flatMap((other) => neighbourLine(turn, other)),
@@ -92,39 +97,6 @@ export async function briefPrompt(call: Call, given: PromptInput): Promise<Promp
     };
   };
   return agentTurn({ ...call, via: "hook" }, work, rules);
-}
-
-interface Task {
-  readonly sources: BriefSources;
-  readonly request: { intent: string; files: readonly string[]; symbols: readonly string[] };
-  readonly isNewTask: boolean;
-}
-
-/** A prompt that states no task leaves the session with the one that it has. */
-async function taskOf(
-  { context, workspace }: Call,
-  session: Session,
-  prompt: string,
-): Promise<Task> {
-  const sourcesFor = (request: Task["request"]): Promise<BriefSources> =>
-    briefSources(context, workspace, {
-      ...session,
-      ...request,
-      intent: request.intent.slice(0, context.settings.limits.taskCharacters),
-      missionId: session.mission_id ?? undefined,
-    });
-  if (statesTask(prompt)) {
-    const sources = await sourcesFor({ intent: prompt, files: [], symbols: [] });
-    const canTell = session.intent !== null && sources.code.repositories.length > 0;
-    if (!canTell || changesTask(prompt, sources.code.selection.files)) {
-      const intent =
-        prompt.length > INTENT_CHARACTERS ? clipped(prompt, INTENT_CHARACTERS) : prompt;
-      return { sources, request: { intent, files: [], symbols: [] }, isNewTask: true };
-    }
-  }
-  const { files = [], symbols = [] } = session.briefing?.scope ?? {};
-  const request = { intent: session.intent ?? "", files, symbols };
-  return { sources: await sourcesFor(request), request, isNewTask: false };
 }
 
 /** The oldest notices that fit. A pause, and all after it, waits for the agent's own call. */
