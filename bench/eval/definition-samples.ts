@@ -31,7 +31,11 @@ export function measurePool(
 ): MeasuredFile[] {
   const gold = goldDefinitions(task, index);
   if (gold.all.length === 0) return [];
-  const files = selected(index, task.query, weights).files.slice(0, POOLED_FILES);
+  // These weights leave the files in the order that they have before their definitions are read.
+  const unmoved = { ...weights, definitionFiles: { place: -1 } };
+  const files = selected(index, task.query, unmoved)
+    .files.filter(({ via }) => via === "match")
+    .slice(0, POOLED_FILES);
   const pool = new Pool(searchFor(corpusOf([index]), task.query), files);
   const columns = DEFINITION_MEASURES.map(({ measure }) => measure(pool));
   return files.flatMap(({ path }, place) => {

@@ -10,6 +10,8 @@ import { outcomeOf, tableOf, type Outcome } from "./metrics.js";
 import { plainBm25 } from "./plain-bm25.js";
 import { projectsOf, type Project } from "./projects.js";
 import { measureDefinitions, measureFiles, withoutHistory } from "./samples.js";
+import { readingOf, sectionTable, type Reading } from "./sections.js";
+import type { Selection } from "../../src/engine/selection/selection.js";
 import { selected } from "./selected.js";
 import { groupBy, isQuestion, readTasks, type EvalTask } from "./tasks.js";
 import { withDefinitionWeights, withFileWeights } from "./weights.js";
@@ -41,7 +43,7 @@ const command = new Command("npm run eval --")
   )
   .option("--later-commits", "add tasks made from the commits that follow the tasks' own")
   .option("--held-out", "rank each repository with weights fitted on the others")
-  .option("--fit", "fit the weights on all tasks, write them to src/engine/selection, and stop")
+  .option("--fit", "fit the weights on all tasks, and write them to src/engine/selection")
   .option("--ranks <file>", "write the ranks of each task's gold files, for reading the misses")
   .parse();
 const options = command.opts<Options>();
@@ -50,12 +52,12 @@ const given = command.args.flatMap(readTasks);
 const pool = new ParserPool(options.processes);
 const projects = await projectsOf(options.quick ? quickSubset(given) : given, options, pool);
 if (projects.length === 0) command.error("No task has its repository and commit at hand.");
-if (options.fit) {
-  const weights = (await prepareFit())(() => true);
+const fit = options.fit || options.heldOut ? await prepareFit() : undefined;
+if (fit && options.fit) {
+  const weights = fit(() => true);
   writeFileSync(WEIGHTS_FILE, `${JSON.stringify(weights, null, 2)}\n`);
-} else {
-  await report();
 }
+if (options.heldOut || !options.fit) await report(fit);
 pool.close();
 
 function quickSubset(tasks: readonly EvalTask[]): EvalTask[] {
@@ -94,8 +96,11 @@ async function prepareFit(): Promise<Fit> {
     withDefinitionWeights(withFileWeights(start, files(accepts)), definitions(accepts));
 }
 
-function outcomeWith(task: EvalTask, index: RepositoryIndex, weights: Weights): Outcome {
-  const { files, definitions } = selected(index, task.query, weights);
+function outcomeWith(
+  task: EvalTask,
+  index: RepositoryIndex,
+  { files, definitions }: Selection,
+): Outcome {
   return outcomeOf(
     task,
     files.map(({ path }) => path),
@@ -104,17 +109,21 @@ function outcomeWith(task: EvalTask, index: RepositoryIndex, weights: Weights): 
   );
 }
 
-async function report(): Promise<void> {
-  const fit = options.heldOut ? await prepareFit() : undefined;
+async function report(fit: Fit | undefined): Promise<void> {
   const ours: Outcome[] = [];
   const historyless: Outcome[] = [];
   const baseline: Outcome[] = [];
+  const readings: Reading[] = [];
   for (const project of projects) {
     console.error(`Ranking ${project.repo}`);
     const weights = fit?.(({ repo }) => repo !== project.repo) ?? SHIPPED;
     for await (const { task, index } of project.visit()) {
-      ours.push(outcomeWith(task, index, weights));
-      historyless.push(outcomeWith(task, withoutHistory(index), weights));
+      const selection = selected(index, task.query, weights);
+      ours.push(outcomeWith(task, index, selection));
+      if (!task.mined) readings.push(readingOf(task, index, selection));
+      historyless.push(
+        outcomeWith(task, index, selected(withoutHistory(index), task.query, weights)),
+      );
       baseline.push(outcomeOf(task, plainBm25(index, task.query, DEFAULT_FILE_LIMIT)));
     }
   }
@@ -126,9 +135,10 @@ async function report(): Promise<void> {
     tableOf("Tasks from", originOf, rankers),
     tableOf(
       "Language",
-      (task) => (originOf(task) === "changes" ? task.language : undefined),
-      rankers,
+      (task) => (task.mined ? undefined : `${task.language}, ${originOf(task)}`),
+      { [name]: ours },
     ),
+    sectionTable(readings),
   ];
   console.log(tables.join("\n\n"));
   if (options.ranks !== undefined) {

@@ -29,7 +29,7 @@ interface Spending {
 
 const SPENDING: Record<Confidence, Spending> = {
   plain: { leastChance: { short: 0.02, long: 0.008 }, leadingFiles: 1, listedFiles: 3 },
-  fair: { leastChance: { short: 0.01, long: 0.002 }, leadingFiles: 3, listedFiles: 4 },
+  fair: { leastChance: { short: 0.007, long: 0.002 }, leadingFiles: 3, listedFiles: 4 },
   weak: { leastChance: { short: 0.005, long: 0 }, leadingFiles: 6, listedFiles: 8 },
 };
 

@@ -72,12 +72,18 @@ export function listOf(
     const path = label(repository, selected.path);
     if (!outlined.includes(selected)) {
       const others = variants ? ` and ${counted(variants.length, "variant")}` : "";
-      const line = textOf([`${at + 1}. ${path}${others}`]);
+      // A neighbour lacks the task's words, so its path alone would not say why it is here.
+      const why = via === "hop" ? `: ${selected.reason}` : "";
+      const line = textOf([`${at + 1}. ${path}${others}${why}`]);
       return { selected, lengths: [line, line, line] };
     }
     const digest = digestOf(selected, at + 1, path, contextOf(repository));
     const inFocus = focus.definitions.filter(({ file }) => file === selected).length;
-    const few = inFocus || (focus.outlined.has(selected) ? FEW_DEFINITIONS : 1);
+    const matching = selection.definitions.filter(({ file }) => file === selected).length;
+    // Where the task's words stand only between a file's definitions, these would mislead.
+    const isWanted = at === 0 || via === "named";
+    const ofLeader = isWanted ? FEW_DEFINITIONS : Math.min(FEW_DEFINITIONS, matching);
+    const few = inFocus || (focus.outlined.has(selected) ? ofLeader : 1);
     const isAnswered = inFocus > 0 && focus.confidence === "plain";
     const isOpened = isFull || (via === "named" && !isAnswered);
     const most = isOpened ? Math.max(few, definitionsAt(at, selected)) : few;

@@ -1,10 +1,12 @@
 import type { FileId } from "../../model/files.js";
 import { DEFAULT_LIMITS, type Limits } from "../../model/limits.js";
 import { secretNameMatcher } from "../secrets/names.js";
+import { askedFor } from "./asked-for.js";
 import { centrality, whyCentral } from "./central.js";
+import { companionsOf } from "./companions.js";
 import { corpusOf, type Corpus } from "./corpus.js";
 import { Pool } from "./definitions/pool.js";
-import { POOLED_FILES, rankDefinitions } from "./definitions/rank.js";
+import { chancesOf, filesByChance, POOLED_FILES, rankDefinitions } from "./definitions/rank.js";
 import { usedFiles } from "./definitions/used-files.js";
 import { highest, strongest } from "./evidence/strongest.js";
 import { reasonFor, sharesOf } from "./explain.js";
@@ -34,6 +36,8 @@ const MOST_HOPS = 12;
 const PLACES_PER_HOP = 10;
 const PLACES_PER_TWIN = 20;
 const MOST_POOLED_NAMED = 30;
+const COMPANION_SEEDS = 2;
+const PLACES_BEFORE_COMPANIONS = 4;
 
 /** The files that a task needs, best first: those named, those that match, then their neighbours. */
 export function selectFiles(
@@ -72,14 +76,25 @@ export function selectFiles(
   if (hasTask && matches.length === 0) warnings.push({ kind: "no-match" });
   const pooled = Math.max(POOLED_FILES, Math.min(first.length, MOST_POOLED_NAMED));
   const pool = new Pool(search, choices.slice(0, pooled));
-  const ranked = rankDefinitions(pool, request.symbols, weights);
-  const used = search.task.isLookup ? usedFiles(pool, ranked) : [];
-  const all = withHopsAt(Math.max(pooled, first.length), choices, used).slice(0, request.limit);
+  const chances = chancesOf(pool, weights);
+  const ranked = rankDefinitions(pool, request.symbols, chances);
+  const ordered = inOrderOf(filesByChance(pool, chances), search, choices);
+  const seeds = ordered.slice(0, hasTask || first.length > 0 ? COMPANION_SEEDS : 0);
+  const [place, added] = search.task.isLookup
+    ? [pooled, usedFiles(pool, ranked)]
+    : [
+        PLACES_BEFORE_COMPANIONS,
+        companionsOf(
+          corpus,
+          seeds.map(({ file }) => file),
+        ),
+      ];
+  const all = withHopsAt(Math.max(place, first.length), ordered, added).slice(0, request.limit);
   const files = placed(corpus, repositories, all);
-  const definitions = ranked.map((each) => ({
-    ...each,
-    file: files[all.findIndex(({ file }) => file === each.file)]!,
-  }));
+  const definitions = ranked.flatMap((each) => {
+    const file = files[all.findIndex((choice) => choice.file === each.file)];
+    return file === undefined ? [] : { ...each, file };
+  });
   return { files, definitions, warnings, terms: weightedTerms(search) };
 }
 
@@ -138,15 +153,35 @@ function choose(
   return [...chosen.values()].map((choice) => withVariants(folding, choice));
 }
 
+/** The matches among `order` trade places and scores. What was asked for stays where it is. */
+function inOrderOf(order: readonly FileId[], search: Search, choices: readonly Choice[]): Choice[] {
+  if (search.task.terms.length === 0) return [...choices];
+  const asked = askedFor(
+    search,
+    choices.map(({ file }) => file),
+  );
+  const movable = choices.filter(
+    ({ file, via }) =>
+      via === "match" && order.includes(file) && !asked.includes(file) && search.corpus.isOwn(file),
+  );
+  const moved = movable.toSorted(
+    (left, right) => order.indexOf(left.file) - order.indexOf(right.file),
+  );
+  return choices.map((choice) => ({
+    ...(moved[movable.indexOf(choice)] ?? choice),
+    score: choice.score,
+  }));
+}
+
 /** They take the score of the file that they push down. */
 function withHopsAt(place: number, choices: readonly Choice[], hops: readonly Hop[]): Choice[] {
   const isNew = ({ file }: Hop): boolean =>
     !choices.slice(0, place).some((each) => each.file === file);
-  const score = choices[place]?.score;
-  if (score === undefined) return [...choices];
+  const score = (choices[place] ?? choices.at(-1))?.score;
+  if (score === undefined) return [];
   const added = hops.filter(isNew).map(({ file, reason }): Choice => {
     const chosen = choices.find((each) => each.file === file);
-    return chosen?.via === "match" ? chosen : { file, score, via: "hop", reason };
+    return { ...chosen, file, score, via: "hop", reason };
   });
   const rest = choices.slice(place).filter(({ file }) => !added.some((each) => each.file === file));
   return [...choices.slice(0, place), ...added.map((each) => ({ ...each, score })), ...rest];

@@ -28,6 +28,8 @@ export interface Chunk {
 interface Parts {
   readonly parts: readonly Part[];
   readonly chunks: readonly Chunk[];
+  /** By line, the part that it belongs to, or -1. */
+  readonly owners: Int32Array;
 }
 
 const MOST_CACHED_FILES = 1_000;
@@ -77,5 +79,5 @@ export const partsOf = rememberedByFile((index: RepositoryIndex, file): Parts =>
     names: exactNames(definition),
     lines: lines[part]!,
   }));
-  return { parts, chunks };
+  return { parts, chunks, owners };
 }, MOST_CACHED_FILES);

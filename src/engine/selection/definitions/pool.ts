@@ -1,6 +1,8 @@
 import type { FileId } from "../../../model/files.js";
 import type { Search } from "../search.js";
-import { partsOf, type Chunk, type Part } from "./parts.js";
+import { append } from "../evidence/append.js";
+import { codeNamesOf, holdersOf } from "./code-names.js";
+import { partsOf, type Part } from "./parts.js";
 
 export interface PooledFile {
   readonly file: FileId;
@@ -14,6 +16,8 @@ export interface Candidate extends Part {
   /** Its file's position in the pool. */
   readonly place: number;
   readonly file: FileId;
+  /** The names in its code. */
+  readonly used: ReadonlySet<string>;
 }
 
 /** Where a term stands, by row. */
@@ -31,7 +35,7 @@ export class Pool {
   /** By place, and one more: the row of the file's first definition. */
   readonly firstRows = [0];
   readonly #occurrences = new Map<string, Occurrences>();
-  readonly #chunks: (readonly Chunk[])[] = [];
+  readonly #rowsByName = new Map<string, number[]>();
   readonly #places = new Map<FileId, number>();
 
   constructor(
@@ -41,15 +45,20 @@ export class Pool {
   ) {
     files.forEach(({ file }, place) => {
       const located = search.corpus.locate(file);
-      const { parts, chunks } = partsOf(located.index, located.file);
-      for (const { definition, names, lines } of parts) {
+      const { parts } = partsOf(located.index, located.file);
+      const { used } = codeNamesOf(located.index, located.file);
+      parts.forEach(({ definition, names, lines }, part) => {
         const row = this.candidates.length;
-        this.candidates.push({ definition, names, lines, row, place, file });
-      }
+        this.candidates.push({ definition, names, lines, row, place, file, used: used[part]! });
+        append(this.#rowsByName, definition.name, row);
+      });
       this.firstRows.push(this.candidates.length);
-      this.#chunks.push(chunks);
       this.#places.set(file, place);
     });
+  }
+
+  rowsNamed(name: string): readonly number[] {
+    return this.#rowsByName.get(name) ?? [];
   }
 
   occurrencesOf(term: string): Occurrences {
@@ -74,11 +83,15 @@ export class Pool {
         const chunk = postings.units[at]!;
         const file = fileOfChunk[chunk]!;
         const place = this.#places.get(file + firstFile)!;
-        for (const { part, share } of this.#chunks[place]![chunk - firstChunk[file]!]?.holdings ??
-          []) {
+        for (const { part, share, certainty } of holdersOf(
+          index,
+          file,
+          chunk - firstChunk[file]!,
+          term,
+        )) {
           const row = this.firstRows[place]! + part;
           counts[row]! += postings.counts[at]! * share;
-          presence[row] = Math.max(presence[row]!, share === 1 ? 1 : Math.sqrt(share));
+          presence[row] = Math.max(presence[row]!, certainty);
         }
       }
     }

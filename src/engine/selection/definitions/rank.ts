@@ -28,9 +28,8 @@ const MOST_DEFINITIONS = 45;
 export function rankDefinitions(
   pool: Pool,
   symbols: readonly string[],
-  weights: DefinitionWeights,
+  chances: Float32Array,
 ): RankedDefinition[] {
-  const chances = chancesOf(pool, weights);
   const ranked = namedDefinitions(pool, symbols);
   for (const row of strongest(chances, 4 * MOST_DEFINITIONS)) {
     if (ranked.length >= MOST_DEFINITIONS) break;
@@ -49,8 +48,8 @@ export function rankDefinitions(
   return ranked.slice(0, MOST_DEFINITIONS);
 }
 
-/** The chance of each file, times the chance of each definition within its file. */
-function chancesOf(pool: Pool, weights: DefinitionWeights): Float32Array {
+/** By row: the chance of its file, times the chance of the definition within the file. */
+export function chancesOf(pool: Pool, weights: DefinitionWeights): Float32Array {
   const scores = new Float64Array(pool.candidates.length);
   for (const { key, measure } of DEFINITION_MEASURES) {
     const values = measure(pool);
@@ -73,8 +72,23 @@ function chancesOf(pool: Pool, weights: DefinitionWeights): Float32Array {
   return new Float32Array(odds.map((each) => each / total));
 }
 
-function sumOf(values: Float64Array): number {
-  return values.reduce((sum, each) => sum + each, 0);
+/** The pool's files that have definitions, by the chance that the changed one is among theirs. */
+export function filesByChance({ files, firstRows }: Pool, chances: Float32Array): FileId[] {
+  return files
+    .map(({ file }, place) => ({
+      file,
+      own: chances.subarray(firstRows[place], firstRows[place + 1]),
+    }))
+    .filter(({ own }) => own.length > 0)
+    .map(({ file, own }) => ({ file, chance: sumOf(own) }))
+    .sort((left, right) => right.chance - left.chance)
+    .map(({ file }) => file);
+}
+
+function sumOf(values: Iterable<number>): number {
+  let sum = 0;
+  for (const each of values) sum += each;
+  return sum;
 }
 
 /** A task that is one name and nothing else asks for that definition, as a symbol does. */

@@ -17,7 +17,7 @@ const STOP_TERMS = new Set(
   does doesn doing don each either etc even ever every expect expected few following from further
   get gets getting got had has have having he hello her here hi him his how however into isn issue
   its itself just know like ll look looks make makes many may maybe me might more most much must my
-  need needs no nor not now off once one only other our out over own please probably problem quite
+  need needs no nor not now off once one only other our out over own per please probably problem quite
   rather re really same see seem seems shall she should shouldn since so some something still such
   sure than thank thanks their them then there these they thing think those though through thus
   too try trying under until up upon us use used using ve very via want wasn way we well were what

@@ -94,7 +94,6 @@ export const body: DefinitionSignal = {
   name: "body",
   measures: {
     words: bodyScores,
-    withinFile,
     rankInFile: (pool) => eachFileApart(pool, bodyScores(pool), byRank),
     rareWords,
     titleWords,

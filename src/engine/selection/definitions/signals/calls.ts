@@ -1,5 +1,4 @@
 import { remembered } from "../../../../model/remember.js";
-import { termsOfName } from "../../../terms/terms.js";
 import { strongest } from "../../evidence/strongest.js";
 import { isFunction } from "../parts.js";
 import type { Candidate, Pool } from "../pool.js";
@@ -8,10 +7,7 @@ import { nameScores } from "./name-words.js";
 import { namings } from "./named.js";
 import type { DefinitionSignal } from "./signal.js";
 
-/** Each costs a lookup. */
-const MOST_LOOKED_UP = 80;
-/** A name of one word cannot be told from that word, unless no more chunks than this have it. */
-const FEW_CHUNKS = 4;
+const LIKELY_CALLERS = 10;
 
 /** A first guess at each definition's chance, which it lends to those that it uses. */
 const roughChances = remembered((pool: Pool): Float32Array => {
@@ -28,27 +24,24 @@ const roughChances = remembered((pool: Pool): Float32Array => {
   return odds.map((each) => each / total);
 });
 
-/** Each with the term that stands for its whole name. */
-const likeliest = remembered((pool: Pool) =>
-  strongest(roughChances(pool), MOST_LOOKED_UP).flatMap((row) => {
-    const terms = termsOfName(pool.candidates[row]!.definition.name);
-    return terms.length === 0 ? [] : { row, term: terms.at(-1)!, isOneWord: terms.length === 1 };
-  }),
-);
+/** The definitions whose names it uses. A name that several have counts for less. */
+function calleesOf(pool: Pool, caller: Candidate): { row: number; share: number }[] {
+  return [...caller.used]
+    .filter((name) => name !== caller.definition.name)
+    .flatMap((name) => {
+      const rows = pool.rowsNamed(name);
+      return rows.map((row) => ({ row, share: 1 / Math.sqrt(rows.length) }));
+    });
+}
 
-/** By row, a function that the task names and that has the row's name in it. */
+/** By row, a function that the task names and that uses the row's name. */
 const namedCallers = remembered((pool: Pool) => {
-  const named = pool.candidates.filter(
-    ({ row, definition }) => isFunction(definition) && namings(pool)[row]?.marked,
-  );
   const callers = new Map<number, { caller: Candidate; strength: number }>();
-  for (const { row, term, isOneWord } of likeliest(pool)) {
-    if (isOneWord || !isFunction(pool.candidates[row]!.definition)) continue;
-    const { presence } = pool.occurrencesOf(term);
-    for (const caller of named) {
-      if (caller.names[0] === pool.candidates[row]!.names[0]) continue;
-      const { share, part } = namings(pool)[caller.row]!;
-      const strength = presence[caller.row] === 1 ? share * (part === "title" ? 1 : 0.5) : 0;
+  for (const caller of pool.candidates) {
+    const naming = namings(pool)[caller.row];
+    if (!naming?.marked || !isFunction(caller.definition)) continue;
+    for (const { row, share } of calleesOf(pool, caller)) {
+      const strength = share * naming.share * (naming.part === "title" ? 1 : 0.5);
       if (strength > (callers.get(row)?.strength ?? 0)) callers.set(row, { caller, strength });
     }
   }
@@ -57,20 +50,17 @@ const namedCallers = remembered((pool: Pool) => {
 
 function byLikely(pool: Pool): Float32Array {
   const chances = roughChances(pool);
-  const all = likeliest(pool);
   const lent = new Float32Array(chances.length);
-  for (const { row, term, isOneWord } of all) {
-    const { presence, chunks } = pool.occurrencesOf(term);
-    const certainty = isOneWord ? Math.min(1, FEW_CHUNKS / chunks) : 1;
-    for (const caller of all) {
-      // A neighbour may only share the chunk in which the name is defined.
-      const least = Math.abs(caller.row - row) <= 2 ? 1 : 0.6;
-      if (caller.term === term || presence[caller.row]! < least) continue;
-      lent[row]! += certainty * chances[caller.row]!;
+  for (const caller of strongest(chances, LIKELY_CALLERS)) {
+    for (const { row, share } of calleesOf(pool, pool.candidates[caller]!)) {
+      lent[row]! += share * chances[caller]!;
     }
   }
   return lent.map(Math.sqrt);
 }
+
+/** Of a name with more definitions than about four, it is not known which one is used. */
+const LEAST_SHOWN_STRENGTH = 0.25;
 
 /** A function that the task names, or one that matches it well, uses it. */
 export const calls: DefinitionSignal = {
@@ -80,7 +70,8 @@ export const calls: DefinitionSignal = {
     byLikely,
   },
   reason(pool, { row }) {
-    const caller = namedCallers(pool).get(row)?.caller;
-    return caller && `used in \`${caller.definition.name}\`, which the task names`;
+    const named = namedCallers(pool).get(row);
+    if (named === undefined || named.strength < LEAST_SHOWN_STRENGTH) return undefined;
+    return `used in \`${named.caller.definition.name}\`, which the task names`;
   },
 };

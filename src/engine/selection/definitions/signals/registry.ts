@@ -6,6 +6,7 @@ import { named } from "./named.js";
 import { quotedText } from "./quote.js";
 import { shape } from "./shape.js";
 import type { DefinitionSignal } from "./signal.js";
+import { uses } from "./uses.js";
 
 /** The plainest evidence first, as a reason gives it. After a change, fit the weights again. */
 export const DEFINITION_SIGNALS: readonly DefinitionSignal[] = [
@@ -13,6 +14,7 @@ export const DEFINITION_SIGNALS: readonly DefinitionSignal[] = [
   quotedText,
   named,
   calls,
+  uses,
   nameWords,
   body,
   shape,

@@ -6,6 +6,11 @@ export const shape: DefinitionSignal = {
   name: "shape",
   measures: {
     lines: eachDefinition(({ lines }) => (Math.log1p(lines) / 4) ** 2),
+    names: eachDefinition(({ used }) => Math.log1p(used.size) / 4),
+    // Such as `__eq__`: the language calls it, so a task describes it and seldom names it.
+    special: eachDefinition(
+      ({ definition }) => /^__(?!init|new|construct)/.test(definition.name) && definition.exported,
+    ),
     function: eachDefinition(({ definition }) => isFunction(definition)),
     exported: eachDefinition(({ definition }) => definition.exported),
     oneLine: eachDefinition(({ definition }) => definition.line === definition.endLine),

@@ -1,0 +1,35 @@
+import { remembered } from "../../../../model/remember.js";
+import { append } from "../../evidence/append.js";
+import type { Pool } from "../pool.js";
+import type { DefinitionSignal } from "./signal.js";
+
+/** A name that more definitions use is no evidence for any of them. */
+const MOST_USERS_SHOWN = 5;
+
+/** By row, the task's identifiers that stand in its code, with how many definitions use each. */
+const usedNames = remembered((pool: Pool) => {
+  const byRow = new Map<number, { name: string; users: number }[]>();
+  for (const { name, marked, part } of pool.search.task.names) {
+    if (!marked || part === "code") continue;
+    const users = pool.candidates.filter(({ used }) => used.has(name));
+    for (const { row } of users) append(byRow, row, { name, users: users.length });
+  }
+  return byRow;
+});
+
+/** Its code uses an identifier that the task's title or prose spells out. */
+export const uses: DefinitionSignal = {
+  name: "uses",
+  measures: {
+    names: (pool) =>
+      pool.candidates.map(({ row }) =>
+        (usedNames(pool).get(row) ?? []).reduce((sum, { users }) => sum + 1 / Math.sqrt(users), 0),
+      ),
+  },
+  reason(pool, { row }) {
+    const used = usedNames(pool)
+      .get(row)
+      ?.find(({ users }) => users <= MOST_USERS_SHOWN);
+    return used && `uses \`${used.name}\`, which the task names`;
+  },
+};
