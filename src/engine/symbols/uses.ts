@@ -1,15 +1,15 @@
-// The uses of a definition, and what it calls, from the index alone.
+// The uses of a definition, from the index alone.
 import type { Use } from "../../model/answers.js";
 import type { Definition } from "../../model/facts.js";
 import type { FileId, IndexedFile } from "../../model/files.js";
 import { importsAreRead, familyOf, languageOf } from "../../model/languages.js";
 import { compareText } from "../../model/paths.js";
 import type { RepositoryIndex } from "../../model/repository-index.js";
-import { USE_KINDS, DEFAULT_EXPORT, WHOLE_MODULE } from "../../model/symbol-facts.js";
+import { USE_KINDS } from "../../model/symbol-facts.js";
 import type { UnparsedFile, Warning } from "../../model/warnings.js";
 import { isUnreadProgram } from "../graph/gaps.js";
 import { Binder } from "./binder.js";
-import { type Declared, familyAround, factsIn, originOf } from "./documents.js";
+import { type Declared, familyAround } from "./documents.js";
 import { type FoundUse, findUses, type Sought } from "./search.js";
 
 export interface Uses {
@@ -31,25 +31,6 @@ export function usesOf(index: RepositoryIndex, file: FileId, definition: Definit
     file,
     declared: declared ? [declared] : [],
   });
-}
-
-/** The names that are called within one of `index.definitions(file)`, each once, as first met. */
-export function namesCalledBy(
-  index: RepositoryIndex,
-  file: FileId,
-  { line, endLine }: Definition,
-): string[] {
-  const facts = factsIn(index, file);
-  const calls = facts.occurrences.filter(
-    (each) => each.kind === "call" && each.line >= line && each.line <= endLine,
-  );
-  const names = calls.map(({ expression }) => {
-    const origin = originOf(facts, expression);
-    return origin === DEFAULT_EXPORT || origin === WHOLE_MODULE
-      ? facts.expressions[expression]!.name
-      : origin;
-  });
-  return [...new Set(names)];
 }
 
 export function declarationOf(

@@ -60,6 +60,27 @@ describe("ranked definitions", () => {
     ]);
   });
 
+  test("a function whose code has an identifier of the task comes with it", () => {
+    expect(listed(select("tables.ledger_table is given too much"))[0]).toEqual([
+      "Report.render",
+      expect.stringContaining("uses `ledger_table`, which the task names"),
+    ]);
+  });
+
+  test("a file's name is no identifier", async () => {
+    const index = await indexOf({ "a.ts": "export function pay(refund) {\n  return refund;\n}\n" });
+    const [{ reason }] = select("Patch vendor/refund.js", index).definitions;
+    expect(reason).not.toContain("uses");
+  });
+
+  test("of short functions that share a passage, the one with the word leads", async () => {
+    const bodies = ["stack", "drawer", "kiwi", "ladder"].map(
+      (word, at) => `def step_${at}(box):\n    return box.${word}\n`,
+    );
+    const { definitions } = select("the kiwi is wrong", await indexOf({ "a.py": bodies.join("") }));
+    expect(definitions.map(({ definition }) => definition.name)).toEqual(["step_2"]);
+  });
+
   test("a named symbol leads, whatever the task", () => {
     const { definitions } = select("render the report", ledger, { symbols: ["Ledger.save"] });
     expect(definitions.filter(({ via }) => via === "named")).toEqual([definitions[0]]);
@@ -111,7 +132,7 @@ describe("a short question", async () => {
   test("finds what the best definition calls, though it has none of the words", () => {
     expect(select("where is auth handled", app).files[10]).toMatchObject({
       path: "app/hashing.py",
-      reason: "one hop, `authenticate` uses its `verify_password`",
+      reason: "one hop, `authenticate` uses its `verify_password` (L1)",
     });
   });
 

@@ -4,7 +4,7 @@ import { compactSnapshot } from "../../../src/engine/snapshot/compaction.js";
 import type { Snapshot } from "../../../src/engine/snapshot/snapshot.js";
 import { impactOfSymbol } from "../../../src/engine/symbols/impact.js";
 import { referencesTo } from "../../../src/engine/symbols/references.js";
-import { namesCalledBy, usesOf } from "../../../src/engine/symbols/uses.js";
+import { usesOf } from "../../../src/engine/symbols/uses.js";
 import { indexOf, sharedStore } from "../../support/indexes.js";
 
 const SHOP = {
@@ -116,11 +116,10 @@ test("the impact of a symbol is its users and their tests", async () => {
   });
 });
 
-test("a definition's uses and calls come from the index alone", async () => {
+test("a definition's uses come from the index alone", async () => {
   const index = await indexOf(SHOP);
   const file = index.fileAt("pay.ts");
   const [pay] = index.definitions(file);
-  expect(namesCalledBy(index, file, pay)).toEqual(["parse", "total", "on"]);
   expect(usesOf(index, file, pay)).toMatchObject({
     complete: true,
     uses: [{ kind: "import" }, { kind: "call" }],

@@ -1,4 +1,6 @@
+import { importsAreRead, languageOf } from "../../../../model/languages.js";
 import { remembered } from "../../../../model/remember.js";
+import { wordsOf } from "../../../terms/terms.js";
 import { append } from "../../evidence/append.js";
 import type { Pool } from "../pool.js";
 import type { DefinitionSignal } from "./signal.js";
@@ -9,8 +11,12 @@ const MOST_USERS_SHOWN = 5;
 /** By row, the task's identifiers that stand in its code, with how many definitions use each. */
 const usedNames = remembered((pool: Pool) => {
   const byRow = new Map<number, { name: string; users: number }[]>();
-  for (const { name, marked, part } of pool.search.task.names) {
-    if (!marked || part === "code") continue;
+  const { names, paths } = pool.search.task;
+  // `refund.js` is spelled like a member, and is a file.
+  const files = paths.filter(({ text }) => importsAreRead(languageOf(text)));
+  const inFileNames = new Set(files.flatMap(({ text }) => wordsOf(text)));
+  for (const { name, marked, part } of names) {
+    if (!marked || part === "code" || inFileNames.has(name)) continue;
     const users = pool.candidates.filter(({ used }) => used.has(name));
     for (const { row } of users) append(byRow, row, { name, users: users.length });
   }
