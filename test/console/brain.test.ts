@@ -64,6 +64,17 @@ test("a rejected proposal can still be confirmed, and asks for a look once untru
   await expectText(proposal).toContain("evidence gone");
 });
 
+test("what history shows is drafted as a policy with one click", async () => {
+  const { page, repository, reindex } = await openProposals();
+  for (let number = 0; number < 10; number++) {
+    repository.commit({ "models.py": `a = ${number}`, [`migrations/${number}.sql`]: "" });
+  }
+  await reindex();
+  await button(page, "Draft a policy").click();
+  await expectText(page.getByRole("main")).toContain("comes with one to");
+  await button(page, "Approve").waitFor();
+});
+
 test("one is confirmed in other words, the rest rejected at once, and a part written", async () => {
   const { page, proposal, context } = await openProposals();
   await button(proposal, "Edit").click();

@@ -100,12 +100,12 @@ function markdownOf({ path, lines }: Document): string[] {
   });
 }
 
-/** A tag that an odd number of backticks follows is code, and stays. */
+/** A tag or a link that an odd number of backticks follows is code, and stays. */
 const MARKUP: readonly (readonly [RegExp, string])[] = [
   [/<!--.{0,1000}?-->/g, ""],
   [/^\[!(\w+)\]/, "$1:"],
   [/!\[[^[\]]{0,200}\](?:\([^()]{0,500}\)|\[[^[\]]{0,200}\])/g, ""],
-  [/\[([^[\]]{0,200})\](?:\([^()]{0,500}\)|\[[^[\]]{0,200}\])/g, "$1"],
+  [/\[([^[\]]{0,200})\](?:\([^()]{0,500}\)|\[[^[\]]{0,200}\])(?=[^`]*(?:`[^`]*`[^`]*)*$)/g, "$1"],
   [/`([^`<]{1,200}) <[^<>]{1,500}>`_+/g, "$1"],
   [/`([^`]{1,200})`_+(?![\w])/g, "$1"],
   [

@@ -23,7 +23,7 @@ export interface Manifest {
 
 /** What a repository holds for others to copy, or has copied, says nothing of the repository itself. */
 const NOT_THE_PRODUCT =
-  /(?:^|\/)(?:[\w-]{0,40}templates?(?:[_-][\w-]{1,40})?|starters?|scaffolds?|boilerplates?|skeletons?|stubs|deps|dist|sandbox|fuzz|testsite|external|_archived?|archives?)\//i;
+  /(?:^|\/)(?:[\w-]{0,40}templates?(?:[_-][\w-]{1,40})?|starters?|scaffolds?|boilerplates?|skeletons?|stubs|deps|dist|sandbox|fuzz|testsite|external|\.examples?|_archived?|archives?)\//i;
 const BUILD_WRAPPER = /(?:^|\/)(?:mvnw|gradlew)\b/i;
 const NOT_ABOUT_IT: readonly FileRole[] = ["example", "fixture", "benchmark"];
 const MOST_MANIFESTS = 300;
@@ -181,4 +181,4 @@ export function firstOfEach<Item>(
 
 /** Matches the folder, with its closing slash. */
 export const MIGRATIONS =
-  /^(?:.*?\/)??(?:(?:\w+_)?migrations?|migrate|alembic\/versions|liquibase\/changelog)\//i;
+  /^(?:.*?\/)??(?:(?:\w+_)?migrations?|migrate|drizzle|alembic\/versions|liquibase\/changelog)\//i;

@@ -1,15 +1,10 @@
 import { createHash } from "node:crypto";
 import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { Kysely, sql } from "kysely";
 import { beforeAll, describe, expect, test } from "vitest";
-import { postgresDialect, sqliteDialect } from "../../../src/platform/control/dialects.js";
-import { createServiceTables } from "../../../src/platform/control/migrations/001-service.js";
-import { createGovernanceTables } from "../../../src/platform/control/migrations/002-governance.js";
-import { createBrainTables } from "../../../src/platform/control/migrations/003-brain.js";
-import { createSessionTables } from "../../../src/platform/control/migrations/004-sessions.js";
 import { GATE_VERSION } from "../../../src/engine/secrets/version.js";
 import { regateIfDue } from "../../../src/server/service/regate.js";
+import { writeReleasedDatabase } from "../../support/released-database.js";
 import { temporaryFolder } from "../../support/repositories.js";
 import {
   DATABASES,
@@ -28,30 +23,6 @@ const ROWS = readFileSync("fixtures/stored/ungated-rows.jsonl", "utf8")
   .split("\n")
   .map((line) => JSON.parse(line));
 const TABLES = [...new Set(ROWS.map(([table]) => table))];
-const MIGRATIONS = {
-  "001-service": createServiceTables,
-  "002-governance": createGovernanceTables,
-  "003-brain": createBrainTables,
-  "004-sessions": createSessionTables,
-};
-
-async function writeOldDatabase(home: string, url: string | undefined) {
-  const file = join(home, "service", "control.sqlite");
-  const database = new Kysely({ dialect: url ? await postgresDialect(url) : sqliteDialect(file) });
-  await sql`create table migrations (name text primary key, applied_at text)`.execute(database);
-  for (const [name, apply] of Object.entries(MIGRATIONS)) {
-    await apply(database);
-    await database.insertInto("migrations").values({ name, applied_at: "" }).execute();
-  }
-  // Ids are left to the database, whose counters must go on from them.
-  for (const [table, row] of ROWS) {
-    await database
-      .insertInto(table)
-      .values({ ...row, id: undefined })
-      .execute();
-  }
-  await database.destroy();
-}
 
 describe.each(DATABASES)("text stored before it was gated, on %s", (kind) => {
   let admin: TestService["admin"];
@@ -63,7 +34,7 @@ describe.each(DATABASES)("text stored before it was gated, on %s", (kind) => {
   beforeAll(async () => {
     home = temporaryFolder();
     const DATABASE_URL = kind === "postgres" ? await newPostgresUrl() : undefined;
-    await writeOldDatabase(home, DATABASE_URL);
+    await writeReleasedDatabase(home, DATABASE_URL, ROWS);
     const env = { MADEBOOK_HOME: home, DATABASE_URL };
     ({ admin, service } = await startService({ env, worker: false }));
     read = await readEverything(admin, "/workspaces/1", "/sessions/1");

@@ -1,32 +1,40 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { Cipher } from "../../../src/platform/access/cipher.js";
 import { runBrainJob } from "../../../src/server/jobs/brain.js";
-import { createRepository } from "../../support/repositories.js";
-import { DATABASES, startService } from "../../support/service.js";
-import { eventually } from "../../support/wait.js";
+import { DEFAULT_ROW } from "../../../src/workspace/repositories/branches.js";
+import { writeReleasedDatabase } from "../../support/released-database.js";
+import { createRepository, temporaryFolder } from "../../support/repositories.js";
+import { DATABASES, newPostgresUrl, startService } from "../../support/service.js";
 
+const KEY = "k".repeat(40);
 const { files, rows } = JSON.parse(readFileSync("fixtures/stored/reviewed-brain.json", "utf8"));
 
 test.each(DATABASES)(
-  "on %s, what people decided in the release stays, and is not asked again",
+  "on %s, the release's database keeps every entry, and what people decided is not asked again",
   async (database) => {
-    const { admin, service } = await startService({ database });
     const git = createRepository(files);
-    const workspace = await admin.createWorkspace();
-    const repository = await admin.connect(workspace, git.path, { name: "shop" });
+    const home = temporaryFolder();
+    const DATABASE_URL = database === "postgres" ? await newPostgresUrl() : undefined;
+    const created_at = rows[0].updated_at;
+    const repository = { id: 1, workspace_id: 1, name: "shop", url: git.path, created_at };
+    const webhook_secret = new Cipher(KEY).encrypt("webhook");
+    await writeReleasedDatabase(home, DATABASE_URL, [
+      ["workspaces", { organization_id: 1, name: "Shop", created_at }],
+      ["repositories", { ...repository, webhook_secret }],
+      ["branches", { repository_id: 1, name: DEFAULT_ROW }],
+      ...rows.map((row) => ["brain_entries", row]),
+    ]);
+    const env = { MADEBOOK_HOME: home, MADEBOOK_SECRET_KEY: KEY, DATABASE_URL };
+    const { admin, service } = await startService({ env, worker: false });
+    expect(
+      await service.database.selectFrom("brain_entries").selectAll().orderBy("id").execute(),
+    ).toMatchObject(rows);
+
     const list = async (path: string) => {
-      const reply = await admin.ok("GET", `/workspaces/${workspace}/brain/${path}`);
+      const reply = await admin.ok("GET", `/workspaces/1/brain/${path}`);
       return reply.entries ?? reply.proposals;
     };
-    await eventually(async () => expect(await list("proposals")).not.toEqual([]));
-    await service.database.deleteFrom("brain_entries").execute();
-    const stored = rows.map((row) => ({
-      ...row,
-      id: row.id + 100,
-      workspace_id: workspace,
-      repository_id: repository.id,
-    }));
-    await service.database.insertInto("brain_entries").values(stored).execute();
     const decided = async () =>
       [...(await list("entries")), ...(await list("proposals?status=rejected"))]
         .map(({ id, version, status, text, flag }) => ({ id, version, status, text, flag }))
@@ -34,6 +42,8 @@ test.each(DATABASES)(
     const before = await decided();
     expect(before).toHaveLength(10);
 
+    await startService({ env });
+    await admin.reindex(repository.id);
     await runBrainJob(service, repository.id);
     await runBrainJob(service, repository.id);
     expect(await decided()).toEqual(before);

@@ -91,6 +91,47 @@ test.each([
     { ...API, "api/manage.py": "import flask" },
     [],
   ],
+  [
+    "the documented way, and not a script that nobody mentions",
+    {
+      ...API,
+      "scripts/test.sh": "#!/bin/sh\ndocker compose down -v\n",
+      "api/README.md": fenced('pytest\nalembic revision --autogenerate -m "Add a last name"'),
+    },
+    [
+      "Run the tests with `uv run pytest`, in `api/` @ api/README.md:2",
+      'Create a migration with `uv run alembic revision --autogenerate -m "<message>"`, in `api/` @ api/README.md:3',
+    ],
+  ],
+  [
+    "what a script does, where its name misleads",
+    {
+      "package.json": json({
+        scripts: { generate: "drizzle-kit generate", format: "turbo a", "format:fix": "turbo b" },
+      }),
+    },
+    [
+      "Create a migration with `npm run generate` (drizzle-kit generate) @ package.json:3",
+      "Format with `npm run format:fix` (turbo b) @ package.json:5",
+    ],
+  ],
+  [
+    "a Pipfile's environment",
+    { Pipfile: "[packages]\n", "a.py": "a = 1", "conftest.py": "a = 1", "test_a.py": "a = 1" },
+    ["Run the tests with `pipenv run pytest` @ conftest.py:1"],
+  ],
+  [
+    "a target under a prefix, and the linter before a formatter's check",
+    {
+      ...API,
+      "Taskfile.yml": "tasks:\n  py:test:\n    cmds: [pytest]\n",
+      ...workflow("    steps:\n      - run: cd api; black . --check; ruff check app lib\n"),
+    },
+    [
+      "Run the tests with `task py:test` @ Taskfile.yml:2",
+      "Lint with `uv run ruff check app lib`, in `api/` @ .github/workflows/ci.yml:4",
+    ],
+  ],
   ["nothing from a broken workflow", workflow("   steps: ["), []],
 ])("procedures: %s", async (_, contents, claims) => {
   expect(await claimsOf(contents, "Commands")).toEqual(claims);
@@ -132,4 +173,22 @@ test("history gives a companion only with strong and recent support", async () =
   ]);
   expect(await tiesIn([...together, ...alone(4, "app/models.py"), ...others])).toEqual([]);
   expect(await tiesIn([...alone(3, "app/models.py"), ...together, ...others])).toEqual([]);
+});
+
+test("sweeps, a changelog and retired migrations make no companions", async () => {
+  const swept = Array.from({ length: 12 }, (_, number) => `c/${number}.py`);
+  const paths = ["a/a.py", "b/b.py", "CHANGELOG.md", "db/old_migrations/1.py", "z.py", ...swept];
+  const contents = Object.fromEntries(paths.map((path) => [path, "a = 1"]));
+  const times = (count: number, ...paths: string[]) =>
+    Array.from({ length: count }, () => ({ message: "Change", paths }));
+  const tiesIn = async (...commits) =>
+    (await proposalsOf(contents, [...commits.flat(), ...times(40, "z.py")])).filter(
+      ({ companion }) => companion,
+    );
+  expect(await tiesIn(times(12, "a/a.py", "b/b.py"))).toHaveLength(1);
+  expect(
+    await tiesIn(times(6, "a/a.py", "b/b.py"), times(6, "a/a.py", "b/b.py", ...swept)),
+  ).toEqual([]);
+  expect(await tiesIn(times(12, "a/a.py", "CHANGELOG.md"))).toEqual([]);
+  expect(await tiesIn(times(12, "db/old_migrations/1.py", "b/b.py"))).toEqual([]);
 });

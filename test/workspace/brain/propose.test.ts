@@ -169,6 +169,13 @@ test("the stack is one entry for each package, and comes last", async () => {
   ]);
 });
 
+test("what two small packages share is named once, and an unused formatter not at all", async () => {
+  const manifest = json({ dependencies: { zod: "^4" }, devDependencies: { prettier: "^3" } });
+  const claims = await claimsOf({ "a/package.json": manifest, "b/package.json": manifest });
+  expect(claims.join()).toContain("Zod ^4 (validation), in `a/` and `b/`");
+  expect(claims.join()).not.toContain("Prettier");
+});
+
 test("examples, fixtures, templates and vendored code say nothing of the stack", async () => {
   const react = json({ dependencies: { react: "^19" } });
   const folders = ["examples/a", "test/fixtures/a", "packages/template-react", "node_modules/a"];
@@ -310,6 +317,56 @@ Orders go from the cart to the queue.
     expect(await claimsOf({ "README.md": readme })).toEqual([]);
   });
 
+  test("what a rule file only describes is no rule", async () => {
+    const agents =
+      "# Shop\n\n## Key features\n\n- Import from other shops\n\n## Jobs\n\n- **Import Jobs**: Process uploaded files\n- `pnpm test`: Run all tests.\n\n## Code style\n\n- Two spaces, double quotes\n\n### Gems\n\n- `sidekiq` - Background job processing\n";
+    expect(await claimsOf({ "AGENTS.md": agents })).toEqual([
+      "Two spaces, double quotes @ AGENTS.md:14",
+    ]);
+  });
+
+  test("words to researchers and steps for users say nothing of the code", async () => {
+    const contents = {
+      "SECURITY.md":
+        "# Policy\n\n## Guidelines\n\n- Don't delete data of others.\n- Allow 90 days before disclosure.\n",
+      "README.md": "# Shop\n\n## How it works\n\n1. Add your loaves to the shelf.\n",
+    };
+    expect(await claimsOf(contents)).toEqual([]);
+  });
+
+  test.each([
+    ["Never log passwords or API keys.", "security"],
+    ["Always use the API key helper in request specs.", "standards"],
+    ["Do not run `rails secrets` yourself.", "standards"],
+    ["Always use constructor injection.", "standards"],
+    ['Always read `extra["bank"]["pending"]` first.', "standards"],
+  ])("%s belongs to %s", async (text, part) => {
+    expect(await proposalsOf({ "AGENTS.md": text })).toMatchObject([{ text, part }]);
+  });
+
+  test("a rule that two clients' files word alike is proposed once", async () => {
+    const contents = {
+      "AGENTS.md": "- Never add translations to the .json files by hand.\n",
+      ".cursorrules": "- IMPORTANT: Never add translations to the `.json` files by hand\n",
+    };
+    expect(await claimsOf(contents)).toHaveLength(1);
+  });
+
+  test("the steps of a recipe stay together, and what leans on a block of code is left out", async () => {
+    const agents =
+      "# Shop\n\n## Adding a table\n\n1. Create its schema\n2. Generate the code\n3. Run the tests\n\n## Checks\n\n    make all\n\nAll must pass before a merge.\n";
+    expect(await claimsOf({ "AGENTS.md": agents })).toEqual([
+      "Adding a table: Create its schema; Generate the code; Run the tests @ AGENTS.md:5",
+    ]);
+  });
+
+  test("a heading that says what the product is stands in for an introduction", async () => {
+    const readme = '<h3 align="center">A small storefront for bakeries.</h3>\n\n## Install\n';
+    expect(await claimsOf({ "README.md": readme })).toEqual([
+      "A small storefront for bakeries. @ README.md:1",
+    ]);
+  });
+
   test("a rule in a paragraph is read, and code and Madebook's own block are not", async () => {
     const agents =
       "# Agents\nIt's mandatory to sign every change.\n\n<!-- madebook:begin -->\nAlways call madebook_context first.\n<!-- madebook:end -->\n\n1. Keep handlers thin\n\n   ~~~\n   Never mind this line\n   ~~~\n";
@@ -336,6 +393,7 @@ Orders go from the cart to the queue.
     [".cursor/rules/a.mdc", "globs: web/**\nalwaysApply: true", "", ""],
     ["web/.cursor/rules/a.mdc", "globs: *.ts", "web", "In `web/`, for `*.ts`: "],
     [".github/instructions/a.instructions.md", 'applyTo: "api/**"', "api", "For `api/**`: "],
+    [".github/instructions/a.instructions.md", "applyTo: /api/**", "api", "For `/api/**`: "],
     [".claude/rules/a.md", 'paths:\n  - "api/**"', "api", "For `api/**`: "],
   ])("a rule in %s with %j keeps its reach", async (path, field, folder, opening) => {
     const text = `${field && `---\n${field}\n---\n`}Never log an order.\n`;

@@ -8,6 +8,9 @@ import { code, firstOfEach, MIGRATIONS, type Survey } from "../survey.js";
 const TRANSLATIONS = /^(?:.*\/)?(?:locales?|translations|i18n|lang|gettext)\//;
 /** A pattern could not name such a path. */
 const WILDCARD = /[*?{,\\]/;
+/** It follows every kind of change, so its tie to one file is chance. */
+const CHANGELOG = /(?:^|\/)(?:change(?:log|s)|history|news|release[_-]notes)(?:\.(?:md|rst|txt))?$/i;
+const RETIRED = /(?:^|\/)(?:old|legacy|archived?|deprecated)[_/-]/i;
 const LEADING_ROLES = new Set(["source", "data"]);
 /** A sweep over many files shows no tie between two of them. */
 const MOST_FILES_A_COMMIT = 12;
@@ -56,8 +59,10 @@ export function detectCompanions({ index }: Survey): Promise<Proposal[]> {
       const shared = commits.filter((at) => ofOther.has(at));
       const holds = (some: number[]): boolean =>
         some.filter((at) => ofOther.has(at)).length >= some.length * SMALLEST_SHARE;
+      // A migration or a translation makes a commit large. Between two files, a sweep proves nothing.
+      const telling = [unit, companion].some((each) => each.endsWith("/")) ? shared.length : count;
       const isStrong =
-        shared.length >=
+        telling >=
           (folderOf(unit) === folderOf(companion) ? FEWEST_OF_NEIGHBOURS : FEWEST_COMMITS) &&
         holds(commits) &&
         holds(commits.slice(0, FEWEST_COMMITS)) &&
@@ -101,6 +106,7 @@ export function detectCompanions({ index }: Survey): Promise<Proposal[]> {
 
 function canLead(unit: string, { role, origin, manifestFormat }: IndexedFile): boolean {
   const isWritten = origin === "own" && LEADING_ROLES.has(role) && manifestFormat === undefined;
+  if (RETIRED.test(unit)) return false;
   return MIGRATIONS.test(unit) || (isWritten && !TRANSLATIONS.test(unit));
 }
 
@@ -112,6 +118,7 @@ function isObvious(unit: string, companion: string): boolean {
     unit === companion ||
     WILDCARD.test(unit + companion) ||
     lockfileKindOf(companion) !== undefined ||
+    CHANGELOG.test(companion) ||
     (areAlike && /\.(?:json|ya?ml|pot?|xml|properties|resx|svg)$/.test(unit))
   );
 }

@@ -21,6 +21,7 @@ const PROGRAMS: readonly (readonly [file: RegExp, line: RegExp])[] = [
   ],
 ];
 
+const SIDE_TOOL = /(?:^|\/)(?:testing|dev|tools|scripts|hack)\//;
 const MOST_CANDIDATES = 60;
 const MOST_PROGRAMS = 3;
 const MOST_PACKAGES = 4;
@@ -40,14 +41,15 @@ function proposalOf(path: string, text: string, evidence: Proposal["evidence"]):
   };
 }
 
-/** Only entries that are files of the repository: one in an unbuilt `dist/` helps nobody. */
+/** Only entries that are files of the repository: one in an unbuilt `dist/` helps nobody, nor does an index. */
 async function declaredEntries(survey: Survey): Promise<Proposal[]> {
   const declared = survey.manifests
     .flatMap((manifest) =>
       (manifest.digest.name === undefined ? [] : (manifest.digest.entries ?? [])).flatMap(
         (entry) => {
           const path = joinPath(manifest.folder, entry);
-          return path !== undefined && survey.index.fileAt(path) !== undefined
+          const isTelling = path !== undefined && !nameOf(path).startsWith("index.");
+          return isTelling && survey.index.fileAt(path) !== undefined
             ? { manifest, entry, path }
             : [];
         },
@@ -71,7 +73,7 @@ async function programs(survey: Survey): Promise<Proposal[]> {
   const candidates = survey.sources
     .filter((id) => PROGRAMS.some(([file]) => file.test(survey.pathOf(id))) && isStart(id))
     .map((id) => survey.pathOf(id))
-    .filter((path) => !path.includes("/testing/"));
+    .filter((path) => !SIDE_TOOL.test(path));
   const documents = await survey.read(shallowestFirst(candidates).slice(0, MOST_CANDIDATES));
   return [...documents.values()]
     .flatMap((document) => {

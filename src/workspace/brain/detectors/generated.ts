@@ -11,7 +11,7 @@ const HEADER_LINES = 12;
 const NOT_BY_HAND =
   /\b(?:do not|don't|should not) (?:\w+ )?(?:edit|modify|change|make)|auto-?generated|automatically generated|@generated|overwritten/i;
 const MAKER =
-  /generated (?:\w+ly |file )?(by|with|using|via|from) (?:running |the (?=`))?(?!a tool)(`[^`]{2,80}`|[\w@'"].{1,80}?)(?=[.,;:!]? *(?:$|do not|-->|\*\/)|[.,;:!] | \(| -+ | v?\d| on )/i;
+  /generated (?:\w+ly |file )?(by|with|using|via|from) (?:running |the (?=`))?(?!a tool)(`[^`]{2,80}`|[\w@'"].{1,80}?)(?=[.,;:!]? *(?:$|do not|-->|\*\/)|[.,;:!] | \(| -+ | v?\d| (?:based )?on )/i;
 const MOST_FILES = 200;
 const MOST_A_FOLDER = 8;
 const MOST_NAMED = 3;

@@ -15,6 +15,8 @@ const HANDS_ON = /^(?:p?npm|bun|yarn) .*(?:--filter|--prefix|workspace|-w)[ =][\
 const COST_OF_A_WORD = 0.1;
 /** One project of several. */
 const NARROWED = / (?:-p|--project|--package|-pl) |\.csproj|^\S+ :/;
+/** It counts as linting where there is no linter. */
+const FORMATTER = /\b(?:fmt|format|black|pint|php-cs-fixer)\b/;
 const MOST_A_TASK = 3;
 const LONGEST_COMMAND = 160;
 const LONGEST_SCRIPT = 80;
@@ -94,9 +96,10 @@ function isMentioned({ support }: Candidate): boolean {
   return support.has("ci") || support.has("docs");
 }
 
-function scoreOf({ support, command, target }: Candidate): number {
+function scoreOf({ task, support, command, target }: Candidate): number {
   const words = target ? target.name.split(/[:_-]/).length + 1 : command.split(" ").length;
-  const cost = words * COST_OF_A_WORD + Number(NARROWED.test(command));
+  const isLesser = NARROWED.test(command) || (task === "lint" && FORMATTER.test(command));
+  const cost = words * COST_OF_A_WORD + Number(isLesser);
   return [...support.keys()].reduce((sum, by) => sum + WEIGHTS[by], -cost);
 }
 
@@ -104,6 +107,9 @@ function scoreOf({ support, command, target }: Candidate): number {
 function covers(wider: Candidate, other: Candidate, isBetter: boolean): boolean {
   if (wider === other || wider.task !== other.task) return false;
   if (other.task === "generate" && wider.target?.name !== other.target?.name) return false;
+  // A script that nobody mentions and that calls no known tool may do anything, or be out of date.
+  if (other.toolchain === "" && other.target?.runner === "sh" && other.task === "test")
+    if (isMentioned(wider) && !isMentioned(other)) return true;
   if (wider.folder === other.folder)
     return isBetter && (wider.toolchain === "" || other.toolchain === "");
   const isAbove = foldersAbove(other.folder).includes(wider.folder) && other.folder !== "";

@@ -6,8 +6,10 @@ const README = /^(?:\.github\/)?readme(?:\.(?:md|markdown|mdx|rst|adoc|txt))?$/i
 const INTRODUCTION =
   /^(?:about|overview|introduction|description|what(?:'s| is| it does)\b|purpose|summary)/i;
 const NOT_ABOUT_THE_PRODUCT =
-  /^(?:note|warning|important|tip|see|read|visit|check out|click|join|please|if|and|docs|for (?:more|the)|you can|this (?:document|readme|branch))\b|\b(?:sponsor|donat|discord|badge|translations?|table of contents|bootstrapped with)|^[^.]*\b(?:above|below)\b|https?:|[|·•] .* [|·•]/i;
+  /^[_*]?(?:looking for|note|warning|important|tip|see|read|visit|check out|click|join|please|if|and|docs|for (?:more|the)|you can|this (?:document|readme|branch))\b|\b(?:sponsor|donat|discord|badge|translations?|table of contents|bootstrapped with)|^[^.]*\b(?:above|below)\b|https?:|[|·•] .* [|·•]/i;
 const DEFINITION = /^[^.!?]{0,100}?\b(?:is|are) (?:an?|the)\b/;
+/** A heading that says what the product is. */
+const SLOGAN = /^\s{0,8}(?:#{1,4} |<h[1-4][^<>]{0,80}>)(An? (?:[^\s<>[\]*]+ ){3,30}[^\s<>[\]*]+)(?:<\/h\d>)?\s*$/;
 /** This early, "A router for …" introduces the product under any heading. */
 const OPENING_LINES = 50;
 const FEWEST_WORDS = 5;
@@ -34,7 +36,12 @@ async function fromReadme(survey: Survey): Promise<Found | undefined> {
     // "Vite is a …" says more than the slogan above it.
     const passage =
       candidates.slice(0, 4).find(({ text }) => DEFINITION.test(text)) ?? candidates[0];
-    if (!passage) continue;
+    if (!passage) {
+      const position = document.lines.slice(0, OPENING_LINES).findIndex((line) => SLOGAN.test(line));
+      if (position < 0) continue;
+      const text = SLOGAN.exec(document.lines[position]!)![1]!;
+      return { text, evidence: [document.cite(position)] };
+    }
     const text = opening(passage.text, LONGEST).replace(/(?<=[.!?]) [^.!?]*:$/, "");
     return { text, evidence: [document.cite(passage.position)] };
   }

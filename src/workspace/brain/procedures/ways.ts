@@ -24,10 +24,11 @@ const NOT_AS_IT_STANDS =
   /[$`<>|{}[\]*\\]|(?<!\/)\.\.\.|::|REDACTED| --?(?:k|run|filter|tests?|only|watch|ui|headed|debug|no-run|plt|doc|bench|shard|target|update\S*|help|version|install|init)(?![\w-])/;
 /** In CI, an earlier step has done what they skip. */
 const AFTER_A_STEP = / --no-(?:build|restore)\b/g;
+const EXAMPLE_MESSAGE = / (?:-m|--message)[ =](?:"[^"]*"|'[^']*')/;
 const AGAINST_A_SERVER = /integration|acceptance|e2e/i;
 const ONLY_CHECKS = / --(?:check|dry-run|verify-no-changes|test)\b/;
 const NOT_FOR_DEVELOPERS =
-  /secret|key|cert|token|passw|changelog|release|check|verify|watch|test|playwright|authors|^(?:pre|post)/;
+  /secret|key|cert|token|passw|changelog|release|check|verify|watch|test|playwright|authors|^docs?-|^(?:pre|post)/;
 const WRAPPERS = { maven: "mvnw", gradle: "gradlew" };
 
 export class Ways {
@@ -59,10 +60,9 @@ export class Ways {
     const upkeep = calls.find(
       ({ task }) => body.length === 1 && TASKS[task].usefulness === "upkeep",
     );
-    const named =
-      (Object.keys(TASKS) as Task[]).findLast((task) => TASKS[task].names.test(name)) ??
-      upkeep?.task;
-    const isIdle = runner === "npm" && /^echo\b|--watch\b(?!=false)/.test(body[0]!);
+    const byName = (Object.keys(TASKS) as Task[]).findLast((task) => TASKS[task].names.test(name));
+    const named = byName === "generate" ? (upkeep?.task ?? byName) : (byName ?? upkeep?.task);
+    const isIdle = runner === "npm" && /^echo\b|^nux[ti] generate|--watch\b(?!=false)/.test(body[0]!);
     if (!named || isIdle || !/^[\w:./-]+$/.test(target.name)) return undefined;
     if (named === "generate" && NOT_FOR_DEVELOPERS.test(name)) return undefined;
     // Outside a package, a script belongs to something that is deployed.
@@ -72,7 +72,11 @@ export class Ways {
       !Object.keys(TOOLCHAINS).some((each) => this.isHome(each, folder))
     )
       return undefined;
-    if (named === "format" && body.some((line) => ONLY_CHECKS.test(line))) return undefined;
+    const hasWriter = [":fix", ":write"].some((end) =>
+      this.targets.has(`${runner} ${folder} ${target.name}${end}`),
+    );
+    if (named === "format" && (hasWriter || body.some((line) => ONLY_CHECKS.test(line))))
+      return undefined;
     const own = { npm: "npm", composer: "php", rake: "ruby", "tox -e": "python" }[runner];
     const toolchain =
       own ??
@@ -106,7 +110,8 @@ export class Ways {
     const task = tool.task === "format" && ONLY_CHECKS.test(command) ? "lint" : tool.task;
     if (task === "test" && AGAINST_A_SERVER.test(command)) return undefined;
     const variables = command.slice(0, -bare.length);
-    return { task, folder, toolchain, command: variables + this.launched(toolchain, folder, bare) };
+    const words = task === "migration" ? bare.replace(EXAMPLE_MESSAGE, ' -m "<message>"') : bare;
+    return { task, folder, toolchain, command: variables + this.launched(toolchain, folder, words) };
   }
 
   /** What a folder's files imply, each with the file that does. */
@@ -208,6 +213,7 @@ export class Ways {
         [],
     );
     const words = command.replace(/^(?=manage\.py)/, "python ");
+    if (!lockfile && survey.has(folder, "Pipfile")) return `pipenv run ${words}`;
     return lockfile && lockfile.tool !== "pip" ? `${lockfile.tool} run ${words}` : words;
   }
 }

@@ -125,7 +125,7 @@ export const SIGNS: readonly Sign[] = [
   linting("git hooks", "Checks run before each commit, through a git hook",
     ".husky/pre-commit", ["lefthook.ya?ml", /^pre-commit:/], ["package.json", /"pre-commit": ?"[a-z]/]),
 
-  formatting("prettier", "Code is formatted with Prettier", "prettier.config.[cm]?[jt]s|.prettierrc(?:.\\w+)?", npmPackage("prettier")),
+  formatting("prettier", "Code is formatted with Prettier", "prettier.config.[cm]?[jt]s|.prettierrc(?:.\\w+)?", ["package.json", /"prettier": ?(?:\{|"(?![\^~<>=]*\d|catalog:))|[" ]prettier (?:-|\.|\\?["'])/]),
   formatting("oxfmt", "Code is formatted with Oxfmt", ".oxfmtrc.jsonc?", npmPackage("oxfmt")),
   formatting("dprint", "Code is formatted with dprint", ".?dprint.jsonc?"),
   formatting("black", "Python is formatted with Black", pythonTool("black"), hook("black")),

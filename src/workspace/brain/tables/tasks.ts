@@ -10,11 +10,11 @@ interface TaskRow {
 /** In the order of the proposals. Of the rows that fit a name, the last decides. */
 // prettier-ignore
 export const TASKS = {
-  test: { verb: "Run the tests", usefulness: "tests", names: /^(?:run-)?(?:(?:unit-?|backend-|frontend-)?tests?|spec|phpunit|jest|vitest|pytest)(?:-(?:unit|all|ci|run|backend|frontend|server|client|go|js|py|php|api|web|sqlite))?$/ },
+  test: { verb: "Run the tests", usefulness: "tests", names: /^(?:run-)?(?:(?:unit-?|(?:backend|frontend|server|client|api|web|ui|go|js|py|php)-)?tests?|spec|phpunit|jest|vitest|pytest)(?:-(?:unit|all|ci|run|backend|frontend|server|client|go|js|py|php|api|web|sqlite))?$/ },
   generate: { verb: "Regenerate", usefulness: "upkeep", names: /(?:^|-)(?:(?:re)?gen(?:erate)?|codegen|sqlc|protoc?|update-(?:swagger|openapi|schema))(?:-|$)/ },
   migration: { verb: "Create a migration", usefulness: "upkeep", names: /make-?migrations?|migrations?-(?:create|generate|new|make)$|(?:create|generate|new)-migrations?$/ },
   migrate: { verb: "Migrate the database", usefulness: "upkeep", names: /^(?:(?:db|prisma|run)-)?migrate(?:-(?:db|up|dev|latest))?$|^migrations?-run$/ },
-  lint: { verb: "Lint", usefulness: "checks", names: /^(?:lint|eslint|clippy|rubocop)(?:-(?:all|check|js|go|py|php|backend|frontend))?$/ },
+  lint: { verb: "Lint", usefulness: "checks", names: /^(?:(?:(?:backend|frontend|ui|go|js|py|php)-)?lint|eslint|clippy|rubocop)(?:-(?:all|check|js|go|py|php|backend|frontend))?$/ },
   types: { verb: "Check types", usefulness: "checks", names: /^(?:type-?check|(?:check|test|lint)-types|types-check|tsc|mypy|phpstan)$/ },
   format: { verb: "Format", usefulness: "checks", names: /^(?:format|fmt)(?:-(?:write|fix|all))?$|^prettier-(?:write|format|fix)$/ },
   build: { verb: "Build", usefulness: "checks", names: /^build$/ },
@@ -38,7 +38,7 @@ export const TOOLCHAINS: Readonly<Record<string, Toolchain>> = {
   npm: { home: /^package\.json$/, sources: /\.[cm]?[jt]sx?$/, launcher: /^(?:npx|bunx|pnpm(?: exec)?|yarn) /, tools: [
     ["test", /^(?:vitest|jest|mocha|bun test|node --test)/], ["e2e", /^(?:playwright test|cypress run)/],
     ["lint", /^(?:eslint|biome (?:check|lint)|oxlint)/], 
-    ["generate", /^prisma generate/], ["migrate", /^prisma migrate (?:dev|deploy)/]] },
+    ["generate", /^prisma generate/], ["migration", /^drizzle-kit generate/], ["migrate", /^prisma migrate (?:dev|deploy)/]] },
   python: { home: /^(?:pyproject\.toml|setup\.(?:py|cfg)|requirements.*\.txt|Pipfile|tox\.ini|manage\.py)$/, sources: /\.py$/,
     launcher: /^(?:(?:uv|poetry|pdm|pipenv) run (?:--\S+ )*)?(?:(?:python3?|coverage run)(?: -m)? |\.\/)?/, tools: [
     ["test", /^pytest/, "pytest", "conftest.py tests/conftest.py pytest.ini +pytest"], ["test", /^(?:tox|nox)$|^unittest|^\S*runtests\.py/],
@@ -49,7 +49,7 @@ export const TOOLCHAINS: Readonly<Record<string, Toolchain>> = {
     ["lint", /^(?:ruff check|flake8|pylint|pre-commit run)/], ["types", /^(?:mypy|pyright)/], ["format", /^(?:ruff format|black)/]] },
   go: { home: /^go\.mod$/, sources: /\.go$/, tools: [
     ["test", /^go test.* \.\/\.\.\./, "go test ./...", "go.mod"], ["lint", /^(?:golangci-lint run|go vet)/],
-    ["generate", /^go generate/], ["build", /^go build/]] },
+    ["generate", /^(?:go generate|swag init)/], ["build", /^go build/]] },
   cargo: { home: /^Cargo\.toml$/, sources: /\.rs$/, tools: [
     ["test", /^cargo (?:test|nextest run)/, "cargo test", "Cargo.toml"], ["lint", /^cargo clippy/],
     ["format", /^cargo (?:\+\w+ )?fmt/], ["build", /^cargo build/]] },
@@ -73,7 +73,7 @@ export const TOOLCHAINS: Readonly<Record<string, Toolchain>> = {
     ["migration", /^dotnet ef migrations add/], ["migrate", /^dotnet ef database update/]] },
   mix: { home: /^mix\.exs$/, sources: /\.exs?$/, tools: [
     ["test", /^mix test/, "mix test", "mix.exs"], ["lint", /^mix credo/], ["types", /^mix dialyzer/],
-    ["format", /^mix format/, "mix format", ".formatter.exs"], ["migrate", /^mix ecto\.migrate/]] },
+    ["format", /^mix format/, "mix format", ".formatter.exs"], ["migrate", /^mix ecto\.migrate/, "mix ecto.migrate", "+ecto_sql"]] },
   buf: { home: /^buf\.gen\.yaml$/, sources: /\.proto$/, tools: [["generate", /^buf generate/, "buf generate", "buf.gen.yaml"]] },
   sqlc: { home: /^sqlc\.ya?ml$/, sources: /\.sql$/, tools: [["generate", /^sqlc generate/, "sqlc generate", "sqlc.yaml sqlc.yml"]] },
   swift: { home: /^Package\.swift$/, sources: /\.swift$/, tools: [["test", /^swift test/, "swift test", "Package.swift"], ["build", /^swift build/]] },
