@@ -25,7 +25,8 @@ export function reachOf({ path, lines }: Document): { folder: string; opening: s
     return { folder: home, opening: opening && `${opening}: ` };
   return {
     folder:
-      joinPath(home, commonFolder(patterns.map((each) => each.replace(/^\.?\/|[*?{].*/g, "")))) ?? home,
+      joinPath(home, commonFolder(patterns.map((each) => each.replace(/^\.?\/|[*?{].*/g, "")))) ??
+      home,
     opening: `${opening ? `${opening}, for` : "For"} ${listed(patterns.map(code))}: `,
   };
 }

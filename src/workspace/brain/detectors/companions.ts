@@ -9,7 +9,8 @@ const TRANSLATIONS = /^(?:.*\/)?(?:locales?|translations|i18n|lang|gettext)\//;
 /** A pattern could not name such a path. */
 const WILDCARD = /[*?{,\\]/;
 /** It follows every kind of change, so its tie to one file is chance. */
-const CHANGELOG = /(?:^|\/)(?:change(?:log|s)|history|news|release[_-]notes)(?:\.(?:md|rst|txt))?$/i;
+const CHANGELOG =
+  /(?:^|\/)(?:change(?:log|s)|history|news|release[_-]notes)(?:\.(?:md|rst|txt))?$/i;
 const RETIRED = /(?:^|\/)(?:old|legacy|archived?|deprecated)[_/-]/i;
 const LEADING_ROLES = new Set(["source", "data"]);
 /** A sweep over many files shows no tie between two of them. */
@@ -119,6 +120,7 @@ function isObvious(unit: string, companion: string): boolean {
     WILDCARD.test(unit + companion) ||
     lockfileKindOf(companion) !== undefined ||
     CHANGELOG.test(companion) ||
+    RETIRED.test(companion) ||
     (areAlike && /\.(?:json|ya?ml|pot?|xml|properties|resx|svg)$/.test(unit))
   );
 }

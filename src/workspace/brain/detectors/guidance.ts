@@ -236,7 +236,8 @@ function kindOf(
       .flatMap((topic) => SECTIONS.filter(([pattern]) => pattern.test(topic)).slice(0, 1))
       .at(-1) ?? [];
 
-  const isRuleHere = takes === "statements" ? HARD_RULE.test(text.slice(0, SUBJECT_CHARACTERS)) : isRule;
+  const isRuleHere =
+    takes === "statements" ? HARD_RULE.test(text.slice(0, SUBJECT_CHARACTERS)) : isRule;
   if (genre === "agents" && isRule && isRuleHere) {
     if (HOW_TO_REPORT.test(text)) return undefined;
     const subject = text.replace(/`[^`]*`/g, "").slice(0, SUBJECT_CHARACTERS);

@@ -9,7 +9,8 @@ const NOT_ABOUT_THE_PRODUCT =
   /^[_*]?(?:looking for|note|warning|important|tip|see|read|visit|check out|click|join|please|if|and|docs|for (?:more|the)|you can|this (?:document|readme|branch))\b|\b(?:sponsor|donat|discord|badge|translations?|table of contents|bootstrapped with)|^[^.]*\b(?:above|below)\b|https?:|[|·•] .* [|·•]/i;
 const DEFINITION = /^[^.!?]{0,100}?\b(?:is|are) (?:an?|the)\b/;
 /** A heading that says what the product is. */
-const SLOGAN = /^\s{0,8}(?:#{1,4} |<h[1-4][^<>]{0,80}>)(An? (?:[^\s<>[\]*]+ ){3,30}[^\s<>[\]*]+)(?:<\/h\d>)?\s*$/;
+const SLOGAN =
+  /^\s{0,8}(?:#{1,4} |<h[1-4][^<>]{0,80}>)(An? (?:[^\s<>[\]*]+ ){3,30}[^\s<>[\]*]+)(?:<\/h\d>)?\s*$/;
 /** This early, "A router for …" introduces the product under any heading. */
 const OPENING_LINES = 50;
 const FEWEST_WORDS = 5;
@@ -37,7 +38,9 @@ async function fromReadme(survey: Survey): Promise<Found | undefined> {
     const passage =
       candidates.slice(0, 4).find(({ text }) => DEFINITION.test(text)) ?? candidates[0];
     if (!passage) {
-      const position = document.lines.slice(0, OPENING_LINES).findIndex((line) => SLOGAN.test(line));
+      const position = document.lines
+        .slice(0, OPENING_LINES)
+        .findIndex((line) => SLOGAN.test(line));
       if (position < 0) continue;
       const text = SLOGAN.exec(document.lines[position]!)![1]!;
       return { text, evidence: [document.cite(position)] };

@@ -77,7 +77,8 @@ function inGuide(document: Document): Mention[] {
         : text
             .replace(WARNING, "")
             .split("`")
-            .filter((_, at) => at % 2 === 1);
+            // In a sentence, one word names a tool and is no command.
+            .filter((words, at) => at % 2 === 1 && /[ /]/.test(words));
     return scripts.flatMap((script) =>
       inScript("docs", script, [...named, home, ""], document, position),
     );
@@ -111,9 +112,7 @@ function inScript(
               document.find((each) => each.includes(opening), from),
             ),
           );
-        return command.includes(" ") || command.includes("/") || by === "ci"
-          ? { by, command, folders, cite }
-          : [];
+        return command === "" ? [] : { by, command, folders, cite };
       }
       folders = folders.flatMap((folder) => joinPath(folder, target) ?? []);
       return [];

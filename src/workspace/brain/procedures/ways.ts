@@ -62,7 +62,8 @@ export class Ways {
     );
     const byName = (Object.keys(TASKS) as Task[]).findLast((task) => TASKS[task].names.test(name));
     const named = byName === "generate" ? (upkeep?.task ?? byName) : (byName ?? upkeep?.task);
-    const isIdle = runner === "npm" && /^echo\b|^nux[ti] generate|--watch\b(?!=false)/.test(body[0]!);
+    const isIdle =
+      runner === "npm" && /^echo\b|^nux[ti] generate|--watch\b(?!=false)/.test(body[0]!);
     if (!named || isIdle || !/^[\w:./-]+$/.test(target.name)) return undefined;
     if (named === "generate" && NOT_FOR_DEVELOPERS.test(name)) return undefined;
     // Outside a package, a script belongs to something that is deployed.
@@ -111,7 +112,12 @@ export class Ways {
     if (task === "test" && AGAINST_A_SERVER.test(command)) return undefined;
     const variables = command.slice(0, -bare.length);
     const words = task === "migration" ? bare.replace(EXAMPLE_MESSAGE, ' -m "<message>"') : bare;
-    return { task, folder, toolchain, command: variables + this.launched(toolchain, folder, words) };
+    return {
+      task,
+      folder,
+      toolchain,
+      command: variables + this.launched(toolchain, folder, words),
+    };
   }
 
   /** What a folder's files imply, each with the file that does. */
