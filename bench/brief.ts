@@ -10,43 +10,16 @@ import { setTimeout } from "node:timers/promises";
 import { DEFAULT_ORGANIZATION_ID } from "../src/platform/access/principal.js";
 import { createToken } from "../src/platform/access/tokens.js";
 import { start } from "../src/server/run.js";
-import { folderOf } from "../src/model/paths.js";
 import { callApi, type Connection, unchecked } from "../src/protocol/client.js";
 import { readServiceSettings } from "../src/platform/settings/service.js";
+import { rulebookFor } from "./requests/rulebook.js";
 
-const DECISIONS = 200;
-const SKILLS = 50;
 const WARM_UP = 20;
 const MEASURED = 100;
 
 function git(repository: string, ...args: string[]): string[] {
   const options = { cwd: repository, encoding: "utf8", maxBuffer: Infinity } as const;
   return execFileSync("git", args, options).split("\0").filter(Boolean);
-}
-
-/** Scoped to the repository's real folders and worded like its history, so that many match. */
-function rulebookFor(paths: readonly string[], messages: readonly string[]): object {
-  const folder = (number: number): string =>
-    folderOf(paths[(number * 37) % paths.length]!) || "src";
-  const subject = (number: number): string =>
-    messages[number % messages.length]!.split("\n")[0]!.slice(0, 150);
-  const decisions = Array.from({ length: DECISIONS }, (_, number) => ({
-    key: `decision-${number}`,
-    title: subject(number),
-    rationale: "The reason for it, at a usual length. ".repeat(6),
-    applies_to:
-      number % 5 === 0 ? [] : [`${folder(number)}/**`, `symbol${number}`, "*.{sql,proto}"],
-  }));
-  const skills = Array.from({ length: SKILLS }, (_, number) => ({
-    key: `skill-${number}`,
-    name: `Working in ${folder(number)}`.slice(0, 150),
-    description: subject(number),
-    keywords: subject(number).match(/\w{6,50}/g) ?? [],
-    paths: [folder(number)],
-    instructions: "A step of the procedure, at a usual length.\n".repeat(50),
-    examples: [1, 2, 3].map((each) => ({ title: `Case ${each}`, text: "run();\n".repeat(60) })),
-  }));
-  return { decisions, skills };
 }
 
 async function prepare(connection: Connection, url: string, rulebook: object): Promise<number> {

@@ -1,6 +1,6 @@
 import { execFile, spawn, type ChildProcess } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync } from "node:fs";
+import { mkdtempSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout } from "node:timers/promises";
@@ -87,6 +87,14 @@ export class Rig {
       "\n",
     );
     return Number(lines.find((line) => line.startsWith(`${name} `))?.slice(name.length));
+  }
+
+  /** Of all the server's threads so far, without git and the parsers. Linux only. */
+  processorMilliseconds(): number {
+    const threads = `/proc/${this.#children[0]!.pid}/task`;
+    return readdirSync(threads)
+      .map((thread) => parseInt(readFileSync(`${threads}/${thread}/schedstat`, "utf8")) / 1e6)
+      .reduce((sum, each) => sum + each);
   }
 
   /** Until no job of a kind that takes processor time is due. */

@@ -38,3 +38,7 @@ export function inverted({ starts, items }: Lists, count: number): Lists {
   }
   return holders;
 }
+
+export function append<Key, Value>(lists: Map<Key, Value[]>, key: Key, value: Value): void {
+  if (!lists.get(key)?.push(value)) lists.set(key, [value]);
+}

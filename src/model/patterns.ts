@@ -1,6 +1,9 @@
 // Patterns come from people, agents and repositories, and glob libraries build regular expressions
 // that one can stall for hours. So matching here never backtracks further than the last wildcard.
 // Brackets and parentheses are plain text: `app/[id]/(shop)` is a real path.
+import { append } from "./lists.js";
+import { GLOBSTAR, type Place, reachAfter, startOf } from "./pattern-tree.js";
+import { ANY_CHARACTER, STAR, type Token } from "./wildcards.js";
 
 export const MAX_ALTERNATIVES = 64;
 
@@ -27,6 +30,7 @@ const FILE_NAME_WITH_COMMA = /^(?:[^,*]*\/)?[^/,*.]+(?:,[^/,*.\s]+)+\.\w+$/;
 
 /** A list typed as one text. A comma within braces belongs to its pattern. */
 export function splitAtCommas(typed: string): string[] {
+  if (!/[,，、\n]/.test(typed)) return [typed.trim()].filter(Boolean);
   const items = [""];
   let depth = 0;
   for (const character of typed) {
@@ -43,8 +47,8 @@ export function patternsIn(typed: string): string[] {
 }
 
 /** A stored pattern with a comma may be a list or one name, so it matches as either. */
-function readingsOf(patterns: readonly string[]): string[] {
-  return [...new Set([...patterns, ...patterns.flatMap(splitAtCommas)])].flatMap(alternativesOf);
+function readingsOf(pattern: string): string[] {
+  return [...new Set([pattern, ...splitAtCommas(pattern)])].flatMap(alternativesOf);
 }
 
 function matchesSequence(
@@ -89,25 +93,85 @@ export function matchesGlob(pattern: string, path: string): boolean {
   );
 }
 
+/** How a kind of pattern, and what it is matched against, divide into segments. */
+interface Dialect {
+  readonly ofPattern: (pattern: string) => string[];
+  readonly ofSubject: (subject: string) => string[];
+}
+
 /**
  * As in CODEOWNERS: `*` stays within a name and `**` crosses folders, a folder covers all that is
  * in it, and a pattern with no slash before its end matches at any depth.
  */
-export function pathMatcher(patterns: readonly string[]): (path: string) => boolean {
-  const compiled = readingsOf(patterns).map((pattern) => {
+const PATHS: Dialect = {
+  ofPattern(pattern) {
     const anchored = /[/\\]/.test(pattern.slice(0, -1));
-    return [...(anchored ? [] : ["**"]), ...segmentsOf(pattern), "**"];
-  });
-  return (path) => {
-    const segments = segmentsOf(path);
-    return compiled.some((pattern) => matchesSequence(pattern, segments, "**", matchesWildcards));
-  };
-}
+    return [...(anchored ? [] : [GLOBSTAR]), ...segmentsOf(pattern), GLOBSTAR];
+  },
+  ofSubject: segmentsOf,
+};
 
 /** For names of packages, branches and symbols: whole, without case, and `*` matches anything. */
+const NAMES: Dialect = {
+  ofPattern: (pattern) => [pattern.toLowerCase()],
+  ofSubject: (name) => [name.toLowerCase()],
+};
+
+function tokensOf(segment: string): Token[] {
+  if (!/[*?]/.test(segment)) return [segment];
+  const parts = segment.match(/[*?]|[^*?]+/g)!;
+  return parts.map((part) => (part === "*" ? STAR : part === "?" ? ANY_CHARACTER : part));
+}
+
+/** Gives the places at which the patterns that match a subject end. */
+function finderOf(
+  { ofPattern, ofSubject }: Dialect,
+  patterns: readonly string[],
+): (subject: string) => Place<string>[] {
+  const segmented = [...new Set(patterns)].flatMap((value) =>
+    readingsOf(value).map((reading) => ({ segments: ofPattern(reading), value })),
+  );
+  const start = startOf(segmented, tokensOf);
+  return (subject) =>
+    [...ofSubject(subject).reduce(reachAfter, start)].filter(({ values }) => values.length > 0);
+}
+
 export function nameMatcher(patterns: readonly string[]): (name: string) => boolean {
-  const compiled = readingsOf(patterns).map((pattern) => pattern.toLowerCase());
-  return (name) => compiled.some((pattern) => matchesWildcards(pattern, name.toLowerCase()));
+  const find = finderOf(NAMES, patterns);
+  return (name) => find(name).length > 0;
+}
+
+/** Which subjects some of the patterns match. */
+export interface Coverage {
+  coversAny(patterns: readonly string[]): boolean;
+  coveredBy(patterns: readonly string[]): Set<string>;
+}
+
+/** Give it the patterns of all rules together, and ask about each rule's afterwards. */
+export function pathCoverage(patterns: readonly string[]): (paths: Iterable<string>) => Coverage {
+  return coverageBy(finderOf(PATHS, patterns));
+}
+
+export function nameCoverage(patterns: readonly string[]): (names: Iterable<string>) => Coverage {
+  return coverageBy(finderOf(NAMES, patterns));
+}
+
+function coverageBy(find: ReturnType<typeof finderOf>): (subjects: Iterable<string>) => Coverage {
+  return (subjects) => {
+    const byPlace = new Map<Place<string>, string[]>();
+    for (const subject of new Set(subjects)) {
+      for (const place of find(subject)) append(byPlace, place, subject);
+    }
+    const byPattern = new Map<string, string[][]>();
+    for (const [{ values }, matched] of byPlace) {
+      for (const pattern of values) append(byPattern, pattern, matched);
+    }
+    return {
+      coversAny: (patterns) => patterns.some((pattern) => byPattern.has(pattern)),
+      coveredBy: (patterns) =>
+        new Set([...new Set(patterns.flatMap((pattern) => byPattern.get(pattern) ?? []))].flat()),
+    };
+  };
 }
 
 const MOST_REPEATS = 2;

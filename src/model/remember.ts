@@ -12,6 +12,15 @@ export function remembered<Subject extends object, Result>(
   };
 }
 
+/** Computes once for each key, and keeps the results for as long as the function lives. */
+export function once<Key, Result>(compute: (key: Key) => Result): (key: Key) => Result {
+  const results = new Map<Key, Result>();
+  return (key) => {
+    if (!results.has(key)) results.set(key, compute(key));
+    return results.get(key)!;
+  };
+}
+
 /** Computes once for each file of a subject. Past `most` files, the earliest is forgotten. */
 export function rememberedByFile<Subject extends object, Result>(
   compute: (subject: Subject, file: FileId) => Result,

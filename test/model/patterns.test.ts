@@ -1,7 +1,17 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { patternSchema } from "../../src/protocol/rules/fields.js";
-import { matchesGlob, nameMatcher, pathMatcher } from "../../src/model/patterns.js";
+import {
+  alternativesOf,
+  matchesGlob,
+  nameCoverage,
+  nameMatcher,
+  pathCoverage,
+  splitAtCommas,
+} from "../../src/model/patterns.js";
+
+const covers = (pattern: string, path: string) =>
+  pathCoverage([pattern])([path]).coversAny([pattern]);
 
 test.each([
   ["src/billing", "src/billing/refund.ts", true],
@@ -21,7 +31,7 @@ test.each([
   ["app/[id]/*.tsx", "app/i/page.tsx", false],
   ["A.ts", "a.ts", false],
 ])("the path pattern %s against %s is %s", (pattern, path, expected) => {
-  expect(pathMatcher([pattern])(path)).toBe(expected);
+  expect(covers(pattern, path)).toBe(expected);
 });
 
 test.each([
@@ -45,9 +55,53 @@ test("wildcards agree with a regular expression", () => {
   );
 });
 
+const textOf = (units: string, maxLength: number) =>
+  fc.string({ unit: fc.constantFrom(...units.split(" ")), minLength: 1, maxLength });
+const readingsOf = (pattern: string) =>
+  [pattern, ...splitAtCommas(pattern)].flatMap(alternativesOf);
+
+test.each([
+  {
+    kind: "paths",
+    coverageOf: pathCoverage,
+    isMatch: (reading: string, path: string) =>
+      matchesGlob(`${/[/\\]/.test(reading.slice(0, -1)) ? "" : "**/"}${reading}/**`, path),
+  },
+  {
+    kind: "names",
+    coverageOf: nameCoverage,
+    isMatch(reading: string, name: string) {
+      const source = reading.replace(/[.\\]/g, "\\$&").replaceAll("?", ".").replace(/\*+/g, ".*");
+      return new RegExp(`^${source}$`, "i").test(name);
+    },
+  },
+])("many patterns together cover the $kind that each matches alone", ({ coverageOf, isMatch }) => {
+  const pattern = textOf("a A b aba gen * * * ** **/ ? / / \\ . , {a,gen} {,*/}", 5);
+  const subjects = fc.array(textOf("a A b aba gen / / \\ . *", 7), {
+    minLength: 20,
+    maxLength: 30,
+  });
+  const lists = fc.array(fc.array(pattern, { maxLength: 3 }), { maxLength: 40, size: "max" });
+  let matches = 0;
+  const property = fc.property(lists, subjects, (lists, subjects) => {
+    const coverage = coverageOf(lists.flat())(subjects);
+    const expected = lists.map((list) => {
+      const readings = list.flatMap(readingsOf);
+      return new Set(subjects.filter((each) => readings.some((one) => isMatch(one, each))));
+    });
+    expect(lists.map((list) => coverage.coveredBy(list))).toEqual(expected);
+    expect(lists.map((list) => coverage.coversAny(list))).toEqual(
+      expected.map(({ size }) => size > 0),
+    );
+    matches += expected.filter(({ size }) => size > 0 && size < 15).length;
+  });
+  fc.assert(property, { seed: 1, numRuns: 100 });
+  expect(matches).toBeGreaterThan(150);
+});
+
 test("a pattern that would stall a backtracking matcher is answered", () => {
-  expect(pathMatcher([`${"*a".repeat(100)}b`])("a".repeat(4_000))).toBe(false);
-  expect(pathMatcher([`${"**/a/".repeat(90)}b`])("a/".repeat(2_000))).toBe(false);
+  expect(covers(`${"*a".repeat(100)}b`, "a".repeat(4_000))).toBe(false);
+  expect(covers(`${"**/a/".repeat(90)}b`, "a/".repeat(2_000))).toBe(false);
 });
 
 test("negation and runaway braces are refused", () => {

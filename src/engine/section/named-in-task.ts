@@ -1,5 +1,5 @@
 // The definitions that a task spells out by name.
-import { append } from "../selection/evidence/append.js";
+import { append } from "../../model/lists.js";
 import type { SelectedDefinition, Selection } from "../selection/selection.js";
 import type { NameMention } from "../selection/task/mentions.js";
 import { parseTask } from "../selection/task/task.js";

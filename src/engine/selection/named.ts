@@ -1,8 +1,10 @@
 import type { FileId } from "../../model/files.js";
-import { isInside, joinPath } from "../../model/paths.js";
+import { joinPath, nameOf } from "../../model/paths.js";
+import { once, remembered } from "../../model/remember.js";
 import type { Warning } from "../../model/warnings.js";
 import { exactNames, NAMES_FIELD } from "../terms/fields.js";
 import { withoutSecrets } from "../secrets/typed.js";
+import { firstFrom, positionsOf } from "../snapshot/path-order.js";
 import type { Corpus } from "./corpus.js";
 import type { NamedRepository, SelectionRequest } from "./selection.js";
 
@@ -11,10 +13,7 @@ export interface NamedFile {
   readonly reason: string;
 }
 
-interface Lookup {
-  readonly files: readonly NamedFile[];
-  readonly warning?: Warning;
-}
+type Lookup = { readonly files: readonly FileId[]; readonly reason: string } | Warning;
 
 /** A folder, or a name as common as `get`, must leave room for what the task matches. */
 const MOST_FILES_PER_NAME = 10;
@@ -27,23 +26,31 @@ export function namedFiles(
   isSecret: (path: string) => boolean,
   preferred: (left: FileId, right: FileId) => number,
 ): { files: NamedFile[]; warnings: Warning[] } {
+  const bestOf = remembered((files: readonly FileId[]) =>
+    files.toSorted(preferred).slice(0, MOST_FILES_PER_NAME),
+  );
+  const paths = pathFinder(corpus, request.files.map(tidied));
+  const definersOf = once((name: string) => [...corpus.inField(NAMES_FIELD, name).units]);
   const lookups = [
-    ...request.files.map((typed) => lookUpPath(corpus, repositories, typed, isSecret)),
-    ...request.symbols.map((symbol) => lookUpSymbol(corpus, symbol, isSecret)),
+    ...request.files.map((typed) => lookUpPath(corpus, repositories, paths, typed, isSecret)),
+    ...request.symbols.map((symbol) => lookUpSymbol(definersOf, symbol, isSecret)),
   ];
   const files = new Map<FileId, NamedFile>();
+  const warnings: Warning[] = [];
   for (const lookup of lookups) {
-    const best = lookup.files.toSorted((left, right) => preferred(left.file, right.file));
-    for (const named of best.slice(0, MOST_FILES_PER_NAME)) {
-      if (!files.has(named.file)) files.set(named.file, named);
+    if ("kind" in lookup) warnings.push(lookup);
+    else {
+      for (const file of bestOf(lookup.files))
+        if (!files.has(file)) files.set(file, { file, reason: lookup.reason });
     }
   }
-  return { files: [...files.values()], warnings: lookups.flatMap(({ warning }) => warning ?? []) };
+  return { files: [...files.values()], warnings };
 }
 
 function lookUpPath(
   corpus: Corpus,
   repositories: readonly NamedRepository[],
+  { inside, endingIn }: PathFinder,
   typed: string,
   isSecret: (path: string) => boolean,
 ): Lookup {
@@ -51,38 +58,28 @@ function lookUpPath(
   const spellings = corpus.members.map((member, position) => {
     const prefix = `${repositories[position]!.name}/`;
     const within = path.startsWith(prefix) ? [path.slice(prefix.length)] : [];
-    return { ...member, paths: [typed, path, ...within] };
-  });
-  const named = (files: FileId[], reason: string): Lookup => ({
-    files: files.map((file) => ({ file, reason })),
+    return { ...member, paths: [...new Set([typed, path, ...within])] };
   });
 
   const exact = spellings.flatMap(({ index, firstFile, paths }) => {
     const file = paths.map((each) => index.fileAt(each)).find((each) => each !== undefined);
     return file === undefined ? [] : [firstFile + file];
   });
-  if (exact.length > 0) return named(exact, "named in the request");
-  if (spellings.some(({ paths }) => paths.some(isSecret))) {
-    return { files: [], warning: { kind: "secret-named" } };
+  if (exact.length > 0) return { files: exact, reason: "named in the request" };
+  if ([...new Set(spellings.flatMap(({ paths }) => paths))].some(isSecret))
+    return { kind: "secret-named" };
+
+  for (const { index, paths } of spellings) {
+    const first = positionsOf(index.skipped, paths.toSorted()).find((position) => position >= 0);
+    if (first === undefined) continue;
+    const { reason } = index.skipped[first]!;
+    return { kind: "named-file-skipped", path: withoutSecrets(typed), reason };
   }
 
-  const shown = withoutSecrets(typed);
-  const skipped = spellings
-    .flatMap(({ index, paths }) => index.skipped.filter((file) => paths.includes(file.path)))
-    .at(0);
-  if (skipped) {
-    return {
-      files: [],
-      warning: { kind: "named-file-skipped", path: shown, reason: skipped.reason },
-    };
-  }
-
-  const inside = filesWhere(corpus, (each) => isInside(path, each));
-  if (inside.length > 0) return named(inside, "in a folder named in the request");
-  const ending = `/${path}`;
-  const endingSo = filesWhere(corpus, (each) => each.endsWith(ending));
-  if (endingSo.length > 0) return named(endingSo, "named in the request");
-  return { files: [], warning: { kind: "no-such-file", path: shown } };
+  if (inside(path).length > 0)
+    return { files: inside(path), reason: "in a folder named in the request" };
+  if (endingIn(path).length > 0) return { files: endingIn(path), reason: "named in the request" };
+  return { kind: "no-such-file", path: withoutSecrets(typed) };
 }
 
 /** As people type a path: `./src/a.ts`, `src\a.ts`, `src/a.ts:12`. */
@@ -94,18 +91,45 @@ function tidied(typed: string): string {
   return joinPath("", path) ?? path;
 }
 
-function filesWhere({ files }: Corpus, fits: (path: string) => boolean): FileId[] {
-  const fitting: FileId[] = [];
-  for (let file = 0; file < files.length; file++) if (fits(files[file]!.path)) fitting.push(file);
-  return fitting;
+interface PathFinder {
+  readonly inside: (folder: string) => readonly FileId[];
+  readonly endingIn: (path: string) => readonly FileId[];
 }
 
-function lookUpSymbol(corpus: Corpus, symbol: string, isSecret: (path: string) => boolean): Lookup {
-  for (const name of exactNames({ name: symbol }).reverse()) {
-    const definers = [...corpus.inField(NAMES_FIELD, name).units];
-    const reason = `defines \`${name}\`, named in the request`;
-    if (definers.length > 0) return { files: definers.map((file) => ({ file, reason })) };
-  }
-  const shown = isSecret(symbol) ? null : withoutSecrets(symbol);
-  return { files: [], warning: { kind: "no-such-symbol", symbol: shown } };
+/** However many `paths` are asked for, the files are gone through once at most. */
+function pathFinder(corpus: Corpus, paths: readonly string[]): PathFinder {
+  let byEnding: Map<string, FileId[]> | undefined;
+  return {
+    inside: once((folder) =>
+      corpus.members.flatMap(({ index: { files }, firstFile }) => {
+        // "0" is the character after "/".
+        const first = folder === "" ? 0 : firstFrom(files, `${folder}/`);
+        const end = folder === "" ? files.length : firstFrom(files, `${folder}0`, first);
+        return Array.from({ length: end - first }, (_, offset) => firstFile + first + offset);
+      }),
+    ),
+    endingIn: (path) => (byEnding ??= filesByEnding(corpus, paths)).get(path) ?? [],
+  };
+}
+
+function filesByEnding({ files }: Corpus, endings: readonly string[]): Map<string, FileId[]> {
+  const names = new Set(endings.map(nameOf));
+  const byEnding = new Map(endings.map((ending) => [ending, [] as FileId[]]));
+  files.forEach(({ path }, file) => {
+    if (!names.has(nameOf(path))) return;
+    for (let slash = path.indexOf("/"); slash >= 0; slash = path.indexOf("/", slash + 1))
+      byEnding.get(path.slice(slash + 1))?.push(file);
+  });
+  return byEnding;
+}
+
+function lookUpSymbol(
+  definersOf: (name: string) => readonly FileId[],
+  symbol: string,
+  isSecret: (path: string) => boolean,
+): Lookup {
+  const name = exactNames({ name: symbol }).findLast((each) => definersOf(each).length > 0);
+  if (name !== undefined)
+    return { files: definersOf(name), reason: `defines \`${name}\`, named in the request` };
+  return { kind: "no-such-symbol", symbol: isSecret(symbol) ? null : withoutSecrets(symbol) };
 }

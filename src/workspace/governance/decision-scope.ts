@@ -1,6 +1,6 @@
 import { tellingTerms } from "../../engine/selection/task/terms.js";
 import { termsOfText, wordsOf } from "../../engine/terms/terms.js";
-import { nameMatcher, pathMatcher } from "../../model/patterns.js";
+import { nameCoverage, pathCoverage } from "../../model/patterns.js";
 import type { Decision } from "../../protocol/rules/decision.js";
 import type { TaskScope, Versioned } from "./governance.js";
 
@@ -24,7 +24,10 @@ export function matchDecisions(
   decisions: readonly Versioned<Decision>[],
   scope: TaskScope,
 ): MatchedDecision[] {
-  const grounds = groundsOf(scope);
+  const grounds = groundsOf(
+    scope,
+    decisions.flatMap(({ content }) => content.applies_to),
+  );
   const taskTerms = new Set(termsOfText(scope.intent));
   return decisions
     .flatMap((record) => {
@@ -60,7 +63,7 @@ function strongestMatch(
 }
 
 /** Strongest first. */
-function groundsOf(scope: TaskScope): Ground[] {
+function groundsOf(scope: TaskScope, entries: readonly string[]): Ground[] {
   const symbols = scope.symbols.flatMap((symbol) => [symbol, ...wordsOf(symbol)]);
   const defined = new Set(scope.definedSymbols);
   const words = new Set(wordsOf(scope.intent));
@@ -69,23 +72,27 @@ function groundsOf(scope: TaskScope): Ground[] {
     const needed = entry.includes(" ") ? tellingTerms(entry) : [];
     return needed.length > 0 && needed.every((term) => terms.has(term));
   };
-  const mentioned = pathsMentionedIn(scope.intent);
-  const selected = scope.selectedFiles.slice(0, SELECTED_FILES_CONSIDERED);
-  const folders = scope.files.map((file) => file.replace(/^\.\//, "").replace(/\/?$/, "/"));
+  const coverageOf = pathCoverage(entries);
+  const named = coverageOf(scope.files);
+  const mentioned = coverageOf(pathsMentionedIn(scope.intent));
+  const selected = coverageOf(scope.selectedFiles.slice(0, SELECTED_FILES_CONSIDERED));
+  const namedSymbols = nameCoverage(symbols.length > 0 ? entries : [])(symbols);
+  const folders = new Set(scope.files.map((file) => file.replace(/^\.\//, "").replace(/\/$/, "")));
   return [
-    { reason: "covers a named file", holds: (entry) => scope.files.some(pathMatcher([entry])) },
-    { reason: "is a named symbol", holds: (entry) => symbols.some(nameMatcher([entry])) },
+    { reason: "covers a named file", holds: (entry) => named.coversAny([entry]) },
+    { reason: "is a named symbol", holds: (entry) => namedSymbols.coversAny([entry]) },
     {
       reason: "lies in a named folder",
-      holds: (entry) => folders.some((folder) => entry.startsWith(folder)),
+      holds: (entry) =>
+        folders.size > 0 &&
+        [...entry.matchAll(/\//g)].some(({ index }) => folders.has(entry.slice(0, index))),
     },
     { reason: "is defined in a named file", holds: (entry) => defined.has(entry) },
     {
       reason: "is mentioned in the task",
-      holds: (entry) =>
-        words.has(entry) || isPhraseOfTask(entry) || mentioned.some(pathMatcher([entry])),
+      holds: (entry) => words.has(entry) || isPhraseOfTask(entry) || mentioned.coversAny([entry]),
     },
-    { reason: "covers a selected file", holds: (entry) => selected.some(pathMatcher([entry])) },
+    { reason: "covers a selected file", holds: (entry) => selected.coversAny([entry]) },
   ];
 }
 

@@ -1,6 +1,6 @@
 import { termsOfText } from "../../engine/terms/terms.js";
 import { compareText } from "../../model/paths.js";
-import { pathMatcher, splitAtCommas } from "../../model/patterns.js";
+import { type Coverage, pathCoverage, splitAtCommas } from "../../model/patterns.js";
 import type { Skill, SkillRouter } from "../../protocol/rules/skill.js";
 import type { TaskScope, Versioned } from "./governance.js";
 
@@ -28,9 +28,14 @@ export function routeSkills(
   scope: TaskScope,
 ): RoutedSkill[] {
   const taskTerms = new Set(termsOfText([scope.intent, ...scope.symbols].join(" ")));
+  const coverageOf = pathCoverage(skills.flatMap(({ content }) => content.paths));
+  const files = {
+    named: coverageOf(scope.files),
+    selected: coverageOf(scope.selectedFiles.slice(0, SELECTED_FILES_CONSIDERED)),
+  };
   return skills
     .map((record) => {
-      const signs = signsFor(record.content, scope, taskTerms).filter(({ weight }) => weight > 0);
+      const signs = signsFor(record.content, files, taskTerms).filter(({ weight }) => weight > 0);
       const reason =
         signs.map((sign) => sign.reason).join("; ") || "the threshold admits any skill";
       return { record, score: combine(signs), reason };
@@ -42,14 +47,16 @@ export function routeSkills(
     .slice(0, router.cap);
 }
 
-function signsFor(skill: Skill, scope: TaskScope, taskTerms: ReadonlySet<string>): Sign[] {
+function signsFor(
+  skill: Skill,
+  files: Record<"named" | "selected", Coverage>,
+  taskTerms: ReadonlySet<string>,
+): Sign[] {
   if (skill.always) return [{ weight: 1, reason: "applies to every task" }];
-  const covers = pathMatcher(skill.paths);
-  const selected = scope.selectedFiles.slice(0, SELECTED_FILES_CONSIDERED);
-  const pathSign = scope.files.some(covers)
+  const pathSign = files.named.coversAny(skill.paths)
     ? { weight: WEIGHTS.namedFile, reason: "covers a named file" }
     : {
-        weight: selected.some(covers) ? WEIGHTS.selectedFile : 0,
+        weight: files.selected.coversAny(skill.paths) ? WEIGHTS.selectedFile : 0,
         reason: "covers a selected file",
       };
   return [

@@ -6,7 +6,7 @@ import type {
   SymbolChange,
   ViolationPlace,
 } from "../../model/changes.js";
-import { nameMatcher, pathMatcher } from "../../model/patterns.js";
+import { type Coverage, nameCoverage, nameMatcher, pathCoverage } from "../../model/patterns.js";
 import { quote, quoteSome, clipped } from "../../model/wording.js";
 import type { Constitution } from "../../protocol/rules/constitution.js";
 import type { Policy, Trigger } from "../../protocol/rules/policy.js";
@@ -149,18 +149,26 @@ export function changesShape(symbol: ChangedSymbol): boolean {
 }
 
 function findingsOf({ policies, constitution }: CheckedRules, change: Change): Finding[] {
+  const paths = pathCoverage(policies.flatMap(({ content }) => pathPatternsOf(content.trigger)))([
+    ...change.files.flatMap(({ path, previous_path = path }) => [path, previous_path]),
+    ...change.contracts.flatMap(({ path }) => path ?? []),
+  ]);
   const ofPolicies = policies.map(({ id, content }) => ({
     key: `policy:${id}`,
     rule: `Policy ${quote(content.name)}`,
     action: content.action,
-    ...breachOf(content.trigger, change),
+    ...breachOf(content.trigger, change, paths),
   }));
   const enforced = constitution?.content.rules.filter((rule) => rule.enforced) ?? [];
+  const listedUses = usesFinder(
+    enforced.flatMap((rule) => rule.do_not_use),
+    change,
+  );
   const ofRules = enforced.map((rule) => ({
     key: `rule:${rule.title}`,
     rule: `${constitution?.approved ? "Constitution" : "Draft constitution"} rule ${quote(rule.title)}`,
     action: constitution?.approved ? ("remediate" as const) : ("warn" as const),
-    places: listedUses(rule.do_not_use, change),
+    places: listedUses(rule.do_not_use),
     fault: "on its do-not-use list",
     fix: `Take it out. The rule says: ${quote(clipped(rule.ruling, 300))}`,
     fixAndReport: TAKE_OUT,
@@ -215,9 +223,23 @@ function packagesAround(specifier: string): string[] {
   return [...parts, ...parts.map((part) => part.replaceAll("_", "-"))];
 }
 
-function listedUses(patterns: readonly string[], change: Change): Place[] {
-  if (patterns.length === 0) return [];
-  const isListed = nameMatcher(patterns);
+/** Reads the change once for `all` do-not-use lists, and then gives the uses of each. */
+function usesFinder(all: readonly string[], change: Change): (list: readonly string[]) => Place[] {
+  if (all.length === 0) return () => [];
+  const names = nameCoverage(all)([
+    ...change.dependencies.map(({ subject }) => withoutVersion(subject)),
+    ...change.imports.flatMap(({ subject }) => packagesAround(subject)),
+    ...change.names.map(({ subject }) => subject),
+  ]);
+  return (list) => (names.coversAny(list) ? usesIn(change, testOf(names, list)) : []);
+}
+
+function testOf(coverage: Coverage, patterns: readonly string[]): (subject: string) => boolean {
+  const covered = coverage.coveredBy(patterns);
+  return (subject) => covered.has(subject);
+}
+
+function usesIn(change: Change, isListed: (name: string) => boolean): Place[] {
   const places = [
     ...change.dependencies.filter(({ subject }) => isListed(withoutVersion(subject))),
     ...change.imports.flatMap((place) => {
@@ -250,13 +272,22 @@ function onlyTakesAway({ change_kind, lines_added, lines_removed, line }: FileCh
   return change_kind === "deleted" || (lines_added === 0 && isCounted);
 }
 
-function breachOf(trigger: Trigger, change: Change): Breach {
+function pathPatternsOf(trigger: Trigger): readonly string[] {
+  if (trigger.kind === "paths") return [...trigger.paths, ...trigger.except];
+  if (trigger.kind === "missing_companion") return [...trigger.paths, ...trigger.companions];
+  return trigger.kind === "contract_changed" ? trigger.paths : [];
+}
+
+/** `paths` knows every path of the change, and the trigger's patterns. */
+function breachOf(trigger: Trigger, change: Change, paths: Coverage): Breach {
   const { files, branch } = change;
+  const pathMatcher = (patterns: readonly string[]): ((path: string) => boolean) =>
+    testOf(paths, patterns);
   switch (trigger.kind) {
     case "paths": {
       const [isListed, isExcepted] = [pathMatcher(trigger.paths), pathMatcher(trigger.except)];
       const isCovered = (path: string): boolean => isListed(path) && !isExcepted(path);
-      const places = files
+      const places = (paths.coversAny(trigger.paths) ? files : [])
         .filter((file) =>
           coveredChanges(file, isCovered).some(
             (kind) => trigger.changes.length === 0 || trigger.changes.includes(kind),
@@ -281,7 +312,7 @@ function breachOf(trigger: Trigger, change: Change): Breach {
       return { places, fault: "dependencies added", fix, fixAndReport: TAKE_OUT };
     }
     case "contract_changed": {
-      const isCovered = pathMatcher(trigger.paths.length > 0 ? trigger.paths : ["**"]);
+      const isCovered = trigger.paths.length > 0 ? pathMatcher(trigger.paths) : (): boolean => true;
       const movedOut = files.filter(
         ({ previous_path }) => previous_path && isCovered(previous_path),
       );

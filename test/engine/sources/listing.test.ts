@@ -121,12 +121,14 @@ describe.each(Object.entries(KINDS))("%s", (_, sourceOf) => {
     expect(await contentsOf(source)).toMatchObject({ [near]: "", [hit]: "<ignored>" });
   });
 
-  test("a pattern that would take minutes on a deep path is refused by name", async () => {
+  test("patterns with many globstars end on deep paths, and still match", async () => {
+    const [near, hit] = ["c", "b"].map((name) => `${"a/".repeat(100)}${name}`) as [string, string];
     const source = await sourceOf({
       ".madebookignore": `${"**/a/".repeat(12)}b`,
-      [`${"a/".repeat(100)}c`]: "",
+      [near]: "",
+      [hit]: "",
     });
-    await expect(list(source)).rejects.toThrow(/".madebookignore" has too many/);
+    expect(await contentsOf(source)).toMatchObject({ [near]: "", [hit]: "<ignored>" });
   });
 
   test("too many paths, or too long a path, is refused by name", async () => {

@@ -4,7 +4,7 @@ import { rememberedByFile } from "../../../model/remember.js";
 import type { RepositoryIndex } from "../../../model/repository-index.js";
 import { factsIn } from "../../symbols/documents.js";
 import { termsOfName, wordsOf } from "../../terms/terms.js";
-import { append } from "../evidence/append.js";
+import { append } from "../../../model/lists.js";
 import { partsOf } from "./parts.js";
 
 interface CodeNames {

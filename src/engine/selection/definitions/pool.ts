@@ -1,6 +1,6 @@
 import type { FileId } from "../../../model/files.js";
 import type { Search } from "../search.js";
-import { append } from "../evidence/append.js";
+import { append } from "../../../model/lists.js";
 import { codeNamesOf, holdersOf } from "./code-names.js";
 import { partsOf, type Part } from "./parts.js";
 

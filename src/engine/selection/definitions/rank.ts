@@ -1,7 +1,7 @@
 import type { Definition } from "../../../model/facts.js";
 import type { FileId } from "../../../model/files.js";
 import { exactNames } from "../../terms/fields.js";
-import { append } from "../evidence/append.js";
+import { append } from "../../../model/lists.js";
 import { strongest } from "../evidence/strongest.js";
 import { joinedClauses } from "../explain.js";
 import type { Weights } from "../rank.js";

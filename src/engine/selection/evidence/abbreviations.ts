@@ -5,7 +5,7 @@ import { PATH_FIELD } from "../../terms/path-terms.js";
 import { stem } from "../../terms/stem.js";
 import { type Corpus, ownSource } from "../corpus.js";
 import type { Task } from "../task/task.js";
-import { append } from "./append.js";
+import { append } from "../../../model/lists.js";
 
 /** A longer task has words enough of its own. */
 const MOST_TASK_TERMS = 8;

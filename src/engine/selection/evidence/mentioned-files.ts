@@ -4,7 +4,7 @@ import { moduleNameOf, modulePathOf } from "../../terms/path-terms.js";
 import type { Corpus } from "../corpus.js";
 import type { Search } from "../search.js";
 import type { PathMention } from "../task/mentions.js";
-import { append } from "./append.js";
+import { append } from "../../../model/lists.js";
 import { filesCalled } from "./paths.js";
 
 export interface FileMention extends PathMention {

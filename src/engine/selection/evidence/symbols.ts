@@ -4,7 +4,7 @@ import { NAMES_FIELD, SYMBOLS_FIELD } from "../../terms/fields.js";
 import type { Corpus } from "../corpus.js";
 import type { Search } from "../search.js";
 import type { NameMention } from "../task/mentions.js";
-import { append } from "./append.js";
+import { append } from "../../../model/lists.js";
 import { bm25, saturationsOf, wholeTask } from "./bm25.js";
 
 const saturations = remembered((corpus: Corpus) =>

@@ -107,7 +107,7 @@ class FolderFiles {
     this.rawPaths = found.rawPaths;
     this.keptBytes = 0;
     const disk = new Disk(root, found.rawPaths);
-    const pathRules = await readRuleFiles(disk, found.ruleFiles, rules);
+    const pathRules = readRuleFiles(disk, found.ruleFiles, rules);
     // A listing of a few paths must neither load the cache of all nor replace it.
     const cacheName = `stats-${format}${found.only ? "-watched" : ""}.json`;
     const cache = new StatCache(join(cacheFolder, cacheName), startedAt);
@@ -194,16 +194,12 @@ class FolderFiles {
   }
 }
 
-async function readRuleFiles(
-  disk: Disk,
-  paths: readonly string[],
-  rules: ListingRules,
-): Promise<PathRules> {
+function readRuleFiles(disk: Disk, paths: readonly string[], rules: ListingRules): PathRules {
   const pathRules = new PathRules(rules);
   for (const path of paths) {
     const stats = disk.stat(path);
     if (typeof stats === "string" || !stats.isFile()) continue;
-    await pathRules.addFile(path, disk.read(path, RULE_FILE_BYTES)?.bytes);
+    pathRules.addFile(path, disk.read(path, RULE_FILE_BYTES)?.bytes);
   }
   return pathRules;
 }

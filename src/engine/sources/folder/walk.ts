@@ -39,7 +39,7 @@ export async function findWithoutGit(root: string, limits: Limits): Promise<Foun
     if (entries.some(({ name }) => name === GITIGNORE)) {
       const file = pathIn(folder, GITIGNORE);
       const bytes = disk.read(file, RULE_FILE_BYTES)?.bytes;
-      if (bytes) await ignored.add(file, decodeRuleFile(bytes));
+      if (bytes) ignored.add(file, decodeRuleFile(bytes));
     }
     for (const { name, dirent } of entries) {
       const path = pathIn(folder, name);

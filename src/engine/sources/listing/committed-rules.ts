@@ -17,10 +17,7 @@ export async function readRuleFiles(
   }
   const pathRules = new PathRules(rules);
   for await (const content of objects.read(ruleFiles, RULE_FILE_BYTES)) {
-    await pathRules.addFile(
-      content.file.path,
-      content.kind === "bytes" ? content.bytes : undefined,
-    );
+    pathRules.addFile(content.file.path, content.kind === "bytes" ? content.bytes : undefined);
   }
   return pathRules;
 }

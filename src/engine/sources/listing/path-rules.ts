@@ -42,7 +42,7 @@ export class PathRules {
   constructor(private readonly rules: ListingRules) {}
 
   /** `bytes` is undefined for a file that exists and cannot be read. */
-  async addFile(path: string, bytes: Uint8Array | undefined): Promise<void> {
+  addFile(path: string, bytes: Uint8Array | undefined): void {
     const target = nameOf(path) === IGNORE_FILE ? this.ignored : this.origins;
     if (bytes !== undefined) return target.add(path, decodeRuleFile(bytes));
     if (target !== this.ignored) return;

@@ -1,7 +1,7 @@
 import { importsAreRead, languageOf } from "../../../../model/languages.js";
 import { remembered } from "../../../../model/remember.js";
 import { wordsOf } from "../../../terms/terms.js";
-import { append } from "../../evidence/append.js";
+import { append } from "../../../../model/lists.js";
 import type { Pool } from "../pool.js";
 import type { DefinitionSignal } from "./signal.js";
 

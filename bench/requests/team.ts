@@ -1,0 +1,100 @@
+import { execFileSync } from "node:child_process";
+import { type AnyRequest, callApi, unchecked } from "../../src/protocol/client.js";
+import type { Endpoint, ReplyOf } from "../../src/protocol/endpoints.js";
+import { percentile } from "../service/measurements.js";
+import type { Connected, Rig } from "../service/rig.js";
+import { rulebookFor } from "./rulebook.js";
+
+const PATIENCE = { timeoutMilliseconds: 20 * 60_000 };
+const POLL_MILLISECONDS = 250;
+const WARM_UP = 20;
+const MEASURED = 30;
+
+export function times<Item>(length: number, make: (number: number) => Item): Item[] {
+  return Array.from({ length }, (_, number) => make(number));
+}
+
+/** A server, a real repository to work in, and the unit that costs are told in. */
+export class Team {
+  readonly paths: readonly string[];
+  readonly tasks: readonly string[];
+  /** The median, in milliseconds of the server's processor time. */
+  ordinaryBrief = NaN;
+  #asked = 0;
+
+  constructor(
+    readonly rig: Rig,
+    readonly repository: string,
+  ) {
+    const git = (...args: string[]): string[] =>
+      execFileSync("git", args, { cwd: repository, encoding: "utf8", maxBuffer: Infinity })
+        .split("\0")
+        .filter(Boolean);
+    this.paths = git("ls-tree", "-rz", "--name-only", "HEAD");
+    this.tasks = git("log", "-z", "--no-merges", "--format=%B", "-n", "400");
+  }
+
+  call<At extends Endpoint>(endpoint: At, request: AnyRequest = {}): Promise<ReplyOf<At>> {
+    const send = callApi as (...given: unknown[]) => Promise<ReplyOf<At>>;
+    return send(this.rig.server, endpoint, { ...PATIENCE, ...request });
+  }
+
+  nextTask(): string {
+    return this.tasks[this.#asked++ % this.tasks.length]!.slice(0, 2_000);
+  }
+
+  /** With the repository, and with `size` times 200 decisions and 50 skills. */
+  async workspace(size = 1): Promise<Connected> {
+    const connected = await this.rig.connect(this.repository);
+    await this.apply(connected, rulebookFor(this.paths, this.tasks.toReversed(), size));
+    await this.untilIndexed(connected);
+    return connected;
+  }
+
+  /** A record at a time would take minutes, and all at once may be over the limit on a request. */
+  async apply({ workspace: id }: Connected, rulebook: object): Promise<void> {
+    for (const [section, records] of Object.entries(rulebook) as [string, unknown[]][]) {
+      for (let first = 0; first < records.length; first += 200) {
+        const part = unchecked({ [section]: records.slice(first, first + 200) });
+        await this.call("POST /workspaces/:id/rulebook", { id, body: { rulebook: part } });
+      }
+    }
+  }
+
+  async untilIndexed(connected: Connected): Promise<void> {
+    await this.rig.untilIndexed(connected, undefined, POLL_MILLISECONDS);
+    await this.rig.untilIdle();
+  }
+
+  async start({ workspace }: Connected, body: object = {}): Promise<number> {
+    const start = { workspace_id: workspace, intent: this.nextTask(), ...body };
+    const reply = await this.call("POST /sessions", { body: start });
+    if ("session_id" in reply && reply.session_id !== null) return reply.session_id;
+    throw new Error(`No session was opened: ${JSON.stringify(reply)}`);
+  }
+
+  /** The server's processor time in milliseconds, as the median of some runs. */
+  async cost(runs: number, work: (run: number) => Promise<unknown>): Promise<number> {
+    const costs: number[] = [];
+    for (let run = 0; run < runs; run++) {
+      const before = this.rig.processorMilliseconds();
+      await work(run);
+      costs.push(this.rig.processorMilliseconds() - before);
+    }
+    return percentile(costs, 0.5);
+  }
+
+  async measureOrdinaryBrief({ workspace: id }: Connected): Promise<void> {
+    const brief = (): Promise<unknown> =>
+      this.call("POST /workspaces/:id/brief", { id, body: { intent: this.nextTask() } });
+    await this.cost(WARM_UP, brief);
+    this.ordinaryBrief = await this.cost(MEASURED, brief);
+    this.print("An ordinary brief", this.ordinaryBrief);
+  }
+
+  print(name: string, milliseconds: number, remark = ""): void {
+    const briefs = (milliseconds / this.ordinaryBrief).toFixed(1);
+    const figures = `${milliseconds.toFixed(0).padStart(7)} ms ${briefs.padStart(7)} briefs`;
+    console.log(`${name.padEnd(72)}${figures}  ${remark}`.trimEnd());
+  }
+}
