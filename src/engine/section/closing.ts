@@ -35,6 +35,9 @@ function startOf({ confidence, definitions: [best, ...rest] }: Focus, label: Pat
   const isAlone = rest.every(({ probability }) => probability < best.probability / 2);
   const start = `${nameOf(best)} (${place}): ${best.reason}.`;
   if (confidence === "plain" && isAlone) return `One definition stands out, ${start}`;
-  const next = [...new Set(rest.slice(0, RUNNERS_UP).map(nameOf))];
+  const names = rest.slice(0, RUNNERS_UP).map(nameOf);
+  const next = [...new Set(names)].map((name) =>
+    name === nameOf(best) ? `another ${name}` : name,
+  );
   return `The likeliest definition is ${start}${next.length > 0 ? ` Then ${next.join(", ")}.` : ""}`;
 }

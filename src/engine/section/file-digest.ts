@@ -5,7 +5,7 @@ import type { SelectedDefinition, SelectedFile } from "../selection/selection.js
 import { outlineFor, shapeOf, shownOf, type ShownDefinition } from "./outline.js";
 import { describeLines, type Lines, type Passage, type TaskMatches } from "./passages.js";
 import { textOf } from "./piece.js";
-import { describeImporters, describeTests } from "./relations.js";
+import { describeImporters, describeTemplates, describeTests } from "./relations.js";
 
 /** One selected file, ready to be written at any length. */
 export interface FileDigest {
@@ -59,6 +59,7 @@ export function digestOf(
     index.files[file]!.lines >= LONG_FILE_LINES &&
     (rank <= LEADING_FILES || all.length === 0);
   const relations = [
+    describeTemplates(index, file, context.selectedFiles),
     describeImporters(index, file),
     describeTests(index, file, context.selectedFiles),
   ];

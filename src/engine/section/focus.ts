@@ -65,7 +65,7 @@ export function focusOf(selection: Selection, task: string): Focus {
     file.via === "named" ||
     leading.includes(file) ||
     definitions.some((each) => each.file === file);
-  const listed = files.filter((file) => !isOutlined(file)).slice(0, listedFiles);
+  const listed = files.filter((file) => !isOutlined(file)).slice(0, isSettled ? 0 : listedFiles);
   return {
     confidence,
     definitions,

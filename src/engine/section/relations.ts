@@ -7,6 +7,7 @@ import { isTest, testsOf } from "../graph/tests-of.js";
 import { cachedByFile } from "./caches.js";
 
 const MOST_NAMED_IMPORTERS = 2;
+const MOST_NAMED_TEMPLATES = 2;
 
 interface Relations {
   readonly importers: string;
@@ -40,6 +41,20 @@ export function describeTests(
   if (best === undefined) return "";
   const others = tests.length > 1 ? ` and ${formatNumber(tests.length - 1)} more` : "";
   return `tested by ${index.files[best]!.path}${others}`;
+}
+
+/** Of the templates that a file renders, those that the task selected too. */
+export function describeTemplates(
+  index: RepositoryIndex,
+  file: FileId,
+  selected: readonly FileId[],
+): string {
+  const rendered = index.linksFrom(file).filter(({ kind }) => kind === "template");
+  const paths = selected
+    .filter((each) => rendered.some((link) => link.file === each))
+    .slice(0, MOST_NAMED_TEMPLATES)
+    .map((template) => index.files[template]!.path);
+  return paths.length === 0 ? "" : `renders ${paths.join(", ")}`;
 }
 
 function importersOf(index: RepositoryIndex, file: FileId): string {

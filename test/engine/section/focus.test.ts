@@ -152,6 +152,29 @@ describe("a named symbol brings its uses", () => {
   });
 });
 
+test("a task about a symbol's uses lists no other matches", async () => {
+  expect(entriesIn((await section("rename issueRefund to refund")).text)).toEqual([
+    "src/refund.ts",
+  ]);
+});
+
+test("a word that most files have is not given as evidence", async () => {
+  const { files } = await section("Export a settled order");
+  expect(files[0].reason).toContain('"settled"');
+  expect(files[0].reason).not.toContain("Export");
+});
+
+test("a view's entry names the template that it renders for the task", async () => {
+  const code = await codeOf({
+    "manage.py": "",
+    "requirements.txt": "django\n",
+    "shop/views.py": `from django.shortcuts import render\n\ndef receipt(request):\n    return render(request, "receipt.html")\n`,
+    "shop/templates/receipt.html": "<h1>Receipt</h1>\n",
+  });
+  const { text } = await section("The receipt lacks a date", {}, code);
+  expect(text).toContain("renders shop/templates/receipt.html");
+});
+
 test("a long report with flat scores outlines more definitions than the answer's 30", async () => {
   const steps = Array.from(
     { length: 60 },

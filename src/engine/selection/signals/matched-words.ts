@@ -43,6 +43,10 @@ const FILLER = new Set(
 
 /** A word that stands alone is evidence when it has this share of the task's heaviest word. */
 const LEAST_SHARE_ALONE = 0.5;
+/** The rarity of a word that half of the source has, such as a keyword of its language. */
+const COMMON_RARITY = Math.LN2;
+/** Among fewer files, a word that half of them have may be the topic. */
+const MANY_FILES = 50;
 
 /** A phrase such as `its path has "refund", "order"`, or nothing when no telling term fits. */
 export function withMatchedWords(
@@ -55,6 +59,7 @@ export function withMatchedWords(
   let found = 0;
   for (const [term, weight] of weightedTerms(search)) {
     if (FILLER.has(term) && search.task.terms.length > 1) continue;
+    if (commonTerms(search).has(term)) continue;
     if (heaviest === 0 && isInCode(search, term)) heaviest = weight;
     if (!has(term)) continue;
     found ||= isForm(search, term) ? Infinity : weight;
@@ -67,6 +72,14 @@ export function withMatchedWords(
     words.length > 1 || (words.length === 1 && found >= heaviest * LEAST_SHARE_ALONE);
   return isTelling ? `${lead} ${words.map((word) => `"${word}"`).join(", ")}` : undefined;
 }
+
+/** They are no evidence either, unless the task has nothing better. */
+const commonTerms = remembered((search: Search): Set<string> => {
+  const inCode = [...weightedTerms(search).keys()].filter((term) => isInCode(search, term));
+  const common = inCode.filter((term) => rarityInText(search, term) < COMMON_RARITY);
+  const hasBetter = search.corpus.files.length >= MANY_FILES && common.length < inCode.length;
+  return new Set(hasBetter ? common : []);
+});
 
 function isInCode(search: Search, term: string): boolean {
   return !textEvidence(search).occurrences.get(term)!.files.isEmpty;
