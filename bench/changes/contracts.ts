@@ -1,5 +1,5 @@
-// Counts the reported changes of contract against labels.json, which is model-labelled.
-// docs/check.md gives the method. Usage: npm run bench:contracts -- 'clones/{owner}+{name}'
+// Counts the reported changes of contract against a sample of commits, which is model-labelled.
+// docs/check.md gives the method. Usage: npm run bench:contracts -- <sample> 'clones/{owner}+{name}'
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -7,8 +7,8 @@ import { checkChange } from "../../src/index.js";
 
 type Labels = Record<string, Record<string, string[]>>;
 
-const labels = JSON.parse(readFileSync("bench/changes/labels.json", "utf8")) as Labels;
-const pattern = process.argv[2] ?? ".cache/bench/{owner}+{name}";
+const [sample = "first", pattern = ".cache/bench/{owner}+{name}"] = process.argv.slice(2);
+const labels = JSON.parse(readFileSync(`bench/changes/${sample}.json`, "utf8")) as Labels;
 const home = mkdtempSync(join(tmpdir(), "madebook-bench-"));
 // History plays no part in a comparison, and would be most of the time.
 process.env.MADEBOOK_MAX_HISTORY_COMMITS = "0";
@@ -21,16 +21,16 @@ try {
     const counts = { right: 0, false: 0, missed: 0 };
     for (const [ref, labelled] of Object.entries(commits)) {
       const { symbols } = await checkChange(clone, { base: `${ref}^`, ref, home });
-      const missed = [...labelled];
-      for (const { symbol, path, contract_detail } of symbols.filter(
-        (each) => each.contract_changed,
-      )) {
-        const isRight = missed.includes(symbol);
+      // A name counts once, although it is reported where it is defined and where it is passed on.
+      const changed = symbols.filter((each) => each.contract_changed);
+      const reported = new Map(changed.map((each) => [each.symbol, each]));
+      const missed = new Set(labelled);
+      for (const { symbol, path, contract_detail } of reported.values()) {
+        const isRight = missed.delete(symbol);
         counts[isRight ? "right" : "false"]++;
-        if (isRight) missed.splice(missed.indexOf(symbol), 1);
-        else console.log(`False in ${ref.slice(0, 8)}: ${path} ${symbol}: ${contract_detail}`);
+        if (!isRight) console.log(`False in ${ref.slice(0, 8)}: ${path} ${symbol}: ${contract_detail}`);
       }
-      counts.missed += missed.length;
+      counts.missed += missed.size;
       for (const symbol of missed) console.log(`Missed in ${ref.slice(0, 8)}: ${symbol}`);
     }
     rows.push(
