@@ -9,7 +9,8 @@ import type { Past, PathChange, Source } from "../sources/source.js";
 import { dependenciesAdded, importsAdded, namesUsed } from "./dependencies.js";
 import { describeFile, readChangedFiles, secretsAdded, type ChangedFile } from "./files.js";
 import type { OutlinePair } from "./matches.js";
-import { outlineIn } from "./outlines.js";
+import { type DefinedName, type Outline, outlineIn } from "./outlines.js";
+import { isPaired } from "./pieces.js";
 import { Reach } from "./reach.js";
 import { type Indexing, statesOf } from "./states.js";
 import { symbolChanges } from "./symbols.js";
@@ -77,10 +78,23 @@ function whyUnread(file: ChangedFile, pair: OutlinePair): [path: string, reason:
     }
     const { degraded } = outline.index.files[outline.file]!;
     const isBroken =
-      side === "after" && outline.index.manifest(outline.file)?.problem !== undefined;
+      side === "after" &&
+      (outline.index.manifest(outline.file)?.problem !== undefined || isCutShort(pair));
     const reason = degraded ?? (isBroken ? "malformed" : undefined);
     return reason === undefined ? [] : [[file.path, reason]];
   });
+}
+
+/** Behind a bracket that an edit has left open, a parser loses definitions that are still there. */
+function isCutShort({ before, after }: OutlinePair): boolean {
+  if (!before || !after) return false;
+  const lines = new Set(after.index.definitions(after.file).map(({ line }) => line));
+  const isLost = ({ fullName, parts }: DefinedName): boolean => {
+    const line = after.changed.alignment?.kept[parts[0].definition.line];
+    return Boolean(line) && !lines.has(line!) && !after.symbols.has(fullName);
+  };
+  const pairs = ({ lines, notation }: Outline): boolean => isPaired(lines.join("\n"), notation);
+  return [...before.symbols.values()].some(isLost) && !pairs(after) && pairs(before);
 }
 
 function unreadWarning(unread: ReadonlyMap<string, string>): string {

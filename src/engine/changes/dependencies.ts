@@ -10,17 +10,25 @@ import { originOf } from "../symbols/documents.js";
 import type { OutlinePair } from "./matches.js";
 import type { Outline } from "./outlines.js";
 
+/** `"dates": "npm:moment@2"` installs moment. */
+const ALIASED = /^npm:(@?[^@]+)/;
+
 const viewOf = remembered((index: RepositoryIndex) => new RecordingView(index));
 
 /** A new version, or a move to another section of the manifest, adds nothing. */
 export function dependenciesAdded({ before, after }: OutlinePair): AddedName[] {
   const namesIn = (outline: Outline | undefined): string[] => {
     const dependencies = outline?.index.manifest(outline.file)?.dependencies ?? [];
-    return dependencies.filter(({ local }) => !local).map(({ name }) => name);
+    return dependencies.filter(({ local }) => !local).map(({ name, version = "" }) => ALIASED.exec(version)?.[1] ?? name);
   };
   const plain = (name: string): string => name.toLowerCase().replaceAll("_", "-");
   const known = new Set(namesIn(before).map(plain));
-  const added = [...new Set(namesIn(after))].filter((name) => !known.has(plain(name)));
+  // Of a manifest that could not be read, only the words are known.
+  if (before?.index.manifest(before.file)?.problem !== undefined)
+    for (const word of before.lines.join(" ").split(/[^\w@/.-]+/)) known.add(plain(word));
+  const isKnown = (name: string): boolean =>
+    known.has(plain(name)) || name.split(":").every((part) => known.has(plain(part)));
+  const added = [...new Set(namesIn(after))].filter((name) => !isKnown(name));
   return added.map((name) => placed(name, after!));
 }
 

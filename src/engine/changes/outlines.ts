@@ -1,9 +1,10 @@
 // One version of a changed file, as the symbols that it defines.
 import type { Definition } from "../../model/facts.js";
 import type { FileId } from "../../model/files.js";
+import { remembered } from "../../model/remember.js";
 import type { RepositoryIndex } from "../../model/repository-index.js";
 import { addTo } from "../languages/nearest.js";
-import { notationOf } from "../languages/notation.js";
+import { type Notation, notationOf } from "../languages/notation.js";
 import { fullNameOf } from "../symbols/uses.js";
 import type { ChangedFile } from "./files.js";
 import { type Shape, shapeOf } from "./shapes.js";
@@ -23,9 +24,8 @@ export class Part {
   /** Most definitions of a changed file are untouched, and are never read. */
   get shape(): Shape {
     if (this.known) return this.known;
-    const { lines, index, file } = this.outline;
+    const { lines, notation } = this.outline;
     const members = this.members.map(({ definition }) => definition);
-    const notation = notationOf(index.files[file]!.language);
     const isInInterface = this.around?.definition.kind === "interface";
     return (this.known = shapeOf(this.definition, members, lines, notation, isInInterface));
   }
@@ -36,10 +36,12 @@ export class Part {
 
   /** It and all that holds it are exported, and it is no local of a function. */
   get isPublic(): boolean {
-    const { exported, parent } = this.definition;
+    const { name, kind: ownKind, exported, parent } = this.definition;
+    const { handedOut } = this.outline;
+    if (parent === undefined && ownKind === "function" && handedOut.has(name)) return true;
     const holder = this.around ?? this.outline.symbols.get(parent ?? "")?.parts[0];
     if (!exported || this.shape.isHidden) return false;
-    if (holder === undefined || holder === this) return true;
+    if (holder === undefined || holder === this || handedOut.has(parent ?? "")) return true;
     const { kind, exported: isHolderExported } = holder.definition;
     if (holder !== this.around) return isHolderExported && !holder.shape.isHidden;
     return kind !== "function" && kind !== "method" && holder.isPublic;
@@ -55,6 +57,8 @@ export interface DefinedName {
 
 export class Outline {
   readonly path: string;
+  readonly notation: Notation;
+  readonly handedOut: ReadonlySet<string>;
   /** In line order. */
   readonly symbols = new Map<string, DefinedName>();
 
@@ -65,6 +69,8 @@ export class Outline {
     readonly lines: readonly string[],
   ) {
     this.path = index.files[file]!.path;
+    this.notation = notationOf(index.files[file]!.language);
+    this.handedOut = new Set(this.notation.handedOut?.(lines.join("\n")));
     const groups = new Map<string, Part[]>();
     const open: Part[] = [];
     for (const definition of index.definitions(file)) {
@@ -80,17 +86,27 @@ export class Outline {
 }
 
 /** A type that is not exported is still part of each public signature or field that names it. */
-export function isPublic({ outline, parts }: DefinedName): boolean {
-  if (parts.some((part) => part.isPublic)) return true;
-  const { name, kind, parent } = parts[0].definition;
-  if (parent !== undefined || (kind !== "type" && kind !== "interface")) return false;
-  const names = (part: Part): boolean =>
-    part.text.includes(name) &&
-    [...part.shape.heads, ...part.shape.fields].some((words) => words.split(" ").includes(name));
-  return [...outline.symbols.values()].some((other) =>
-    other.parts.some((part) => part.definition.parent !== name && names(part) && part.isPublic),
-  );
+export function isPublic(symbol: DefinedName): boolean {
+  return symbol.parts.some((part) => part.isPublic) || exposedTypes(symbol.outline).has(symbol);
 }
+
+const exposedTypes = remembered(({ symbols }: Outline): ReadonlySet<DefinedName> => {
+  const isHiddenType = ({ parts: [part] }: DefinedName): boolean =>
+    ["type", "interface"].includes(part.definition.kind) && !part.isPublic;
+  const all = [...symbols.values()];
+  const exposed = new Set<DefinedName>();
+  if (!all.some(isHiddenType)) return exposed;
+  const shown = all.flatMap(({ parts }) => parts.filter((part) => part.isPublic));
+  for (const { shape } of shown) {
+    for (const word of [...shape.heads, ...shape.fields].join(" ").split(" ")) {
+      const named = symbols.get(word);
+      if (!named || exposed.has(named) || !isHiddenType(named)) continue;
+      exposed.add(named);
+      shown.push(...named.parts.flatMap((part) => [part, ...part.members]));
+    }
+  }
+  return exposed;
+});
 
 /** Lines alone do not tell a member from a neighbour on the same line. */
 function holds(outer: Definition, inner: Definition): boolean {

@@ -53,6 +53,13 @@ export function piecesOf(text: string, firstLine: number, notation: Notation): P
   return open[0]!.inner!;
 }
 
+/** Whether each bracket has its partner. */
+export function isPaired(text: string, notation: Notation): boolean {
+  const last = "\u0001";
+  const pieces = piecesOf(`${text}\n${last}`, 0, notation);
+  return pieces.at(-1)?.text === last && pieces.every((piece) => !/^[)\]}]$/.test(piece.text));
+}
+
 /** A line that ends with the first, or begins with the second, is not a whole statement. */
 const GOES_ON =
   /^(?:[,.=|&:<+]|=>|->|extends|implements|keyof|typeof|with|export|default|async|function|const|static|public|private|protected|readonly|abstract)$/;
@@ -109,6 +116,9 @@ export function wordsOf(pieces: readonly Piece[], notation: Notation, around = "
       const choices = inner!.map((each) => (each.text === "," ? { ...each, text: "|" } : each));
       return [...wordsOf(choices, notation), ...others];
     }
+    // A formatter puts a long type in parentheses.
+    const isWrapped = text === "(" && notation.block === "indent" && /^(?:->|[:|])$/.test(previous ?? "");
+    if (isWrapped && inner?.length && inner.every((each) => each.text !== ",")) return wordsOf(inner, notation);
     if (inner) return [text, ...wordsOf(inner, notation, text), CLOSERS[text]!];
     if (text === ";" || (text === "," && (around === "{" || next === undefined || next === ">")))
       return [];

@@ -127,6 +127,7 @@ export class Reach {
     const document = this.after.document(file);
     if (parent === undefined)
       return this.namesOf(old).every((each) => this.offers(this.after, file, each));
+    if (old.outline.notation.inherited?.test(name)) return true;
     const type = document.named(parent).find(({ kind }) => kind !== "variable");
     return type !== undefined && this.after.memberOfType(type, name) !== undefined;
   }

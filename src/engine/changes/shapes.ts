@@ -22,6 +22,8 @@ export interface Shape {
   readonly words: readonly string[];
   /** Its words say that it is not for every user, although it is exported. */
   readonly isHidden: boolean;
+  /** Its words say that it is for more users than it would be without them. */
+  readonly isOpened: boolean;
   /** It is only declared, as in an interface. */
   readonly isBodiless: boolean;
 }
@@ -61,17 +63,19 @@ export function shapeOf(
       notation,
     );
   const end = endOfHead(first, definition, notation);
-  const hasFields = TYPE_KINDS.has(kind);
+  const hasFields = TYPE_KINDS.has(kind) || (kind === "module" && notation.block === "end");
   const body = !hasFields
     ? []
-    : notation.block === "braces"
+    : notation.block === "braces" && first[end]?.text !== ":"
       ? (first[end]?.inner ?? [])
       : pieces.slice(pieces.indexOf(first[end - 1]!) + 1 + Number(first[end]?.text === ":"));
   const isOfMember = memberFinder(members);
+  // Where each member ends with a semicolon, a comma is part of one.
+  const hasCommas = kind === "enum" || !notation.needsSemicolons || notation.hasTupleFields === true;
   const statements = statementsOf(
     withoutAnnotations(body),
     notation,
-    notation.block === "braces",
+    notation.block === "braces" && hasCommas,
   ).filter((statement) => !isOfMember(statement));
   const own = hasFields ? [first.slice(0, end), ...statements] : [first, ...later];
   const isCallable = kind === "function" || kind === "method";
@@ -89,6 +93,7 @@ export function shapeOf(
       word === name ? NAME : word,
     ),
     isHidden: notation.hidden.test(opening) || (mustState && notation.hiddenField!.test(opening)),
+    isOpened: notation.open?.test(opening) ?? false,
     isBodiless,
   };
 }
@@ -149,7 +154,7 @@ function declarationsOf(
 function endOfHead(
   statement: readonly Piece[],
   { name, kind }: Definition,
-  { block, hasTupleFields, typeName }: Notation,
+  { block, hasTupleFields, hasInitializers, mayIndent, typeName, assigns }: Notation,
 ): number {
   const isCallable = kind === "function" || kind === "method";
   const isValue = kind === "constant" || kind === "variable";
@@ -158,6 +163,7 @@ function endOfHead(
     isValue && typeName?.test(name) && statement.every(({ text }) => !/^[({]/.test(text));
   if (kind === "type" || isAlias) return statement.length;
   if (isValue && (nameAt < 0 || name === DEFAULT_EXPORT)) return 0;
+  if (isValue && assigns && statement[nameAt + 1]?.text === assigns) return nameAt + 1;
   if (kind === "macro") return nameAt + (statement[nameAt + 1]?.text === "(" ? 2 : 1);
   // A function that is held under a declared type is known by that type.
   const isTyped = statement[nameAt + 1]?.text === ":" && statement.some(isEquals);
@@ -181,7 +187,12 @@ function endOfHead(
       return at;
     if (text === "(" && parameters < 0) parameters = at;
     else if (block === "end" && (text === "do" || (isCallable && parameters >= 0))) return at;
-    if (block === "indent" && text === ":" && !isValue) return at;
+    if (text === ":" && !isValue) {
+      const endsLine = statement[at + 1]?.indent !== undefined || at === statement.length - 1;
+      if (block === "indent" || (mayIndent && !isCallable && endsLine)) return at;
+      const mayInitialize = hasInitializers === true || name === "constructor";
+      if (isCallable && mayInitialize && /^(?:\(|noexcept)$/.test(previous)) return at;
+    }
     // `: (a) => b` after the parameters is the type that it returns.
     const isOfType = isTyped || (previous === "(" && at - 1 > parameters);
     if (text === "=>" && !isOfType) return at;
@@ -202,6 +213,10 @@ function plainHead(head: readonly Piece[], definition: Definition, notation: Not
   if (at < 0) return wordsOf(pieces, notation).join(" ");
   const before = wordsOf(pieces.slice(0, at + 1), notation).slice(0, -1);
   let rest = pieces.slice(at + 1);
+  if ((TYPE_KINDS.has(kind) || kind === "module") && notation.takesValues?.includes("supertype")) {
+    const supertypes = rest.findIndex(({ text }) => text === ":" || text === "extends");
+    rest = rest.filter(({ text }, place) => text !== "(" || supertypes < 0 || place < supertypes);
+  }
   if (kind !== "function" && kind !== "method")
     return [...before.filter((word) => word !== "default"), NAME, ...wordsOf(rest, notation)].join(
       " ",
@@ -261,10 +276,15 @@ function fieldsAmong(
       isClosed = statement[0]!.text === "private";
     const text = spelled(statement);
     const isHidden = hidden.test(text) || (kind === "class" && hiddenField?.test(text));
+    const mayBeCode = block !== "braces" || (field !== undefined && kind !== "enum");
     const isCode =
-      (block !== "braces" && !field?.test(text)) || /^(?:static |init )?(?:\{|$)/.test(text);
+      (mayBeCode && !field?.test(text)) ||
+      /^(?:static |init |companion object )?(?:\{|$)/.test(text);
     if (isClosed || isHidden || isCode) continue;
-    const value = kind === "class" ? statement.findIndex(isEquals) : -1;
+    const isEntry = kind === "enum" && notation.takesValues?.includes("entry");
+    const value = statement.findIndex(
+      (piece) => (kind === "class" && isEquals(piece)) || (isEntry && piece.inner),
+    );
     // A string after a field is its tag.
     const shown = (value < 0 ? statement : statement.slice(0, value)).filter(
       (piece, at) => at === 0 || !piece.text.startsWith("`") || kind !== "class",

@@ -3,6 +3,7 @@ import type { Use } from "../../model/answers.js";
 import type { SymbolChange } from "../../model/changes.js";
 import { compareText } from "../../model/paths.js";
 import { clipped, someOf } from "../../model/wording.js";
+import { headComparer } from "./heads.js";
 import { matchSymbols, type OutlinePair } from "./matches.js";
 import { type DefinedName, isPublic, type Part } from "./outlines.js";
 import { isForOwnUse, type Reach } from "./reach.js";
@@ -31,7 +32,8 @@ export function symbolChanges(files: readonly OutlinePair[], reach: Reach): Symb
     // What happens to a type is said once, and not again of each member.
     const holder = before.outline.symbols.get(before.parts[0].definition.parent ?? "");
     const heir = holder && fates.get(holder);
-    if (holder && holder !== before && !heir && !after) return [];
+    const isHolderGone = heir?.parts[0].definition.kind !== holder?.parts[0].definition.kind;
+    if (holder !== before && isHolderGone && !after) return [];
     const followsHolder =
       holder !== before && heir !== undefined && heir.outline === after?.outline;
     return changeOf(before, after, followsHolder, reach);
@@ -155,7 +157,11 @@ function reshapingOf(old: DefinedName, now: DefinedName, reach: Reach): Differen
   const uses = (): readonly Use[] => all().filter(({ kind }) => kind !== "import");
   const isOpen = (part: Part): boolean => part.definition.exported && !part.shape.isHidden;
   const wasOpen = old.parts.some(isOpen);
-  if (wasOpen && !now.parts.some(isOpen)) {
+  // The members of an extension may take its word.
+  const isOpened = ({ shape }: Part): boolean => shape.isOpened;
+  const isStated = now.parts[0].around !== undefined || now.parts[0].definition.parent === undefined;
+  const isClosed = isStated && old.parts.some(isOpened) && !now.parts.some(isOpened);
+  if (isClosed || (wasOpen && !now.parts.some(isOpen))) {
     const elsewhere = (): Use[] => all().filter(({ path }) => path !== old.outline.path);
     return { change_kind, detail: "no longer public", uses: elsewhere };
   }
@@ -170,9 +176,13 @@ function reshapingOf(old: DefinedName, now: DefinedName, reach: Reach): Differen
   const written = (words: string): string =>
     clipped(readable(words.replace(NAME, () => definition.name)), LONGEST_QUOTE);
   // A new overload leaves the others as they were.
-  const [lostHead] = lacking(was!.heads, is!.heads);
+  const isSame = headComparer(old, now);
+  const gainedHeads = lacking(is!.heads, was!.heads);
+  const lostHead = lacking(was!.heads, is!.heads).find(
+    (head) => !is!.heads.some((other) => isSame(head, other)),
+  );
   if (lostHead !== undefined) {
-    const [newHead] = lacking(is!.heads, was!.heads);
+    const newHead = gainedHeads.find((other) => !was!.heads.some((head) => isSame(head, other)));
     const detail =
       newHead === undefined
         ? `lost the overload ${written(lostHead)}`

@@ -16,8 +16,26 @@ export interface Notation {
   readonly hiddenField?: RegExp;
   /** `hiddenField` holds for every declaration outside an interface. */
   readonly statesPublic?: boolean;
+  /** Matches a declaration that is for more users than one which says nothing. */
+  readonly open?: RegExp;
   /** The words in a type's body that declare fields, where other statements stand there too. */
   readonly field?: RegExp;
+  /** Where braces are usual, a `:` at the end of a line also opens a type's body. */
+  readonly mayIndent?: boolean;
+  /** A `:` after the parameters starts the body, as in `A(int a) : base(a)`. */
+  readonly hasInitializers?: boolean;
+  /** Brackets after a supertype or an entry of an enum hold values, and no types. */
+  readonly takesValues?: readonly ("supertype" | "entry")[];
+  /** What comes between a variable and its value, if not `=`. */
+  readonly assigns?: string;
+  /** Among words that are joined by spaces, the names of parameters that no caller can write. */
+  readonly unseenNames?: RegExp;
+  /** Parameters are patterns, so that a function is known by their number alone. */
+  readonly isKnownByArity?: boolean;
+  /** The methods that every class has, whether or not it defines them. */
+  readonly inherited?: RegExp;
+  /** The local names that a file's text hands to its users. */
+  readonly handedOut?: (text: string) => string[];
   /** A class may list its fields in parentheses after its name. */
   readonly hasTupleFields?: boolean;
   /** A variable of such a name stands for a type, so that its value is its shape. */
@@ -39,10 +57,21 @@ const USUAL: Notation = {
   apostrophe: "character",
   block: "braces",
   needsSemicolons: false,
-  hidden: /^(?:\w+ )*(?:private|fileprivate|internal) /,
+  hidden: /^(?:\w+ )*(?:private|fileprivate|internal) (?!\( set)/,
 };
 
-const SCRIPT: Partial<Notation> = { apostrophe: "string", hidden: /^(?:\w+ )*(?:private|#) / };
+const BEFORE_COLON = /(?<=[(,] (?:\.\.\. )?)[a-z_]\w*(?= (?:\? )?:)/g;
+const OF_OBJECT = /^(?:toString|equals|hashCode)$/;
+const PROPERTY = /^(?:\w+ )*(?:val|var) /;
+/** What a script or a stylesheet defines is nobody's contract until another file uses it. */
+const EVERYTHING = /^/;
+
+const SCRIPT: Partial<Notation> = {
+  apostrophe: "string",
+  hidden: /^(?:\w+ )*(?:private|#) /,
+  unseenNames: BEFORE_COLON,
+};
+const STYLES: Partial<Notation> = { apostrophe: "string", hidden: EVERYTHING, assigns: ":" };
 const C: Partial<Notation> = { needsSemicolons: true };
 const WITH_END: Partial<Notation> = { apostrophe: "string", block: "end", comment: HASH };
 
@@ -64,7 +93,9 @@ const NOTATIONS: Partial<Record<LanguageId, Partial<Notation>>> = {
       ...["List", "Dict", "Set", "FrozenSet", "Tuple", "Type"].map(
         (name) => [new RegExp(`\\b${name}\\b`, "g"), name.toLowerCase()] as const,
       ),
+      [/\btuple \[ Any , \.\.\. \]/g, "tuple"],
     ],
+    inherited: /^__(?:str|repr|eq|ne|hash|format)__$/,
     unions: new Map([
       ["Union", []],
       ["Optional", ["|", "None"]],
@@ -76,24 +107,65 @@ const NOTATIONS: Partial<Record<LanguageId, Partial<Notation>>> = {
     synonyms: [[/interface \{ \}/g, "any"]],
     hidden: /^func \( \*? ?[a-z_]/,
     hiddenField: /^(?:\* )?[a-z_]\w*(?!\w| \.)/,
+    unseenNames: /(?<=[(,] )(?!map |chan |func )[a-z_]\w*(?= (?!\. |[,)]))/g,
   },
-  rust: { ...C, hasTupleFields: true, hidden: /^pub \(/, hiddenField: UNSTATED },
+  rust: {
+    ...C,
+    hasTupleFields: true,
+    hidden: /^pub \(/,
+    hiddenField: UNSTATED,
+    unseenNames: BEFORE_COLON,
+  },
   zig: C,
-  java: { ...C, statesPublic: true, hiddenField: UNSTATED },
+  java: {
+    ...C,
+    statesPublic: true,
+    hiddenField: UNSTATED,
+    takesValues: ["entry"],
+    unseenNames: /(?<=(?:[\w>\]]|\.\.\.) )[a-z_]\w*(?= [,)])/g,
+    inherited: OF_OBJECT,
+  },
+  kotlin: { field: PROPERTY, takesValues: ["supertype", "entry"], inherited: OF_OBJECT },
+  scala: { field: PROPERTY, takesValues: ["supertype"], mayIndent: true, inherited: OF_OBJECT },
+  swift: { field: /^(?:\w+ |\( set )*(?:let|var) /, open: /^(?:\w+ )*(?:public|open) / },
   csharp: {
     ...C,
+    hasInitializers: true,
+    inherited: /^(?:ToString|Equals|GetHashCode)$/,
     statesPublic: true,
     hidden: /^(?!.*\bprotected )(?:\w+ )*(?:private|internal) /,
     hiddenField: UNSTATED,
   },
   c: C,
-  cpp: C,
+  cpp: { ...C, hasInitializers: true },
   php: { ...C, apostrophe: "string", comment: new RegExp(`${SLASHES.source}|#(?!\\[).*`) },
-  dart: { ...C, apostrophe: "string", hiddenField: /(?:^| )_\w+(?: =|$)/ },
+  dart: {
+    ...C,
+    apostrophe: "string",
+    hiddenField: /(?:^| )_\w+(?: =|$)/,
+    hasInitializers: true,
+    takesValues: ["entry"],
+    synonyms: [[/^async | a?sync(?: \*)?$/g, ""]],
+    inherited: OF_OBJECT,
+  },
   ruby: { ...WITH_END, field: /^attr_(?:reader|writer|accessor) / },
-  elixir: { ...WITH_END, field: /^defstruct / },
-  lua: { ...WITH_END, comment: /--\[\[[^]*?(?:\]\]|(?![^]))|--.*/ },
-  shell: { apostrophe: "string", comment: /(?<!\S)#.*/ },
+  elixir: { ...WITH_END, field: /^defstruct /, isKnownByArity: true },
+  lua: {
+    ...WITH_END,
+    comment: /--\[\[[^]*?(?:\]\]|(?![^]))|--.*/,
+    hidden: /^(?:function )?(?:\w+ [.:] )+_[a-z]/,
+    // `return M`, `return { total = total }` and `M.total = total`.
+    handedOut: (text) =>
+      [...text.matchAll(/^return\b[^]*|^\w+\.\w+ *=.*/gm)].flatMap(
+        ([statement]) =>
+          statement.match(/(?<=^return |= ?|setmetatable\()\w+(?= ?(?:[,}]|--|\r?$))/gm) ?? [],
+      ),
+  },
+  shell: { apostrophe: "string", comment: /(?<!\S)#.*/, hidden: EVERYTHING },
+  css: STYLES,
+  scss: STYLES,
+  sass: STYLES,
+  less: STYLES,
   haskell: { comment: /--.*|\{-[^]*?(?:-\}|(?![^]))/ },
   sql: { ...C, apostrophe: "string", comment: /--.*|\/\*[^]*?(?:\*\/|(?![^]))/ },
 };

@@ -11,6 +11,8 @@ interface DenoConfig {
   readonly members?: readonly string[];
 }
 
+const REGISTRY_PACKAGE = /^(?:npm|jsr):\/?((?:@[^/@]+\/)?[^/@]+)(?:@([^/]+))?/;
+
 export const DENO: ManifestFormat<DenoConfig> = {
   id: "deno",
   matches: (path) => /^deno\.jsonc?$/.test(nameOf(path)),
@@ -22,8 +24,13 @@ export const DENO: ManifestFormat<DenoConfig> = {
     );
     const scripts = namedValues(tableOf(manifest, "tasks"));
     const importMap = textOf(manifest.get("importMap"));
+    const dependencies = namedValues(tableOf(manifest, "imports")).flatMap(({ value }) => {
+      const [, name, version] = REGISTRY_PACKAGE.exec(value) ?? [];
+      return name === undefined ? [] : compact({ name, version, scope: "runtime" as const });
+    });
+    const version = textOf(manifest.get("version"));
     return {
-      digest: compact({ name, version: textOf(manifest.get("version")), scripts, members }),
+      digest: compact({ name, version, scripts, dependencies, members }),
       config: compact({ name, members, importMap, exports: manifest.get("exports") ?? undefined }),
     };
   },

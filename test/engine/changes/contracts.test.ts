@@ -73,6 +73,35 @@ test.each([
   ["a.h", "struct a {\n  «int→long» b;\n};", "a"],
   ["a.rb", "class A\n  def ok?(a«→, b»)\n    a\n  end\nend\n", "A.ok?"],
   ["a.php", "<?php\nclass A {\n  public function f($a«→, $b») {}\n}", "A.f"],
+  ["a.ts", "export function f(«from: A, to: A→to: A, from: A») {}", "f"],
+  ["a.ts", "export class A { constructor(public «a→b»: number) {} }", "A.constructor"],
+  [
+    "a.ts",
+    "interface R {\n  <T>(a: T): B<T>\n  <T>(a: T, b: C): B<T> & D\n}\nexport class A {\n  f = <T>(a: «string→URL»): R => {\n    return g\n  }\n}",
+    "A.f",
+  ],
+  ["a.ts", "type B = «1→2»;\ntype C = B[];\nexport function f(a: C) {}", "B"],
+  ["a.py", "def f(«a→b»: int): ...\n", "f"],
+  ["a.py", "from b import R as B\nfrom c import R as C\ndef f(a: «B→C»): ...\n", "f"],
+  ["a.go", "package a\nfunc F(a «int→uint», b func(c int)) {}", "F"],
+  ["A.java", "public enum A { B(1), «C→D»(2) }", "A"],
+  ["a.kt", "«→suspend »fun f(): Int { return 1 }", "f"],
+  ["a.kt", "class A : «B→C»(1)", "A"],
+  ["a.kt", "enum class A { B, «C→D» }", "A"],
+  ["a.swift", "public func f(«_→with» a: Int) -> Int { a }", "f"],
+  ["a.swift", "«public →»func f() {}", "f"],
+  ["a.swift", "public struct A {\n  public private(set) var size: «Int→Double»\n}", "A.size"],
+  ["a.swift", "public enum A {\n  case b\n  case c(«Int→Double»)\n}", "A"],
+  ["a.dart", "int f(int a, {«→required »int b}) => a;", "f"],
+  ["a.scala", "case class A(a: Int«→, b: Int») extends B(a)", "A"],
+  ["a.scala", "class A:\n  def f(a: «Int→Long»): Int =\n    a\n", "A.f"],
+  ["a.scala", "enum A:\n  case B, «C→D»\n", "A"],
+  ["a.ex", "defmodule A do\n  def f({a, b}«→, c») do\n    a\n  end\nend\n", "A.f"],
+  ["a.ex", "defmodule A do\n  def f(a, b« \\\\ 1→»), do: a\nend\n", "A.f"],
+  ["a.ex", "defmodule A do\n  defstruct [:a, :«b→c»]\nend\n", "A"],
+  ["a.lua", "local M = {}\nfunction M.f(a«→, b»)\n  return a\nend\nreturn M\n", "M.f"],
+  ["a.lua", "local M = {}\nM.f = function(a«→, b») end\nreturn setmetatable(M, {})\n", "M.f"],
+  ["a.lua", "local function f(a«→, b»)\n  return a\nend\nreturn { f = f }\n", "f"],
 ])("a shape changes in %s: %j", async (path, text, symbol) => {
   expect(await contractsIn({ [path]: text })).toEqual([`signature_changed ${symbol}`]);
 });
@@ -120,6 +149,33 @@ test.each([
   ["a.cpp", "class A {\n public:\n  int a;\n private:\n  «int→long» b;\n};"],
   ["a.h", '#define VERSION "«1→2»"\n'],
   ["a.rb", "class A\n  VERSION = '«1→2»'\n  def f(a)\n    «a→a + 1»\n  end\nend\n"],
+  ["a.ts", "export function f(«a→b»: number, ...«c→d»: string[]) {}"],
+  ["a.go", "package a\nfunc F(«ctx→_» Context, «a→b» ...int) {}"],
+  ["a.rs", "pub fn f(«a→b»: u8) {}"],
+  ["A.java", "public class A {\n  public A(Object... «a→b») {}\n}"],
+  ["A.java", "public enum A {\n  B(«1→2») { void f() { «a→b»(); } },\n  C(3);\n}"],
+  ["A.cs", "public class A {\n  public A(int a) : base(«1→2») {}\n}"],
+  ["a.cpp", "class A {\n public:\n  A(int a) : a_(«a→1»), b_(«1→2») {}\n};"],
+  ["a.py", "from b import R«→ as B»\ndef f(a: «R→B», b: «Tuple→tuple[Any, ...]»): ...\n"],
+  ["a.py", "def f() -> «A | B→(\n    A\n    | B\n)»: ...\n"],
+  ["a.py", "class A:\n    a = 1\n«    def __str__(self):\n        return 'a'\n→»"],
+  [
+    "a.kt",
+    "class A(a: Int) : B(«1→2») {\n  constructor() : this(«1→2») {}\n  var c: Int = 0\n    set(v) { field = «v→v + 1» }\n  companion object {\n    fun g() = «1→2»\n  }\n}",
+  ],
+  ["a.swift", "public struct A {\n  public var b: Int = 0 {\n    didSet { «a→b»() }\n  }\n}"],
+  [
+    "a.dart",
+    "class A {\n  A(int a) : _a = «a→1», assert(a > «0→1»), super();\n  Future<void> f() «→async »{}\n}",
+  ],
+  ["a.scala", "object A extends B(«1→2») {\n  def f: Int = «1→2»\n  println(«1→2»)\n}"],
+  [
+    "a.ex",
+    "defmodule A do\n«→  def f(nil), do: 0\n»  def f(«a→%{b: a, c: 1}») do\n    a\n  end\n  def g, do: «1→2»\nend\n",
+  ],
+  ["a.lua", "local M = {}\nlocal function g(«→a») end\nfunction M._h(«→a») end\nreturn M\n"],
+  ["a.sh", "«f() {\n  echo a\n}\n→»echo b\n"],
+  ["a.scss", "«.a { top: 0 }\n→»$c: «1→2»;"],
 ])("no contract changes in %s: %j", async (path, text) => {
   expect(await contractsIn({ [path]: text })).toEqual([]);
 });
@@ -283,6 +339,27 @@ test("dependencies, imports and names count when they are new", async () => {
   ]);
   expect(comparison.imports_added).toEqual([{ name: "left-pad/lib", path: "a.ts", line: 3 }]);
   expect(comparison.names_used).toContainEqual({ name: "console.log", path: "a.ts", line: 4 });
+});
+
+test.each([
+  ["package.json", '{"dependencies": {"dates": "«1→npm:moment@2»"}}', ["moment"]],
+  ["package.json", '{"dependencies": {"a": "1",«,→ "b": "1"»}}', ["b"]],
+  ["deno.json", '{"imports": {"@/": "./src/"«→, "m": "npm:moment@2/locale"»}}', ["moment"]],
+  ["Cargo.toml", '[dependencies]\n«→tls = { package = "openssl", version = "1" }»', ["openssl"]],
+])("a dependency goes by the name that is installed, in %s: %s", async (path, text, names) => {
+  const [before, after] = versionsOf(text);
+  const { dependencies_added } = await comparisonOf({ [path]: before }, { [path]: after });
+  expect(dependencies_added.map(({ name }) => name)).toEqual(names);
+});
+
+test("a bracket that is left open removes nothing, and is named", async () => {
+  const [before, after] = versionsOf(
+    "def f(a):\n    return «a→(a»\n\ndef g(a):\n    pass\n\ndef h(a):\n    pass\n",
+  );
+  expect(await comparisonOf({ "a.py": before }, { "a.py": after })).toMatchObject({
+    symbols: [],
+    warnings: [expect.stringContaining("a.py (malformed)")],
+  });
 });
 
 test("a manifest that cannot be read is named", async () => {

@@ -16,6 +16,9 @@ const GRAMMARS: Record<Dialect, Grammar> = {
 
 const FLOW = /@(?:no)?flow\b|^(?:import|export) type(?:of)? /m;
 
+/** The grammar takes an interface's `<T>(a: T): T` for the type arguments of the line above. */
+const BEFORE_GENERIC_CALL = /((?<!=)[\w>\])}'"][ \t\r]*\n\s*)[ \t](?=<)/g;
+
 export function extractScript(
   text: string,
   dialect: Dialect,
@@ -24,7 +27,12 @@ export function extractScript(
 ): SourceFacts {
   // The TSX grammar reads most of Flow, and the JavaScript grammar none.
   const grammar = GRAMMARS[dialect === "javascript" && FLOW.test(text) ? "tsx" : dialect];
-  const { tree, code } = parseShortened(parse, grammar, skeleton, text);
+  let { tree, code } = parseShortened(parse, grammar, skeleton, text);
+  const divided = tree.rootNode.hasError ? code.replace(BEFORE_GENERIC_CALL, "$1;") : code;
+  if (divided !== code) {
+    const mended = parse(grammar, divided);
+    if (!mended.rootNode.hasError) [tree, code] = [mended, divided];
+  }
   const root = Syntax.rootOf(tree, code);
   const { linkage, exportedLocals } = surfaceOf(root, code, dialect === "javascript");
   return {
