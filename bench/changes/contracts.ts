@@ -28,7 +28,8 @@ try {
       for (const { symbol, path, contract_detail } of reported.values()) {
         const isRight = missed.delete(symbol);
         counts[isRight ? "right" : "false"]++;
-        if (!isRight) console.log(`False in ${ref.slice(0, 8)}: ${path} ${symbol}: ${contract_detail}`);
+        if (!isRight)
+          console.log(`False in ${ref.slice(0, 8)}: ${path} ${symbol}: ${contract_detail}`);
       }
       counts.missed += missed.size;
       for (const symbol of missed) console.log(`Missed in ${ref.slice(0, 8)}: ${symbol}`);

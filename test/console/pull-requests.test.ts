@@ -18,7 +18,6 @@ test("a lead goes from the queue to a pull request, reads why it fails, and allo
   expect(await page.getByRole("group", { name: "Places" }).innerText()).toContain(
     ".github/workflows/ci.yml:1",
   );
-  await page.screenshot({ path: "/tmp/status-shot.png", fullPage: true });
   await page.getByRole("button", { name: "Allow it" }).click();
   await becomes(head, "success");
   await page.getByRole("link", { name: "Pull requests" }).click();

@@ -96,9 +96,32 @@ export function historyOf(root: string, start: Start, ownElsewhere: readonly str
   return { base, own, tips: [...tips.reverse().filter((tip) => tip !== base), ...merging] };
 }
 
+function entriesSince(all: readonly string[], { mark }: Start): string[] {
+  return all.slice(0, all.includes(mark ?? "") ? all.indexOf(mark!) : undefined);
+}
+
+function isMove(entry: string): boolean {
+  return !COMMIT.test(entry) && MOVE.test(entry);
+}
+
+/** The other branches that end in a commit made here: one that was left again, or pushed under another name. */
+export function otherBranchesOf(root: string, start: Start): Map<string, string> {
+  const entries = entriesSince(reflogOf(root, MOST_ENTRIES), start);
+  const made = new Set(entries.filter((entry) => !isMove(entry)).map(commitIn));
+  const heads = new Map<string, string>();
+  if (made.size === 0) return heads;
+  const format = "--format=%(objectname) %(refname)";
+  for (const line of linesOf(git(root, "for-each-ref", format, "refs/heads", "refs/remotes"))) {
+    const branch = line.replace(/^\w+ refs\/(?:heads|remotes\/[^/]+)\//, "").slice(0, 200);
+    if (made.has(commitIn(line))) heads.set(branch, commitIn(line));
+  }
+  for (const branch of [branchOf(root) ?? "", "HEAD", ...BASE_BRANCHES]) heads.delete(branch);
+  return heads;
+}
+
 function madeSince(
   root: string,
-  { mark }: Start,
+  start: Start,
   range: readonly string[],
   parents: ReadonlyMap<string, readonly string[]>,
 ): string[] {
@@ -106,8 +129,7 @@ function madeSince(
   // Without a reflog, a commit that is pushed cannot be told from one that was pulled.
   if (all.length === 0)
     return linesOf(git(root, "rev-list", "--first-parent", ...range, "--not", "--remotes"));
-  const entries = all.slice(0, all.includes(mark ?? "") ? all.indexOf(mark!) : undefined);
-  const isMove = (entry: string): boolean => !COMMIT.test(entry) && MOVE.test(entry);
+  const entries = entriesSince(all, start);
   const taken = new Set(
     entries
       .filter((entry) => TAKES_BASE.test(entry))

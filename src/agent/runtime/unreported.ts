@@ -21,6 +21,7 @@ import {
   type Start,
   firstStateOf,
   historyOf,
+  otherBranchesOf,
   pathsChangedBy,
   startOf,
 } from "./origins.js";
@@ -43,7 +44,7 @@ interface Baseline {
   readonly stamps: Record<string, string>;
   /** A digest of what was last reported of each file. */
   readonly reported: Record<string, string>;
-  /** By root, the branch and the head that were last reported. */
+  /** By root, the branch and the head that were last reported; and the head of each other branch. */
   readonly places?: Record<string, string>;
   /** Why the last comparison failed. The next turn tries again. */
   readonly failure?: string | undefined;
@@ -176,9 +177,19 @@ export class UnreportedChanges {
         return [all];
       });
       const reports = reportsOf(news, { compared, gap });
-      const hasCommits = tree.isOwn && tree.history.own.length > 0;
-      if (reports.length === 0 && !hasCommits) continue;
       const { root } = tree.isOwn ? tree : checkout;
+      let hasCommits = tree.isOwn && tree.history.own.length > 0;
+      // Their files are not on disk. The server compares them once they are pushed.
+      for (const [branch, head_commit] of tree.isOwn
+        ? otherBranchesOf(root, baseline.starts[root]!)
+        : []) {
+        if (places[`${root}\0${branch}`] === head_commit) continue;
+        reply = await listener.report({ files: [], branch, head_commit });
+        places[`${root}\0${branch}`] = head_commit;
+        delete places[root];
+        hasCommits = true;
+      }
+      if (reports.length === 0 && !hasCommits) continue;
       const place = { head_commit: headOf(root), branch: branchOf(root) };
       // A later commit or a new branch changes no file, yet it is what a pull request is known by.
       if (reports.length === 0 && places[root] !== JSON.stringify(place))

@@ -19,7 +19,9 @@ const viewOf = remembered((index: RepositoryIndex) => new RecordingView(index));
 export function dependenciesAdded({ before, after }: OutlinePair): AddedName[] {
   const namesIn = (outline: Outline | undefined): string[] => {
     const dependencies = outline?.index.manifest(outline.file)?.dependencies ?? [];
-    return dependencies.filter(({ local }) => !local).map(({ name, version = "" }) => ALIASED.exec(version)?.[1] ?? name);
+    return dependencies
+      .filter(({ local }) => !local)
+      .map(({ name, version = "" }) => ALIASED.exec(version)?.[1] ?? name);
   };
   const plain = (name: string): string => name.toLowerCase().replaceAll("_", "-");
   const known = new Set(namesIn(before).map(plain));

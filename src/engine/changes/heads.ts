@@ -3,7 +3,10 @@ import { remembered } from "../../model/remember.js";
 import type { DefinedName, Outline } from "./outlines.js";
 import { NAME } from "./shapes.js";
 
-export function headComparer(old: DefinedName, now: DefinedName): (was: string, is: string) => boolean {
+export function headComparer(
+  old: DefinedName,
+  now: DefinedName,
+): (was: string, is: string) => boolean {
   const { isKnownByArity, unseenNames } = old.outline.notation;
   // The parameters of a constructor may also be its fields.
   const unseen = old.parts[0].definition.name === "constructor" ? undefined : unseenNames;
@@ -18,7 +21,8 @@ export function headComparer(old: DefinedName, now: DefinedName): (was: string, 
       const other = others[at]!;
       if (word === other) return true;
       // A name that was another parameter's means that they have changed places.
-      if (seen[at] === "" && seenNow[at] === "") return !words.includes(other) && !others.includes(word);
+      if (seen[at] === "" && seenNow[at] === "")
+        return !words.includes(other) && !others.includes(word);
       const origin = originsIn(old.outline).get(word);
       return origin !== undefined && origin === originsIn(now.outline).get(other);
     });
@@ -39,7 +43,8 @@ function arityOf(head: string): string {
   let [marks, depth] = ["", 0];
   for (const word of parameters.trim().split(" ")) {
     if (/^[)\]}>]$/.test(word)) depth--;
-    else if (depth === 1 && (marks === "" || word === "," || word === "\\")) marks += marks === "" ? "," : word;
+    else if (depth === 1 && (marks === "" || word === "," || word === "\\"))
+      marks += marks === "" ? "," : word;
     if (/^[([{<]$/.test(word)) depth++;
   }
   return keyword + marks;

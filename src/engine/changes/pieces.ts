@@ -117,8 +117,10 @@ export function wordsOf(pieces: readonly Piece[], notation: Notation, around = "
       return [...wordsOf(choices, notation), ...others];
     }
     // A formatter puts a long type in parentheses.
-    const isWrapped = text === "(" && notation.block === "indent" && /^(?:->|[:|])$/.test(previous ?? "");
-    if (isWrapped && inner?.length && inner.every((each) => each.text !== ",")) return wordsOf(inner, notation);
+    const isWrapped =
+      text === "(" && notation.block === "indent" && /^(?:->|[:|])$/.test(previous ?? "");
+    if (isWrapped && inner?.length && inner.every((each) => each.text !== ","))
+      return wordsOf(inner, notation);
     if (inner) return [text, ...wordsOf(inner, notation, text), CLOSERS[text]!];
     if (text === ";" || (text === "," && (around === "{" || next === undefined || next === ">")))
       return [];

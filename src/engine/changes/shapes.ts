@@ -71,7 +71,8 @@ export function shapeOf(
       : pieces.slice(pieces.indexOf(first[end - 1]!) + 1 + Number(first[end]?.text === ":"));
   const isOfMember = memberFinder(members);
   // Where each member ends with a semicolon, a comma is part of one.
-  const hasCommas = kind === "enum" || !notation.needsSemicolons || notation.hasTupleFields === true;
+  const hasCommas =
+    kind === "enum" || !notation.needsSemicolons || notation.hasTupleFields === true;
   const statements = statementsOf(
     withoutAnnotations(body),
     notation,

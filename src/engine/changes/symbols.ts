@@ -159,7 +159,8 @@ function reshapingOf(old: DefinedName, now: DefinedName, reach: Reach): Differen
   const wasOpen = old.parts.some(isOpen);
   // The members of an extension may take its word.
   const isOpened = ({ shape }: Part): boolean => shape.isOpened;
-  const isStated = now.parts[0].around !== undefined || now.parts[0].definition.parent === undefined;
+  const isStated =
+    now.parts[0].around !== undefined || now.parts[0].definition.parent === undefined;
   const isClosed = isStated && old.parts.some(isOpened) && !now.parts.some(isOpened);
   if (isClosed || (wasOpen && !now.parts.some(isOpen))) {
     const elsewhere = (): Use[] => all().filter(({ path }) => path !== old.outline.path);

@@ -1,5 +1,5 @@
 // A comparison in the words of a report, for the hooks and the worker alike.
-import type { Comparison, SymbolChange } from "../../model/changes.js";
+import type { AddedName, Comparison, SymbolChange } from "../../model/changes.js";
 import { nameMatcher } from "../../model/patterns.js";
 import { clipped } from "../../model/wording.js";
 import type { ChangedSymbol } from "./inputs.js";
@@ -16,20 +16,19 @@ const KINDS: readonly ChangedSymbol["kind"][] = [
 const LONGEST_NAME = 500;
 const LONGEST_DETAIL = 1_000;
 
+/** What a change newly defines or uses. */
+export function namesAdded({ symbols, names_used }: Comparison): AddedName[] {
+  const defined = symbols.flatMap(({ symbol, change_kind, renamed_to, path, line }) => {
+    const name = change_kind === "added" ? symbol : renamed_to;
+    return name === undefined ? [] : { name, path, line };
+  });
+  return [...defined, ...names_used];
+}
+
 /** Of the many names that new lines use, only those on a do-not-use list are kept. */
 export function footprintOf(change: Comparison, doNotUse: readonly string[]): Required<Footprint> {
   const isListed = doNotUse.length > 0 ? nameMatcher(doNotUse) : (): boolean => false;
-  const defined = change.symbols.flatMap(({ symbol, change_kind, renamed_to, path }) => {
-    const name = change_kind === "added" ? symbol : renamed_to;
-    return name === undefined ? [] : { name, path };
-  });
-  const short = ({
-    name,
-    path,
-  }: {
-    name: string;
-    path: string;
-  }): { name: string; path: string } => ({
+  const short = ({ name, path }: AddedName): AddedName => ({
     name: clipped(name, LONGEST_NAME),
     path,
   });
@@ -40,7 +39,9 @@ export function footprintOf(change: Comparison, doNotUse: readonly string[]): Re
       .map(short)
       .map(({ name, path }) => ({ name, manifest_path: path })),
     imports: change.imports_added.map(short),
-    names: [...defined, ...change.names_used].filter(({ name }) => isListed(name)).map(short),
+    names: namesAdded(change)
+      .filter(({ name }) => isListed(name))
+      .map(short),
     secrets: [...change.secrets_added],
   };
 }

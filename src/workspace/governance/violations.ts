@@ -10,6 +10,7 @@ import { type Coverage, nameCoverage, nameMatcher, pathCoverage } from "../../mo
 import { quote, quoteSome, clipped } from "../../model/wording.js";
 import type { Constitution } from "../../protocol/rules/constitution.js";
 import type { Policy, Trigger } from "../../protocol/rules/policy.js";
+import { namesAdded } from "../../protocol/sessions/compared.js";
 import type { ChangedSymbol } from "../../protocol/sessions/inputs.js";
 import type { Violation } from "../../protocol/sessions/matters.js";
 import type { Footprint } from "../../protocol/sessions/state.js";
@@ -58,10 +59,6 @@ export function violationsOf(
 ): Violation[] {
   const { files, symbols, dependencies, imports = [], secrets = [] } = footprint;
   const placeOf = ({ symbol, path }: ChangedSymbol): Place => ({ subject: symbol, path });
-  const named = ({ name, path }: { name: string; path?: string }): Place => ({
-    subject: name,
-    path,
-  });
   const change: Change = {
     files,
     contracts: symbols.filter(changesShape).map(placeOf),
@@ -100,22 +97,12 @@ export function observedViolations(
   branch: string | null,
 ): ObservedViolation[] {
   const { files, symbols } = comparison;
-  const named = ({ name, ...place }: Comparison["names_used"][number]): Place => ({
-    subject: name,
-    ...place,
-  });
   const change: Change = {
     files,
     contracts: symbols.filter((symbol) => symbol.contract_changed).map(placeOfContract),
     dependencies: comparison.dependencies_added.map(named),
     imports: comparison.imports_added.map(named),
-    names: [
-      ...symbols.flatMap(({ symbol, change_kind, renamed_to, path, line }) => {
-        const subject = change_kind === "added" ? symbol : renamed_to;
-        return subject === undefined ? [] : [{ subject, path, line }];
-      }),
-      ...comparison.names_used.map(named),
-    ],
+    names: namesAdded(comparison).map(named),
     branch,
   };
   const largest = files.reduce(
@@ -193,6 +180,10 @@ function secretFindings({
   return places.length === 0 ? [] : [{ ...rule, places, fault: "added in", fix }];
 }
 
+function named({ name, path, line }: { name: string; path?: string; line?: number }): Place {
+  return { subject: name, path, line };
+}
+
 function placeOfContract({ symbol, path, line, contract_detail }: SymbolChange): Place {
   return { subject: symbol, path, line, detail: contract_detail };
 }
@@ -209,14 +200,19 @@ function linesIn({ lines_added = 0, lines_removed = 0 }: FileChange): number {
   return lines_added + lines_removed;
 }
 
-/** `moment` for `moment@2.30` and `requests` for `requests[socks]>=2`. */
-function withoutVersion(dependency: string): string {
-  return dependency.split(/(?<=.)[@=<>~![\s]/, 1)[0]!;
+/**
+ * `moment` for `moment@2.30`, `requests` for `requests[socks]>=2`, `lombok` for
+ * `org.projectlombok:lombok`, a Go module without its `/v2`, and each with `-` or `_`.
+ */
+function namesOfDependency(dependency: string): string[] {
+  const name = dependency.split(/(?<=.)[@=<>~![\s]/, 1)[0]!;
+  const names = [name, name.split(":")[1] ?? name, name.replace(/\/v\d+$/, "")];
+  return names.flatMap((each) => [each, each.replaceAll("_", "-"), each.replaceAll("-", "_")]);
 }
 
 /** `a`, `a/b` and `a/b.c` for `a/b.c`: an import of a package's part is one of the package. */
 function packagesAround(specifier: string): string[] {
-  const name = specifier.replace(/^(?:node|npm|jsr):/, "");
+  const name = specifier.replace(/^(?:node|npm|jsr|package):/, "");
   // Where slashes divide it, a dot is part of a name, as in `lodash.get/index`.
   const ends = [...name.matchAll(name.includes("/") ? /\//g : /[.\\]|::/g)];
   const parts = [...ends.map(({ index }) => name.slice(0, index)), name, specifier];
@@ -241,7 +237,7 @@ function testOf(coverage: Coverage, patterns: readonly string[]): (subject: stri
 
 function usesIn(change: Change, isListed: (name: string) => boolean): Place[] {
   const places = [
-    ...change.dependencies.filter(({ subject }) => isListed(withoutVersion(subject))),
+    ...change.dependencies.filter(({ subject }) => namesOfDependency(subject).some(isListed)),
     ...change.imports.flatMap((place) => {
       const subject = packagesAround(place.subject).find(isListed);
       return subject === undefined ? [] : [{ ...place, subject, detail: "imported" }];
@@ -305,8 +301,8 @@ function breachOf(trigger: Trigger, change: Change, paths: Coverage): Breach {
       const isCovered = nameMatcher(trigger.names.length > 0 ? trigger.names : ["*"]);
       const isExcepted = nameMatcher(trigger.except);
       const places = change.dependencies.filter(({ subject }) => {
-        const name = withoutVersion(subject);
-        return isCovered(name) && !isExcepted(name);
+        const names = namesOfDependency(subject);
+        return names.some(isCovered) && !names.some(isExcepted);
       });
       const fix = "Take it out of the manifest.";
       return { places, fault: "dependencies added", fix, fixAndReport: TAKE_OUT };

@@ -28,8 +28,13 @@ export function violationsIn(
   branch = session.branch,
   hasHooks = session.ended_at === null,
 ): Violation[] {
+  // A push was made on its own branch, wherever the session has gone since.
+  const isPushedOnly = Boolean(session.pushes?.length) && reportedBy(session).files.length === 0;
   const found = new Map(
-    violationsOf(governance, changesOf(session), branch).map((each) => [each.key, each]),
+    violationsOf(governance, changesOf(session), isPushedOnly ? null : branch).map((each) => [
+      each.key,
+      each,
+    ]),
   );
   // The hooks of a later session count from its own start, so there the model must report the fix.
   const seen = (hasHooks && session.seen) || NO_FOOTPRINT;

@@ -153,7 +153,7 @@ test("the next conversation undoes what a lead rejected, and is not blamed for d
     await admin.ok("POST", `/matters/${id}/answer`, { outcome: "rejected" });
 
   const next = claudeCode(machine, "two");
-  expect((await next.start()).stdout).toContain("Then report each file");
+  expect((await next.start()).stdout).toMatch(/Then report (each|its) file/);
   repository.commit({
     "test/refund.test.ts": FILES["test/refund.test.ts"],
     [REFUND]: `${refund}// Kept.\n`,

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { sweepPullRequests } from "../../../src/workspace/checks/polling.js";
+import { Machine, claudeCode } from "../../support/agents.js";
 import { hostedShop } from "../../support/pull-requests.js";
 import { DATABASES, type TestService, startService } from "../../support/service.js";
 import { restore } from "../../support/sessions.js";
@@ -109,6 +110,30 @@ describe.each(DATABASES)("on %s", (database) => {
 
 describe("forges and lost deliveries", () => {
   beforeAll(async () => (server = await startService({ env })));
+
+  test("a branch that is pushed and left within one turn is the session's, and main is not blamed", async () => {
+    const { id, team, checkout, open, becomes } = await hostedShop(server.admin);
+    await team.policy("remediate", { kind: "dependency_added", names: ["lombok"] }, "Packages");
+    await team.policy("hard_stop", { kind: "branch", names: ["main"] }, "Main");
+    const claude = claudeCode(new Machine(team.agent, checkout.path));
+    await claude.start();
+    checkout.branch("fix");
+    const head = checkout.commit({
+      "build.gradle": 'dependencies { compileOnly "org.projectlombok:lombok:1" }\n',
+    });
+    checkout.push();
+    checkout.checkout("main");
+    await claude.stop();
+    await server.admin.reindex(id, "fix");
+    await open(head);
+    await becomes(head, "success", "session", "supervised");
+    await becomes(head, "failure", "lombok");
+    const page = await server.admin.ok("GET", `/sessions/${(await team.sessions())[0].id}`);
+    expect(page).toMatchObject({
+      branch: "main",
+      matters: [{ violation: { rule: 'Policy "Packages"' } }],
+    });
+  });
 
   test("a stranger's fork is checked by its pull ref, and is not the session's of that branch name", async () => {
     const { team, checkout, base, head, open, becomes, posted } = await withEdit();

@@ -105,13 +105,15 @@ function linesOfRule(violations: readonly CheckViolation[]): string[] {
 }
 
 function summaryOf(
-  { files, base, uncommitted, passed }: Check,
+  { files, base, uncommitted, passed, rulebook }: Check,
   rules: readonly CheckViolation[],
 ): string {
   const warnings = rules.filter(({ action }) => action === "warn").length;
   const changed = `${counted(files.length, "file")} changed since ${base.slice(0, 7)}${uncommitted ? ", with the edits on disk" : ""}`;
   const broken = passed
-    ? "No rule is broken"
+    ? rulebook === null
+      ? "There is no rulebook to hold it to"
+      : "No rule is broken"
     : `${counted(rules.length - warnings, "rule is", "rules are")} broken`;
   return `${changed}. ${broken}${warnings > 0 ? `, with ${counted(warnings, "warning")}` : ""}.`;
 }
