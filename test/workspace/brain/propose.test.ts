@@ -325,10 +325,10 @@ Orders go from the cart to the queue.
     ]);
   });
 
-  test("words to researchers and steps for users say nothing of the code", async () => {
+  test("words to researchers and operators, and steps for users say nothing of the code", async () => {
     const contents = {
       "SECURITY.md":
-        "# Policy\n\n## Guidelines\n\n- Don't delete data of others.\n- Allow 90 days before disclosure.\n",
+        "# Policy\n\n## Guidelines\n\n- Don't delete data of others.\n- Allow 90 days before disclosure.\n\n## Model\n\nShop must be run behind a proxy.\n",
       "README.md": "# Shop\n\n## How it works\n\n1. Add your loaves to the shelf.\n",
     };
     expect(await claimsOf(contents)).toEqual([]);
@@ -342,6 +342,13 @@ Orders go from the cart to the queue.
     ['Always read `extra["bank"]["pending"]` first.', "standards"],
   ])("%s belongs to %s", async (text, part) => {
     expect(await proposalsOf({ "AGENTS.md": text })).toMatchObject([{ text, part }]);
+  });
+
+  test("under a heading that security shares, a rule goes by its own words", async () => {
+    const agents =
+      "# Shop\n\n## Paths / Security\n\n- Shop must work on Windows.\n- Traversal checks must reject drive letters.\n";
+    const proposals = await proposalsOf({ "AGENTS.md": agents });
+    expect(proposals.map(({ part }) => part)).toEqual(["standards", "security"]);
   });
 
   test("a rule that two clients' files word alike is proposed once", async () => {

@@ -3,7 +3,7 @@ import { inverted, listAt, listsOf } from "../../../model/lists.js";
 import { extensionOf, folderOf } from "../../../model/paths.js";
 import { lockfileKindOf } from "../../../engine/manifests/lockfiles.js";
 import type { Proposal } from "../proposal.js";
-import { code, firstOfEach, MIGRATIONS, type Survey } from "../survey.js";
+import { BUILD_WRAPPER, code, firstOfEach, MIGRATIONS, type Survey } from "../survey.js";
 
 const TRANSLATIONS = /^(?:.*\/)?(?:locales?|translations|i18n|lang|gettext)\//;
 /** A pattern could not name such a path. */
@@ -107,7 +107,7 @@ export function detectCompanions({ index }: Survey): Promise<Proposal[]> {
 
 function canLead(unit: string, { role, origin, manifestFormat }: IndexedFile): boolean {
   const isWritten = origin === "own" && LEADING_ROLES.has(role) && manifestFormat === undefined;
-  if (RETIRED.test(unit)) return false;
+  if (RETIRED.test(unit) || BUILD_WRAPPER.test(unit)) return false;
   return MIGRATIONS.test(unit) || (isWritten && !TRANSLATIONS.test(unit));
 }
 

@@ -11,7 +11,9 @@ const HEADER_LINES = 12;
 const NOT_BY_HAND =
   /\b(?:do not|don't|should not) (?:\w+ )?(?:edit|modify|change|make)|auto-?generated|automatically generated|@generated|overwritten/i;
 const MAKER =
-  /generated (?:\w+ly |file )?(by|with|using|via|from) (?:running |the (?=`))?(?!a tool)(`[^`]{2,80}`|[\w@'"].{1,80}?)(?=[.,;:!]? *(?:$|do not|-->|\*\/)|[.,;:!] | \(| -+ | v?\d| (?:based )?on )/i;
+  /generated (?:\w+ly |file )?(by|with|using|via|from) (?:running |the (?=`))?(?!a tool)(`[^`]{2,80}`|(?:[\w@'"]|\.\/).{1,80}?)(?=[.,;:!]? *(?:$|do not|-->|\*\/)|[.,;:!] | \(| -+ | v?\d| (?:based )?on )/i;
+const COMMAND =
+  /\bre-?generate(?: it| this file)?,? (?:with|using|by running|run):? `?([\w.][^`]{2,80}?)`?\.?\s*$/i;
 const MOST_FILES = 200;
 const MOST_A_FOLDER = 8;
 const MOST_NAMED = 3;
@@ -72,6 +74,12 @@ function noticeOf(document: Document): { maker: string; evidence: Evidence } | u
   const header = document.lines.slice(0, HEADER_LINES);
   if (![NOT_BY_HAND, /generat/i].every((sign) => header.some((line) => sign.test(line))))
     return undefined;
+  const told = header.findIndex((line) => COMMAND.test(line));
+  if (told >= 0)
+    return {
+      maker: ` by ${code(COMMAND.exec(header[told]!)![1]!)}`,
+      evidence: document.cite(told),
+    };
   const named = header.findIndex((line) => MAKER.test(line));
   const [, how, who] = MAKER.exec(header[named] ?? "") ?? [];
   return {

@@ -72,11 +72,14 @@ const NOT_FOR_CODE = /\b(?:features?|report\w*|disclos\w+|scope|bount\w+|support
 const FEATURES = /\b(?:features|capabilities|functionality)\b/i;
 const TO_REPORTERS =
   /\b(?:report\w*|bount\w+|CVEs?|disclos\w+|e-?mail|advisor\w+|issues?|research\w*|vulnerabilit\w+|we|us|our|please|your?)\b/i;
+const TO_OPERATORS = /\b(?:when using|recommend\w*|deploy\w*|behind|latest version)\b/i;
 const OF_DISCLOSURE = /\b(?:report(?:s|ed|ing|ers?)?|disclos\w+|research\w*|bount\w+)\b/i;
 const HOW_TO_REPORT =
   /\b(?:report|disclos)\w*\b.*\b(?:vulnerab|security)|\b(?:vulnerab|security).*\b(?:report|disclos|privately)/i;
 const ABOUT_SECURITY =
-  /\b(?:secrets?|vulnerabilit\w+|sanitiz\w+|(?:sql|command|prompt) injection|xss|csrf|encrypt\w*|pii|personal data|card numbers?|untrusted)\b|\b(?:commit|log|print|expose|store|hard-?code|leak|share|hash|rotate)\b[^.;]{0,60}\b(?:credentials?|passwords?|api keys?|sensitive)\b/i;
+  /\b(?:secrets?|vulnerabilit\w+|sanitiz\w+|(?:sql|command|prompt) injection|xss|csrf|traversal|encrypt\w*|pii|personal data|card numbers?|untrusted)\b|\b(?:commit|log|print|expose|store|hard-?code|leak|share|hash|rotate)\b[^.;]{0,60}\b(?:credentials?|passwords?|api keys?|sensitive)\b/i;
+/** "Paths / Security" holds rules of both kinds. */
+const SHARED_HEADING = /(?: and|[&/,]) ?security/i;
 /** What a passage is about shows this early. */
 const SUBJECT_CHARACTERS = 200;
 const NEGATIVE_HEADING =
@@ -86,7 +89,7 @@ const CONDITION = /^(?:if|when|in case|before|after|unless)\b|\breview/i;
 const RECIPE = /^(?:how to|adding|creating|to add|to create|add an?|create an?)\b/i;
 /** It points elsewhere, or at something that the passage alone does not hold. */
 const NOT_SELF_CONTAINED =
-  /:$|\?$|^(?:see|read|refer to|for (?:more|details|example)|this(?! (?:project|repo|codebase|app|package))|these|that|it(?!(?:['’]s| is) (?:\w+ )?(?:mandatory|important|required|forbidden|essential|critical))|they|all (?:must|should)|(?:always )?run (?:this |it )?(?:after|before|when)|otherwise|then|also|however|but|and|so|furthermore|another|there are|the (?:first|second|third|last|other))\b|\b(?:below|above|the following|as follows|here)\b\W*$|\b(?:diagram|figure|this (?:document|section|file|guide|rule))\b/i;
+  /:$|\?$|^(?:see|read|refer to|for (?:more|details|example)|this(?! (?:project|repo|codebase|app|package))|these|that|it(?!(?:['’]s| is) (?:\w+ )?(?:mandatory|important|required|forbidden|essential|critical))|they|all (?:must|should)|(?:always )?run (?:this |it )?(?:after|before|when)|otherwise|then|also|however|but|and|so|furthermore|another|there are|the (?:first|second|third|last|other))\b|\b(?:below|above|the following|as follows|here)\b\W*$|\b(?:diagram|figure|read this|of these commands|this (?:document|section|file|guide|rule))\b/i;
 
 /** Here a section's later paragraphs lean on its first, and make no sense alone. */
 const ESSAY_PARTS = new Set<BrainPart>(["architecture", "data_flow"]);
@@ -241,10 +244,14 @@ function kindOf(
   if (genre === "agents" && isRule && isRuleHere) {
     if (HOW_TO_REPORT.test(text)) return undefined;
     const subject = text.replace(/`[^`]*`/g, "").slice(0, SUBJECT_CHARACTERS);
-    return [part === "security" || ABOUT_SECURITY.test(subject) ? "security" : "standards", rule];
+    const isUnderSecurity = part === "security" && !SHARED_HEADING.test(headings.at(-1)!);
+    return [isUnderSecurity || ABOUT_SECURITY.test(subject) ? "security" : "standards", rule];
   }
   if (genre === "security" || part === "security") {
-    const isForCode = !TO_REPORTERS.test(text) && !topics.some((topic) => NOT_FOR_CODE.test(topic));
+    const isForCode =
+      !TO_OPERATORS.test(text) &&
+      !TO_REPORTERS.test(text) &&
+      !topics.some((topic) => NOT_FOR_CODE.test(topic));
     return isHard && isForCode ? ["security", rule] : undefined;
   }
   if (takes === "rules") {

@@ -39,7 +39,8 @@ export async function detectPackages(survey: Survey): Promise<Proposal[]> {
 
   return largest.flatMap((manifest) => {
     const { path, folder, digest } = manifest;
-    const { name = "", description, dependencies = [] } = digest;
+    const { name = "", dependencies = [] } = digest;
+    const description = /\p{L}/u.test(digest.description ?? "") ? digest.description : undefined;
     const needed = dependencies.filter(
       (each) =>
         names.has(`${ecosystemOf(manifest)} ${each.name}`) &&

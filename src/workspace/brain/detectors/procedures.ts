@@ -113,7 +113,11 @@ function covers(wider: Candidate, other: Candidate, isBetter: boolean): boolean 
   if (wider.folder === other.folder)
     return isBetter && (wider.toolchain === "" || other.toolchain === "");
   const isAbove = foldersAbove(other.folder).includes(wider.folder) && other.folder !== "";
-  return isAbove && wider.toolchain === other.toolchain && !isMentioned(other);
+  return (
+    isAbove &&
+    wider.toolchain === other.toolchain &&
+    (!isMentioned(other) || other.command.includes(" --workspace"))
+  );
 }
 
 /** A test command needs tests, and a side tool's commands count only where people are told of them. */

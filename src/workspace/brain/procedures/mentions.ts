@@ -19,7 +19,7 @@ export interface Mention {
 const CI_FILE =
   /^\.(?:github|gitea|forgejo)\/(?:workflows|actions)\/(?!.*(?:release|deploy|publish|nightly)).*\.ya?ml$|^\.(?:gitlab-ci|travis|drone|woodpecker(?:\/[^/]+)?|circleci\/config)\.ya?ml$|^(?:azure|bitbucket)-pipelines\.yml$/;
 const GUIDE =
-  /(?:^|\/)(?:readme|contributing|develop(?:ment|ing|ers?)|hacking|building|(?:[\w-]{1,20}-)?test(?:s|ing))\.(?:mdx?|rst|adoc)$/i;
+  /(?:^|\/)(?:readme|contributing|develop(?:ment|ing|ers?)|hacking|building|(?:[\w-]{1,20}-)?test(?:s|ing)|(?:contributing|development)\/[\w-]+)\.(?:mdx?|rst|adoc)$/i;
 const FROM_THE_ROOT = /\b(?:project|repo(?:sitory)?)(?:'s)? root|\broot (?:of|dir|folder)/i;
 const FROM_A_FOLDER = /\b(?:from|in|inside|into|to) (?:the )?`([\w./-]+)`/gi;
 /** From "do not run" to the end of its sentence. */

@@ -22,6 +22,7 @@ const TASK_FILES: readonly (readonly [file: RegExp, runner: string, target: RegE
   [/(?:^|\/)\.?justfile$/i, "just", /^@?([\w-]+)(?: +(?:\*\w+|\$?\w+=\S+))* *:(?!=)/],
   [/(?:^|\/)taskfile(?:\.dist)?\.ya?ml$/i, "task", /^ {2}([\w:-]+):(?: |$)/],
   [/(?:^|\/)Rakefile$/, "rake", /^(?:task|\S+Task\.new)[ (]+[:"']?(\w+)/],
+  [/(?:^|\/)gulpfile\.[cm]?js$/, "gulp", /^(?:gulp\.task\(["']|exports\.)([\w:-]+)/],
   [/(?:^|\/)tox\.ini$/, "tox -e", /^\[testenv:([\w-]+)\]/],
 ];
 const SCRIPT = /(?:^|\/)(?:scripts?|bin|hack|tools)\/[\w-]+(?:\.(?:ba)?sh)?$/;

@@ -17,11 +17,11 @@ export interface Way {
 
 const VARIABLES = /^(?:[A-Z_]+=\S* )+/;
 const BY_NAME =
-  /^(?:bundle exec )?(npm|pnpm|yarn|bun(?! test)|composer|make|just|task|rake|tox -e) (?:run(?:-script)? )?([\w:.-]+)(?: --(?: .*)?)?$/;
+  /^(?:bundle exec |npx )?(npm|pnpm|yarn|bun(?! test)|composer|make|just|task|rake|gulp|tox -e) (?:run(?:-script)? )?([\w:.-]+)(?: --(?: .*)?)?$/;
 const BY_PATH = /^(?:(?:uv|poetry) run )?(?:(?:ba)?sh )?([\w.-]*\/[\w./-]+)$/;
 /** It needs a value from elsewhere, or an earlier step, or runs only some of the tests. */
 const NOT_AS_IT_STANDS =
-  /[$`<>|{}[\]*\\]|(?<!\/)\.\.\.|::|REDACTED| --?(?:k|run|filter|tests?|only|watch|ui|headed|debug|no-run|plt|doc|bench|shard|target|update\S*|help|version|install|init)(?![\w-])/;
+  /[$`<>|{}[\]*\\]|(?<!\/)\.\.\.|::|REDACTED| --?(?:k|run|filter|test|tests(?= [^-])|only|watch|ui|headed|debug|no-run|plt|doc|bench|shard|target|update\S*|help|version|install|init)(?![\w-])/;
 /** In CI, an earlier step has done what they skip. */
 const AFTER_A_STEP = / --no-(?:build|restore)\b/g;
 const EXAMPLE_MESSAGE = / (?:-m|--message)[ =](?:"[^"]*"|'[^']*')/;
@@ -29,6 +29,8 @@ const AGAINST_A_SERVER = /integration|acceptance|e2e/i;
 const ONLY_CHECKS = / --(?:check|dry-run|verify-no-changes|test)\b/;
 const NOT_FOR_DEVELOPERS =
   /secret|key|cert|token|passw|changelog|release|check|verify|watch|test|playwright|authors|^docs?-|^(?:pre|post)/;
+/** The package manager runs these by itself. */
+const LIFECYCLE = /^(?:(?:pre|post)-?(?:install|build|test|start|dev|update)|prepare)\b/;
 const WRAPPERS = { maven: "mvnw", gradle: "gradlew" };
 
 export class Ways {
@@ -64,7 +66,8 @@ export class Ways {
     const named = byName === "generate" ? (upkeep?.task ?? byName) : (byName ?? upkeep?.task);
     const isIdle =
       runner === "npm" && /^echo\b|^nux[ti] generate|--watch\b(?!=false)/.test(body[0]!);
-    if (!named || isIdle || !/^[\w:./-]+$/.test(target.name)) return undefined;
+    if (!named || isIdle || LIFECYCLE.test(name) || !/^[\w:./-]+$/.test(target.name))
+      return undefined;
     if (named === "generate" && NOT_FOR_DEVELOPERS.test(name)) return undefined;
     // Outside a package, a script belongs to something that is deployed.
     if (
@@ -87,7 +90,8 @@ export class Ways {
     const isLaunched =
       runner === "rake" ||
       (runner === "sh" && toolchain === "python" && !body.some((line) => / run (?!-m)/.test(line)));
-    const command = isLaunched ? this.launched(toolchain, folder, target.command) : target.command;
+    const words = runner === "gulp" ? `npx ${target.command}` : target.command;
+    const command = isLaunched ? this.launched(toolchain, folder, words) : words;
     const task = named === "test" && calls[0]?.task === "e2e" ? "e2e" : named;
     return { task, folder, command, toolchain, target };
   }
