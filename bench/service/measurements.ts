@@ -1,10 +1,13 @@
+import { setTimeout } from "node:timers/promises";
 import { Api } from "../../test/support/api.js";
 import { deliverPush } from "../../test/support/forge.js";
 import { folderBytes } from "../speed/measure.js";
 import type { Connected, Rig } from "./rig.js";
 import type { Subject } from "./subject.js";
 
-const WARM_UP_QUERIES = 50;
+const CLIENTS = 8;
+const WARM_UP_QUERIES = 200;
+const SAMPLE_MILLISECONDS = 100;
 const SAMPLES_OVER_PUSHES = 10;
 const RESIDENT = "process_resident_memory_bytes";
 const SLOW_POLL_MILLISECONDS = 200;
@@ -53,23 +56,75 @@ export async function pushAgainstCold(rig: Rig, subject: Subject, runs: number):
     }
     await rig.untilIdle();
   }
-  const [cold, push] = [percentile(colds, 0.5), percentile(pushes, 0.5)];
-  const share = ((push / cold) * 100).toFixed(1);
+  printPushes(percentile(colds, 0.5), pushes);
+}
+
+function printPushes(cold: number, pushes: readonly number[], when = ""): void {
+  const push = percentile(pushes, 0.5);
+  const share = ((push / cold) * 100).toFixed(2);
   console.log(
-    `cold ${ms(cold)}; one-file push ${ms(push)} (${share}%), p95 ${ms(percentile(pushes, 0.95))}`,
+    `cold ${ms(cold)}; one-file push${when} ${ms(push)} (${share}%), p95 ${ms(percentile(pushes, 0.95))}`,
   );
 }
 
-export async function selectionLatency(rig: Rig, subject: Subject, queries: number): Promise<void> {
-  const repository = await connected(rig, subject);
+interface Load {
+  readonly queries: number;
+  readonly tasks: readonly ("short" | "long")[];
+}
+
+export async function selectionLatency(rig: Rig, subject: Subject, load: Load): Promise<void> {
+  await askAll(rig, subject, await connected(rig, subject), load);
+}
+
+async function askAll(rig: Rig, subject: Subject, repository: Connected, load: Load): Promise<void> {
   await rig.untilIdle();
-  for (const [length, tasks] of Object.entries({ short: subject.tasks, long: subject.longTasks })) {
+  for (const length of load.tasks) {
+    const tasks = length === "short" ? subject.tasks : subject.longTasks;
     let asked = 0;
     const ask = (): Promise<unknown> => rig.select(repository, tasks[asked++ % tasks.length]!);
-    while (asked < WARM_UP_QUERIES) await ask();
-    for (const clients of [1, 8]) {
-      console.log(`${length} tasks, ${clients} at once: ${await latency(ask, clients, queries)}`);
+    await latency(ask, CLIENTS, WARM_UP_QUERIES);
+    console.log(`${length} tasks, 1 at once: ${await latency(ask, 1, load.queries)}`);
+    const busy = latency(ask, CLIENTS, load.queries);
+    const health = ms(percentile(await healthDuring(rig, busy), 0.95));
+    console.log(`${length} tasks, ${CLIENTS} at once: ${await busy}; /health p95 ${health}`);
+  }
+}
+
+async function healthDuring(rig: Rig, work: Promise<unknown>): Promise<number[]> {
+  const times: number[] = [];
+  const ended = work.then(() => true);
+  do times.push(await timed(async () => (await fetch(`${rig.server.url}/health`)).text()));
+  while (!(await Promise.race([ended, setTimeout(SLOW_POLL_MILLISECONDS, false)])));
+  return times;
+}
+
+/** One server's day with a repository that is too large to index more than once. */
+export async function oneOfEach(rig: Rig, subject: Subject, pushes: number, load: Load): Promise<void> {
+  let peak = 0;
+  const sampler = setInterval(() => (peak = Math.max(peak, rig.residentBytes())), SAMPLE_MILLISECONDS);
+  const printPeak = (): void => {
+    console.log(`  all processes peaked at ${mb(peak)}`);
+    peak = 0;
+  };
+  try {
+    let repository!: Connected;
+    const cold = await timed(async () => (repository = await connected(rig, subject)));
+    await rig.untilIdle();
+    console.log(`cold index and survey`);
+    printPeak();
+    await askAll(rig, subject, repository, load);
+    printPeak();
+    for (const isIdle of [true, false]) {
+      const times: number[] = [];
+      while (times.length < pushes) {
+        if (isIdle) await rig.untilIdle();
+        times.push(await timePush(rig, subject, repository));
+      }
+      printPushes(cold, times, isIdle ? "" : " without a pause for the survey");
     }
+    printPeak();
+  } finally {
+    clearInterval(sampler);
   }
 }
 

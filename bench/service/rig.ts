@@ -7,8 +7,9 @@ import { setTimeout } from "node:timers/promises";
 import { promisify } from "node:util";
 import { callApi, type ServerConnection } from "../../src/protocol/client.js";
 import type { Webhook } from "../../test/support/forge.js";
+import { residentBytes } from "../speed/measure.js";
 
-const CLI = join(import.meta.dirname, "../../dist/cli.js");
+const THIS_BUILD = join(import.meta.dirname, "../..");
 const POLL_MILLISECONDS = 10;
 
 export const run = promisify(execFile);
@@ -25,8 +26,10 @@ export class Rig {
   server: ServerConnection = { url: "", token: undefined };
   readonly #env: NodeJS.ProcessEnv;
   readonly #children: ChildProcess[] = [];
+  readonly #cli: string;
 
-  constructor(scratch: string, settings: NodeJS.ProcessEnv = {}) {
+  constructor(scratch: string, settings: NodeJS.ProcessEnv = {}, build = THIS_BUILD) {
+    this.#cli = join(build, "dist/cli.js");
     this.home = mkdtempSync(join(scratch, "home-"));
     this.#env = {
       ...process.env,
@@ -39,7 +42,7 @@ export class Rig {
 
   async with<T>(workers: number, measure: (rig: Rig) => Promise<T>): Promise<T> {
     try {
-      const create = [CLI, "token", "create", "--role", "admin"];
+      const create = [this.#cli, "token", "create", "--role", "admin"];
       const token = (await run(process.execPath, create, { env: this.#env })).stdout.trim();
       const flags = workers > 0 ? ["--no-worker"] : [];
       const line = await this.#start("serve", "--port", "0", ...flags);
@@ -97,6 +100,11 @@ export class Rig {
       .reduce((sum, each) => sum + each);
   }
 
+  /** Of the server, the workers, and their parsers and git processes. */
+  residentBytes(): number {
+    return this.#children.reduce((sum, { pid }) => sum + residentBytes(pid!), 0);
+  }
+
   /** Until no job of a kind that takes processor time is due. */
   async untilIdle(): Promise<void> {
     for (const kind of ["index", "brain"]) {
@@ -105,7 +113,7 @@ export class Rig {
   }
 
   async #start(...args: string[]): Promise<string> {
-    const child = spawn(process.execPath, [CLI, ...args], {
+    const child = spawn(process.execPath, [this.#cli, ...args], {
       env: this.#env,
       stdio: ["ignore", "pipe", "inherit"],
     });

@@ -21,7 +21,8 @@ export interface Measurement {
   readonly output: string;
 }
 
-function residentBytes(pid: number | string): number {
+/** Of the process and all that it started. */
+export function residentBytes(pid: number | string): number {
   try {
     const own = Number(readFileSync(`/proc/${pid}/statm`, "utf8").split(" ")[1]) * PAGE_BYTES;
     const children = readdirSync(`/proc/${pid}/task`).flatMap(
