@@ -26,7 +26,9 @@ const program = new Command("npm run bench:service --")
   .option("--workers <count>", "the most workers to try", positiveInteger, 2)
   .parse();
 type Count = "runs" | "queries" | "pushes" | "repositories" | "cap" | "batch" | "workers";
-const options = program.opts<Record<Count, number> & { only?: string[]; build?: string; tasks: typeof LENGTHS }>();
+const options = program.opts<
+  Record<Count, number> & { only?: string[]; build?: string; tasks: typeof LENGTHS }
+>();
 
 const scratch = mkdtempSync(join(tmpdir(), "madebook-bench-"));
 const subject = await hostSubject(resolve(program.args[0]!), scratch);
@@ -35,8 +37,7 @@ const newRig = (settings = {}): Rig => new Rig(scratch, settings, options.build)
 
 const PARTS: Record<string, () => Promise<void>> = {
   push: () => newRig().with(0, (rig) => pushAgainstCold(rig, subject, options.runs)),
-  selection: () =>
-    newRig().with(0, (rig) => selectionLatency(rig, subject, options)),
+  selection: () => newRig().with(0, (rig) => selectionLatency(rig, subject, options)),
   large: () => newRig().with(0, (rig) => oneOfEach(rig, subject, options.runs, options)),
   growth: () => newRig().with(0, (rig) => growthOverPushes(rig, subject, options.pushes)),
   memory: () =>

@@ -76,7 +76,12 @@ export async function selectionLatency(rig: Rig, subject: Subject, load: Load): 
   await askAll(rig, subject, await connected(rig, subject), load);
 }
 
-async function askAll(rig: Rig, subject: Subject, repository: Connected, load: Load): Promise<void> {
+async function askAll(
+  rig: Rig,
+  subject: Subject,
+  repository: Connected,
+  load: Load,
+): Promise<void> {
   await rig.untilIdle();
   for (const length of load.tasks) {
     const tasks = length === "short" ? subject.tasks : subject.longTasks;
@@ -99,9 +104,17 @@ async function healthDuring(rig: Rig, work: Promise<unknown>): Promise<number[]>
 }
 
 /** One server's day with a repository that is too large to index more than once. */
-export async function oneOfEach(rig: Rig, subject: Subject, pushes: number, load: Load): Promise<void> {
+export async function oneOfEach(
+  rig: Rig,
+  subject: Subject,
+  pushes: number,
+  load: Load,
+): Promise<void> {
   let peak = 0;
-  const sampler = setInterval(() => (peak = Math.max(peak, rig.residentBytes())), SAMPLE_MILLISECONDS);
+  const sampler = setInterval(
+    () => (peak = Math.max(peak, rig.residentBytes())),
+    SAMPLE_MILLISECONDS,
+  );
   const printPeak = (): void => {
     console.log(`  all processes peaked at ${mb(peak)}`);
     peak = 0;

@@ -77,6 +77,9 @@ export function renderManifests(
   );
   const room = allowance - HEADING.length;
   const isFocused = focusedLength !== undefined;
+  const restBeside = remembered((wanted: readonly Shown[]) =>
+    textOf(repositories.flatMap((each) => linesOnTheRest(each, wanted, label, isFocused))),
+  );
   const layOut = (wanted: readonly Shown[], detail: DigestDetail): Layout => ({
     wanted,
     texts: wanted.map(({ repository, file }) => {
@@ -88,7 +91,7 @@ export function renderManifests(
         digestLines(label(repository, path), digest, lockfile, selection.terms, detail),
       );
     }),
-    rest: textOf(repositories.flatMap((each) => linesOnTheRest(each, wanted, label, isFocused))),
+    rest: restBeside(wanted),
   });
   const fits = ({ texts, rest }: Layout, most = room): boolean =>
     lengthOf(texts) + rest.length <= Math.min(most, room);

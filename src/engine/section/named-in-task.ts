@@ -1,8 +1,9 @@
 // The definitions that a task spells out by name.
+import { remembered } from "../../model/remember.js";
 import { append } from "../../model/lists.js";
 import type { SelectedDefinition, Selection } from "../selection/selection.js";
 import type { NameMention } from "../selection/task/mentions.js";
-import { parseTask } from "../selection/task/task.js";
+import { namesInTask } from "../selection/task/task.js";
 import { exactNames } from "../terms/fields.js";
 
 export interface NamedInTask {
@@ -22,10 +23,13 @@ const MOST_NAMESAKES = 3;
 const ABOUT_USES =
   /\b(?:rename|callers?|call ?sites?|usages?|(?:who|what) (?:calls|uses)|uses of|references to|signature of|where is \S+ (?:used|called))\b/i;
 
+const namesOf = remembered(exactNames);
+
 export function namedInTask(task: string, selection: Selection): NamedInTask {
   const isShort = task.length <= LONGEST_SHORT_TASK;
   const mayBeAboutUses = isShort && ABOUT_USES.test(task);
-  const byName = definitionsByName(selection);
+  const names = namesInTask(task);
+  const byName = definitionsByName(selection, new Set(names.map(({ name }) => name)));
   const leading = selection.definitions.slice(0, LEADING_DEFINITIONS);
   const isMeant = ({ name, marked, part }: NameMention): boolean => {
     const isLeading = leading.includes(byName.get(name)![0]!);
@@ -33,9 +37,7 @@ export function namedInTask(task: string, selection: Selection): NamedInTask {
     if (!marked) return mayBeAboutUses && isLeading && !ABOUT_USES.test(name);
     return isShort || isLeading || part === "title";
   };
-  const mentions = parseTask(task)
-    .names.filter(({ name }) => byName.has(name))
-    .filter(isMeant);
+  const mentions = names.filter(({ name }) => byName.has(name)).filter(isMeant);
   // `Cart.total` names one thing, and not also `Cart` and any `total`.
   const parts = mentions.flatMap(({ name }) => (name.includes(".") ? name.split(".") : []));
   const hasMarked = mentions.some(({ marked }) => marked);
@@ -46,11 +48,15 @@ export function namedInTask(task: string, selection: Selection): NamedInTask {
   return { definitions, isShort, isAboutUses: mayBeAboutUses && definitions.length > 0 };
 }
 
-/** By each spelling of a name, the definitions of the best files: the ranked ones first. */
-function definitionsByName({ files, definitions }: Selection): Map<string, SelectedDefinition[]> {
+/** By each of the names, the definitions of the best files: the ranked ones first. */
+function definitionsByName(
+  { files, definitions }: Selection,
+  wanted: ReadonlySet<string>,
+): Map<string, SelectedDefinition[]> {
   const byName = new Map<string, SelectedDefinition[]>();
   for (const ranked of definitions) {
-    for (const name of exactNames(ranked.definition)) append(byName, name, ranked);
+    for (const name of namesOf(ranked.definition))
+      if (wanted.has(name)) append(byName, name, ranked);
   }
   for (const file of files.slice(0, LEADING_FILES)) {
     const { index } = file.repository;
@@ -59,10 +65,11 @@ function definitionsByName({ files, definitions }: Selection): Map<string, Selec
       each.file === file ? each.definition.line : [],
     );
     for (const definition of index.definitions(file.file)) {
-      if (rankedLines.includes(definition.line)) continue;
+      const names = namesOf(definition).filter((name) => wanted.has(name));
+      if (names.length === 0 || rankedLines.includes(definition.line)) continue;
       const reason = `the task names \`${definition.name}\``;
       const unranked = { file, definition, probability: 0, via: "match", reason } as const;
-      for (const name of exactNames(definition)) append(byName, name, unranked);
+      for (const name of names) append(byName, name, unranked);
     }
   }
   return byName;

@@ -47,6 +47,14 @@ export class Corpus {
     return { member, index, file: file - firstFile };
   }
 
+  /** From `first` up to, and not including, `end`. */
+  chunksOf(file: FileId): { first: number; end: number } {
+    const place = this.locate(file);
+    const before = this.members[place.member]!.firstChunk;
+    const { firstChunk } = place.index.words;
+    return { first: before + firstChunk[place.file]!, end: before + firstChunk[place.file + 1]! };
+  }
+
   pathOf(file: FileId): string {
     return this.files[file]!.path;
   }

@@ -1,10 +1,11 @@
 import type { FileId } from "../../model/files.js";
 import { remembered } from "../../model/remember.js";
+import type { Corpus } from "./corpus.js";
 import { messageScores, recentVotes } from "./evidence/history.js";
 import { isMain, isWanted } from "./evidence/main-files.js";
 import { mentionedFiles } from "./evidence/mentioned-files.js";
 import { pathScores } from "./evidence/paths.js";
-import { highest, strongest } from "./evidence/strongest.js";
+import { highest, highestOfFiles, strongest, withinReach } from "./evidence/strongest.js";
 import { definedNames, symbolScores } from "./evidence/symbols.js";
 import { textEvidence } from "./evidence/text.js";
 import type { Search } from "./search.js";
@@ -12,36 +13,90 @@ import type { Search } from "./search.js";
 const MAIN_FILES = 120;
 const OTHER_FILES = 40;
 
-/** A rough score for every file: positive for those that match the task at all. */
-export const roughScores = remembered((search: Search): Float32Array => {
-  const total = new Float32Array(search.corpus.files.length);
-  const add = (scores: Float32Array, weight = 1): void => addScaled(total, scores, weight);
-  const text = textEvidence(search);
-  add(text.files);
-  add(text.rareWords, 0.5);
-  add(text.passages);
-  add(text.titlePassages);
-  add(text.compounds, 0.25);
-  add(symbolScores(search), 0.5);
-  add(pathScores(search));
-  add(messageScores(search));
-  add(recentVotes(search));
-  for (const [file, mentions] of mentionedFiles(search)) {
-    total[file]! += 2 * highest(mentions.map(({ share }) => share));
-  }
-  for (const [file, names] of definedNames(search)) {
-    total[file]! += highest(names.map(({ share, marked }) => (marked ? share : share / 4)));
-  }
-  return total;
-});
+/** What goes into a rough score. The highest of its `scores` becomes its `weight`. */
+interface Column {
+  readonly scores: Float32Array;
+  readonly weight: number;
+  readonly slack?: number;
+}
 
-function addScaled(total: Float32Array, scores: Float32Array, highestBecomes: number): void {
-  // `highest` also meets plain arrays, which makes it slower over every file.
-  let most = 0;
-  for (let file = 0; file < scores.length; file++) if (scores[file]! > most) most = scores[file]!;
-  if (most === 0) return;
-  const scale = highestBecomes / most;
-  for (let file = 0; file < total.length; file++) total[file]! += scores[file]! * scale;
+function columnsOf(search: Search): Column[] {
+  const text = textEvidence(search);
+  return [
+    { scores: text.files, weight: 1, slack: text.slack.files },
+    { scores: text.rareWords, weight: 0.5, slack: text.slack.rareWords },
+    { scores: text.passages, weight: 1, slack: text.slack.passages },
+    { scores: text.titlePassages, weight: 1, slack: text.slack.titlePassages },
+    { scores: text.compounds, weight: 0.25 },
+    { scores: symbolScores(search), weight: 0.5 },
+    { scores: pathScores(search), weight: 1 },
+    { scores: messageScores(search), weight: 1 },
+    { scores: recentVotes(search), weight: 1 },
+  ];
+}
+
+const everyFile = remembered(({ files }: Corpus) =>
+  new Int32Array(files.length).map((_, at) => at),
+);
+
+/** A rough score for every file: positive for those that match the task at all. */
+class RoughScores {
+  /** Exact for the files that `best` has given, and for others a lower bound. */
+  readonly scores: Float32Array;
+  readonly #columns: readonly { readonly scores: Float32Array; readonly scale: number }[];
+  /** The most that a score can lack. */
+  #slack = 0;
+
+  constructor(private readonly search: Search) {
+    this.#columns = columnsOf(search).flatMap(({ scores, weight, slack = 0 }) => {
+      const most = highestOfFiles(scores);
+      if (most === 0) return [];
+      this.#slack += (slack * weight) / most;
+      return { scores, scale: weight / most };
+    });
+    this.scores = new Float32Array(search.corpus.files.length);
+    this.#addUp(everyFile(search.corpus), () => true);
+  }
+
+  /** As `strongest` would give them from exact scores. */
+  best(count: number, accepts: (file: FileId) => boolean): FileId[] {
+    const { scores } = this;
+    const likely = strongest(scores, count, accepts);
+    if (this.#slack === 0) return likely;
+    // So many files have at least this score, so one that cannot reach it is not among the best.
+    const least = likely.length < count ? 0 : scores[likely.at(-1)!]!;
+    const rivals = new Set(withinReach(scores, this.#slack, least).filter(accepts));
+    textEvidence(this.search).settle([...rivals]);
+    this.#addUp(Int32Array.from(rivals), (file) => rivals.has(file));
+    return [...rivals]
+      .filter((file) => scores[file]! > 0)
+      .sort((left, right) => scores[right]! - scores[left]! || left - right)
+      .slice(0, count);
+  }
+
+  #addUp(files: Int32Array, isAmongThem: (file: FileId) => boolean): void {
+    const total = this.scores;
+    for (let at = 0; at < files.length; at++) total[files[at]!] = 0;
+    for (const { scores, scale } of this.#columns) addScaled(total, files, scores, scale);
+    for (const [file, mentions] of mentionedFiles(this.search)) {
+      if (isAmongThem(file)) total[file]! += 2 * highest(mentions.map(({ share }) => share));
+    }
+    for (const [file, names] of definedNames(this.search)) {
+      if (!isAmongThem(file)) continue;
+      total[file]! += highest(names.map(({ share, marked }) => (marked ? share : share / 4)));
+    }
+  }
+}
+
+export const roughScores = remembered((search: Search) => new RoughScores(search));
+
+function addScaled(
+  total: Float32Array,
+  files: Int32Array,
+  scores: Float32Array,
+  scale: number,
+): void {
+  for (let at = 0; at < files.length; at++) total[files[at]!]! += scores[files[at]!]! * scale;
 }
 
 /** Generated and vendored files stand behind all others, unless the task gives their path. */
@@ -57,7 +112,7 @@ export function isForeign(search: Search, file: FileId): boolean {
  */
 export function shortlist(search: Search, atLeast: number): FileId[] {
   const best = (places: number, accepts: (file: FileId) => boolean): FileId[] =>
-    strongest(roughScores(search), Math.max(places, atLeast), accepts);
+    roughScores(search).best(Math.max(places, atLeast), accepts);
   return [
     ...new Set([
       ...best(MAIN_FILES, (file) => isMain(search, file) && !isForeign(search, file)),

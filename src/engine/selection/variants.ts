@@ -1,7 +1,8 @@
 // Files that say the same thing for another locale, platform or version take one place together.
 import type { FileId } from "../../model/files.js";
-import { remembered } from "../../model/remember.js";
+import { remembered, rememberedByFile } from "../../model/remember.js";
 import { counted } from "../../model/wording.js";
+import { firstFrom } from "../snapshot/path-order.js";
 import type { Corpus } from "./corpus.js";
 import { mentionedFiles } from "./evidence/mentioned-files.js";
 import type { Match } from "./rank.js";
@@ -43,6 +44,7 @@ const SIZE_TOLERANCE = 0.05;
 /** Within this much of the best score, the English file is the one to read. */
 const ENGLISH_MARGIN = 2;
 const MOST_SPELLED_OUT = 6;
+const MOST_REMEMBERED_FILES = 1_000;
 
 /** `de`, `pt-BR`, `pt-rBR`, `zh_Hant_TW`, `es-419`, `sr@latin`. */
 const LOCALE = String.raw`[a-z]{2,3}(?:[-_](?:r?[A-Z]{2}|[A-Z][a-z]{3}|\d{3}|[a-z]{2}|han[st]|latn|cyrl))*(?:@[a-z]+|(?<=[A-Z][a-z]{3})[-_][a-z]+)?`;
@@ -76,13 +78,13 @@ export function foldVariants(search: Search, ranked: readonly Match[]): Folding 
     });
   };
 
-  for (const family of familiesOf(corpus, ranked, LOCALE_PART)) {
+  for (const family of familiesOf(corpus, ranked, localeGaps)) {
     if (!family.matches.every(isFree)) continue;
     const locales = localesOf(corpus, family);
     const matches = family.matches.filter(({ file }) => locales.includes(file));
     if (matches.length >= SMALLEST_FAMILY) fold({ ...family, matches }, locales);
   }
-  for (const family of familiesOf(corpus, ranked.filter(isFree), VARIANT_PART)) {
+  for (const family of familiesOf(corpus, ranked.filter(isFree), variantGaps)) {
     for (const match of family.matches) {
       if (!isFree(match)) continue;
       const matches = family.matches.filter(
@@ -113,17 +115,30 @@ export function withVariants<Choice extends Pick<SelectedFile, "file" | "reason"
   return { ...choice, reason, variants: paths };
 }
 
+type GapsOf = (corpus: Corpus, file: FileId) => readonly (Gap & { readonly key: string })[];
+
+function gapsFor(part: RegExp): GapsOf {
+  return rememberedByFile((corpus: Corpus, file) => {
+    const path = corpus.pathOf(file);
+    const { member } = corpus.locate(file);
+    return Array.from(path.matchAll(part), ({ 0: text, index }) => {
+      const [before, after] = [path.slice(0, index), path.slice(index + text.length)];
+      return { before, after, key: [member, before, after].join("\0") };
+    });
+  }, MOST_REMEMBERED_FILES);
+}
+
+const localeGaps = gapsFor(LOCALE_PART);
+const variantGaps = gapsFor(VARIANT_PART);
+
 /** The matches of one repository whose paths differ only in one such part, largest family first. */
-function familiesOf(corpus: Corpus, ranked: readonly Match[], part: RegExp): Family[] {
+function familiesOf(corpus: Corpus, ranked: readonly Match[], gapsOf: GapsOf): Family[] {
   const families = new Map<string, Family>();
   for (const match of ranked) {
-    const path = corpus.pathOf(match.file);
-    const { member } = corpus.locate(match.file);
-    for (const { 0: text, index } of path.matchAll(part)) {
-      const [before, after] = [path.slice(0, index), path.slice(index + text.length)];
-      const key = `${member}\0${before}\0${after}`;
-      if (!families.has(key)) families.set(key, { before, after, matches: [] });
-      families.get(key)!.matches.push(match);
+    for (const { before, after, key } of gapsOf(corpus, match.file)) {
+      const family = families.get(key);
+      if (family) family.matches.push(match);
+      else families.set(key, { before, after, matches: [match] });
     }
   }
   return [...families.values()]
@@ -141,10 +156,10 @@ function localesOf(corpus: Corpus, family: Family): FileId[] {
   const { index, file } = corpus.locate(matches[0]!.file);
   const firstFile = matches[0]!.file - file;
   const siblings: FileId[] = [];
-  index.files.forEach(({ path }, id) => {
-    if (!path.startsWith(before) || !path.endsWith(after)) return;
+  for (let id = firstFrom(index.files, before); index.files[id]?.path.startsWith(before); id++) {
+    if (!index.files[id]!.path.endsWith(after)) continue;
     if (/^[^/.]+$/.test(partOf(corpus, family, firstFile + id))) siblings.push(firstFile + id);
-  });
+  }
   const enough = siblings.length * LEAST_SHARE_OF_LOCALES;
   const shaped = siblings.filter((each) => WHOLE_LOCALE.test(partOf(corpus, family, each)));
   if (shaped.length < enough) return [];
@@ -183,20 +198,21 @@ function isAskedFor(search: Search, gap: Gap, file: FileId): boolean {
   return words.has((WHOLE_LOCALE.test(part) && languageOf(part)) || capitalized);
 }
 
+const outlineOf = rememberedByFile((corpus: Corpus, id): string => {
+  const { index, file } = corpus.locate(id);
+  const names = index.definitions(file).map(({ name }) => name);
+  return [...names, ...index.linkage(file).imports.map(({ specifier }) => specifier)].join("\n");
+}, MOST_REMEMBERED_FILES);
+
 /** The index holds no text, so their size, their definitions and their imports must tell. */
 function areCopies(corpus: Corpus, left: FileId, right: FileId): boolean {
   const [one, other] = [corpus.files[left]!, corpus.files[right]!];
   const isNear = (size: number, otherSize: number): boolean =>
     Math.abs(size - otherSize) <= size * SIZE_TOLERANCE;
-  const outlineOf = (each: FileId): string => {
-    const { index, file } = corpus.locate(each);
-    const names = index.definitions(file).map(({ name }) => name);
-    return [...names, ...index.linkage(file).imports.map(({ specifier }) => specifier)].join("\n");
-  };
   return (
     one.blob === other.blob ||
     (isNear(one.bytes, other.bytes) &&
       isNear(one.lines, other.lines) &&
-      outlineOf(left) === outlineOf(right))
+      outlineOf(corpus, left) === outlineOf(corpus, right))
   );
 }

@@ -2,6 +2,7 @@ import type { Definition, Linkage } from "../../model/facts.js";
 import type { FileId, IndexedFile, SkippedFile } from "../../model/files.js";
 import type { Neighbour, UnresolvedImport } from "../../model/links.js";
 import type { ManifestDigest } from "../../model/manifest-digest.js";
+import { rememberedByFile } from "../../model/remember.js";
 import type { RepositoryIndex, WordIndex } from "../../model/repository-index.js";
 import type { SymbolFacts } from "../../model/symbol-facts.js";
 import { Contents } from "./contents.js";
@@ -17,6 +18,13 @@ const ID_SEPARATOR = "+";
 export function segmentIdsOf(id: SnapshotId): string[] {
   return id.split(ID_SEPARATOR);
 }
+
+/** One answer asks for those of its best files many times over. */
+const MOST_REMEMBERED_FILES = 1_000;
+const definitionsIn = rememberedByFile(
+  (contents: Contents, file) => contents.definitions(file),
+  MOST_REMEMBERED_FILES,
+);
 
 /** A base segment and the deltas above it. It is wholly in memory and needs no closing. */
 export class Snapshot implements RepositoryIndex {
@@ -65,7 +73,7 @@ export class Snapshot implements RepositoryIndex {
   }
 
   definitions(file: FileId): readonly Definition[] {
-    return this.contents.definitions(file);
+    return definitionsIn(this.contents, file);
   }
 
   linkage(file: FileId): Linkage {

@@ -43,7 +43,16 @@ export function read({ repositories }, paths: string[], readTexts) {
   return readTexts(repositories.at(-1), paths);
 }
 
-export const computations = { ...COMPUTATIONS, hold, describe, scribble, die, refuse, answerWithFunction, read };
+export const computations = {
+  ...COMPUTATIONS,
+  hold,
+  describe,
+  scribble,
+  die,
+  refuse,
+  answerWithFunction,
+  read,
+};
 
 export function serve(): void {
   answerOrders(parentPort!, computations);

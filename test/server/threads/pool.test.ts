@@ -16,8 +16,8 @@ import * as ask from "./computations.js";
 
 const NO_CODE = { repositories: [], warnings: [] };
 const store = sharedStore();
-// Beside the built programs, where the installed packages resolve.
-const path = join(import.meta.dirname, "../../../dist/test-thread.mjs");
+// Where the installed packages resolve.
+const path = join(import.meta.dirname, "../../../node_modules/.cache/test-thread.mjs");
 
 beforeAll(async () => {
   const contents = `import { serve } from "./computations.ts"; serve();`;
@@ -33,7 +33,11 @@ beforeAll(async () => {
 afterAll(() => rmSync(path));
 
 function poolOf(size: number, options = {}): ThreadPool {
-  const pool = new ThreadPool({ size, program: { path, computations: ask.computations }, ...options });
+  const pool = new ThreadPool({
+    size,
+    program: { path, computations: ask.computations },
+    ...options,
+  });
   afterFile(() => pool.close());
   return pool;
 }
@@ -74,7 +78,8 @@ test("a thread keeps a base through a push, and forgets what the cache drops", a
   const pushed = await indexOf({ "a.ts": "", "b.ts": "" }, { previous: first });
   const cache = new SnapshotCache(1.5 * memoryOf(pushed, 1));
   const pool = poolOf(1, { cache });
-  const seen = async (repository) => (await pool.compute(ask.describe, codeOf(repository), null))[0];
+  const seen = async (repository) =>
+    (await pool.compute(ask.describe, codeOf(repository), null))[0];
   await seen(await open(cache, "shop", first));
   const shop = await open(cache, "shop", pushed);
   expect(await seen(shop)).toMatchObject({ paths: ["a.ts", "b.ts"], knewBase: true });
@@ -164,7 +169,9 @@ test("with its queue full, a server refuses with Retry-After, and still takes pu
   expect((await admin.ok("GET", `/workspaces/${team.id}/sessions`)).sessions).toEqual([]);
 
   expect((await admin.get("/health")).status).toBe(200);
-  const commit = git.commit({ "README.md": "# Shop\n\nShop sells refunds to people who want them.\n" });
+  const commit = git.commit({
+    "README.md": "# Shop\n\nShop sells refunds to people who want them.\n",
+  });
   expect((await deliverPush(admin, repository.webhook, commit)).status).toBeLessThan(300);
   await eventually(async () => {
     expect(await admin.ok("GET", `/repositories/${repository.id}`)).toMatchObject({ commit });
@@ -186,7 +193,9 @@ test("the client waits for a busy server, but not beyond its time", async () => 
 
   const patient = start(60_000);
   await eventually(async () => {
-    expect((await admin.get("/metrics")).body).toMatch(/_count\{.*"\/sessions",status="503"\} [2-9]/);
+    expect((await admin.get("/metrics")).body).toMatch(
+      /_count\{.*"\/sessions",status="503"\} [2-9]/,
+    );
   });
   await Promise.all([release(), waiting]);
   expect(await patient).toMatchObject({ continued: false });

@@ -2,7 +2,6 @@ import type { FileId, FileRole } from "../../../model/files.js";
 import { remembered } from "../../../model/remember.js";
 import type { Search } from "../search.js";
 import { roughScores } from "../shortlist.js";
-import { strongest } from "./strongest.js";
 
 /** A file among the best rough matches. It lends evidence to the files around it. */
 export interface Leader {
@@ -13,14 +12,14 @@ export interface Leader {
 
 function leadersAmong(search: Search, roles: readonly FileRole[], count: number): Leader[] {
   const { corpus } = search;
-  const scores = roughScores(search);
+  const { scores } = roughScores(search);
   const fits = (file: FileId): boolean => roles.includes(corpus.roleOf(file)) && corpus.isOwn(file);
-  const files = strongest(scores, count, fits);
+  const files = roughScores(search).best(count, fits);
   return files.map((file) => ({ file, strength: Math.exp(scores[file]! - scores[files[0]!]!) }));
 }
 
 export const leaders = remembered((search: Search) => {
-  const scores = roughScores(search);
+  const { scores } = roughScores(search);
   const source = leadersAmong(search, ["source"], 8);
   // The best test may still be a poor match.
   const besideSource = (others: Leader[]): Leader[] => {

@@ -29,3 +29,23 @@ export function highest(scores: ArrayLike<number>): number {
   }
   return most;
 }
+
+/** `highest` also meets plain arrays, which makes it slower over every file. */
+export function highestOfFiles(scores: Float32Array): number {
+  let most = 0;
+  for (let file = 0; file < scores.length; file++) if (scores[file]! > most) most = scores[file]!;
+  return most;
+}
+
+/** Well over what 32-bit floats lose in sums of some hundred terms. */
+const ROUNDING = 1e-3;
+
+/** The positions whose score would reach `least` if it had `slack` more. */
+export function withinReach(scores: Float32Array, slack: number, least: number): number[] {
+  const lowest = least * (1 - ROUNDING) - slack;
+  const positions: number[] = [];
+  for (let position = 0; position < scores.length; position++) {
+    if (scores[position]! >= lowest) positions.push(position);
+  }
+  return positions;
+}

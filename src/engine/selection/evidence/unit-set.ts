@@ -7,16 +7,7 @@ export class UnitSet {
     for (let at = 0; at < units.length; at++) bits[units[at]! >>> 5]! |= 1 << units[at]!;
   }
 
-  get isEmpty(): boolean {
-    return this.#bits.length === 0;
-  }
-
   has(unit: number): boolean {
     return ((this.#bits[unit >>> 5] ?? 0) & (1 << unit)) !== 0;
-  }
-
-  hasAny(units: Int32Array): boolean {
-    for (let at = 0; at < units.length; at++) if (this.has(units[at]!)) return true;
-    return false;
   }
 }

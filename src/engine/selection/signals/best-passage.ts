@@ -25,12 +25,10 @@ const heaviestTerms = remembered((search: Search) => {
 /** The chunk of a file that has the most of the task's heaviest words. */
 export function bestPassage(search: Search, file: FileId): Passage | undefined {
   const place = search.corpus.locate(file);
-  const { firstChunk } = place.index.words;
-  const first = search.corpus.members[place.member]!.firstChunk + firstChunk[place.file]!;
-  const count = firstChunk[place.file + 1]! - firstChunk[place.file]!;
+  const { first, end } = search.corpus.chunksOf(file);
   const terms = heaviestTerms(search);
   const best = { chunk: -1, score: 0 };
-  for (let chunk = 0; chunk < count; chunk++) {
+  for (let chunk = 0; chunk < end - first; chunk++) {
     let score = 0;
     for (const { weight, chunks } of terms) if (chunks.has(first + chunk)) score += weight;
     if (score > best.score) Object.assign(best, { chunk, score });

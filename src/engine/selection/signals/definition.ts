@@ -3,7 +3,6 @@ import { remembered } from "../../../model/remember.js";
 import { byDefinedKey } from "../../terms/fields.js";
 import { partCountOf } from "../../terms/terms.js";
 import { isMain } from "../evidence/main-files.js";
-import { strongest } from "../evidence/strongest.js";
 import type { Search } from "../search.js";
 import { roughScores } from "../shortlist.js";
 import { weightedTerms } from "./matched-words.js";
@@ -41,7 +40,7 @@ export const definition: Signal = {
   measures: {
     best: relative((search) => {
       const scores = new Float32Array(search.corpus.files.length);
-      const likeliest = strongest(roughScores(search), FILES_READ, (file) => isMain(search, file));
+      const likeliest = roughScores(search).best(FILES_READ, (file) => isMain(search, file));
       for (const file of likeliest) scores[file] = bestDefinition(search, file).score;
       return scores;
     }),

@@ -41,7 +41,7 @@ export const history: Signal = {
     const subject = clipped(index.history.subject(likest.age), LONGEST_SUBJECT);
     // The likeness may lie in the rest of the message, which is not kept.
     const terms = termsOfText(subject);
-    const isTelling = withMatchedWords("", search, (term) => terms.includes(term)) !== undefined;
+    const isTelling = withMatchedWords("", search, terms) !== undefined;
     return isTelling ? `changed by the commit "${subject}"` : undefined;
   },
 };

@@ -48,20 +48,31 @@ const COMMON_RARITY = Math.LN2;
 /** Among fewer files, a word that half of them have may be the topic. */
 const MANY_FILES = 50;
 
-/** A phrase such as `its path has "refund", "order"`, or nothing when no telling term fits. */
+/** The terms that a reason may give, and the weight of the heaviest that the code has. */
+const worthShowing = remembered((search: Search) => {
+  const terms = [...weightedTerms(search)].filter(
+    ([term]) =>
+      !(FILLER.has(term) && search.task.terms.length > 1) && !commonTerms(search).has(term),
+  );
+  return {
+    terms,
+    ranks: new Map(terms.map(([term], rank) => [term, rank])),
+    heaviest: terms.find(([term]) => isInCode(search, term))?.[1] ?? 0,
+  };
+});
+
+/** A phrase such as `its path has "refund", "order"`, or nothing when it `had` no telling term. */
 export function withMatchedWords(
   lead: string,
   search: Search,
-  has: (term: string) => boolean,
+  had: readonly string[],
 ): string | undefined {
+  const { terms, ranks, heaviest } = worthShowing(search);
   const words: string[] = [];
-  let heaviest = 0;
   let found = 0;
-  for (const [term, weight] of weightedTerms(search)) {
-    if (FILLER.has(term) && search.task.terms.length > 1) continue;
-    if (commonTerms(search).has(term)) continue;
-    if (heaviest === 0 && isInCode(search, term)) heaviest = weight;
-    if (!has(term)) continue;
+  const matched = had.map((term) => ranks.get(term)).filter((rank) => rank !== undefined);
+  for (const rank of matched.sort((left, right) => left - right)) {
+    const [term, weight] = terms[rank]!;
     found ||= isForm(search, term) ? Infinity : weight;
     const word = spellings(search).get(term) ?? term;
     const isShown = words.some((shown) => shown.toLowerCase().includes(word.toLowerCase()));
@@ -82,7 +93,7 @@ const commonTerms = remembered((search: Search): Set<string> => {
 });
 
 function isInCode(search: Search, term: string): boolean {
-  return !textEvidence(search).occurrences.get(term)!.files.isEmpty;
+  return textEvidence(search).spreads.get(term)!.chunks > 0;
 }
 
 /** A short or long form of one of the task's words. */

@@ -1,5 +1,6 @@
 import type { FileId } from "../../../model/files.js";
 import { folderOf } from "../../../model/paths.js";
+import { rememberedByFile } from "../../../model/remember.js";
 import { leaders } from "../evidence/leaders.js";
 import type { Search } from "../search.js";
 import { eachFile, type Measure, type Signal } from "./signal.js";
@@ -20,6 +21,10 @@ function lentTo(around: Around, thinning: number): Measure {
   };
 }
 
+const importedBy = rememberedByFile(({ corpus }: Search, file) =>
+  corpus.neighbours(file, "linksFrom"),
+);
+
 const inSameFolder: Around = ({ corpus }, leader, files) => {
   const folder = folderOf(corpus.pathOf(leader));
   const isHere = (path: string): boolean => path.startsWith(folder) && folderOf(path) === folder;
@@ -30,7 +35,7 @@ const inSameFolder: Around = ({ corpus }, leader, files) => {
 export const neighbours: Signal = {
   name: "neighbours",
   measures: {
-    imported: lentTo(({ corpus }, leader) => corpus.neighbours(leader, "linksFrom"), 0.5),
+    imported: lentTo(importedBy, 0.5),
     sameFolder: lentTo(inSameFolder, 0.25),
     // "How does it work" is answered by the file that puts the parts together.
     imports: eachFile(
@@ -40,7 +45,7 @@ export const neighbours: Signal = {
   reason(search, file) {
     const { corpus } = search;
     const importer = leaders(search).source.find((leader) =>
-      corpus.neighbours(leader.file, "linksFrom").includes(file),
+      importedBy(search, leader.file).includes(file),
     );
     return importer && `used by ${corpus.pathOf(importer.file)}`;
   },

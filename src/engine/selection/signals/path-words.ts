@@ -55,6 +55,6 @@ export const pathWords: Signal = {
   },
   reason(search, file) {
     const terms = pathTermsOf(search.corpus, file);
-    return withMatchedWords("its path has", search, (term) => terms.includes(term));
+    return withMatchedWords("its path has", search, terms);
   },
 };

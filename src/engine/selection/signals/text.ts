@@ -15,9 +15,6 @@ export const text: Signal = {
   },
   reason(search, file) {
     const passage = bestPassage(search, file);
-    return (
-      passage &&
-      withMatchedWords(`${passage.label} mentions`, search, (term) => passage.terms.includes(term))
-    );
+    return passage && withMatchedWords(`${passage.label} mentions`, search, passage.terms);
   },
 };

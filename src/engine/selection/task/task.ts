@@ -34,10 +34,7 @@ const TERMS_OF_FULL_REPORT = 60;
 
 export function parseTask(text: string): Task {
   const written = linesOf(text);
-  const lines = written.map(({ part, text }) => ({
-    part,
-    text: spelledOut(withoutLinks(part === "title" ? withoutQuestion(text) : text)),
-  }));
+  const lines = written.map(asSearched);
   const title = lines[0]?.text ?? "";
   const wantedRoles = rolesWantedBy(title);
   // People say "CI", and the files that they mean seldom do.
@@ -64,6 +61,15 @@ export function parseTask(text: string): Task {
     hintedRoles: rolesHintedBy(title),
     brevity: Math.max(0, 1 - Math.log1p(terms.length) / Math.log(TERMS_OF_FULL_REPORT)),
   };
+}
+
+/** The `names` of a task, without the work of reading the rest. */
+export function namesInTask(text: string): NameMention[] {
+  return namesIn(linesOf(text).map(asSearched));
+}
+
+function asSearched({ part, text }: TaskLine): TaskLine {
+  return { part, text: spelledOut(withoutLinks(part === "title" ? withoutQuestion(text) : text)) };
 }
 
 /** Code cannot put `+` or `#` in a name, so it writes these languages out. */

@@ -26,7 +26,7 @@ function bm25With(
   b: number,
   rarityOfTerm: (term: string) => number,
 ): Float32Array {
-  const lengths = Int32Array.from(pool.candidates.map(({ lines }) => lines));
+  const lengths = new Int32Array(pool.candidates.map(({ lines }) => lines));
   const saturations = saturationsOf(lengths, k1, b);
   const weights = wholeTask(pool.search.task);
   const scores = new Float32Array(lengths.length);
@@ -99,11 +99,8 @@ export const body: DefinitionSignal = {
     titleWords,
   },
   reason(pool, { row }) {
-    const read = new Set(termsRead(pool));
-    const having =
-      (least: number) =>
-      (term: string): boolean =>
-        read.has(term) && pool.occurrencesOf(term).presence[row]! >= least;
+    const having = (least: number): string[] =>
+      termsRead(pool).filter((term) => pool.occurrencesOf(term).presence[row]! >= least);
     return (
       withMatchedWords("mentions", pool.search, having(1)) ??
       withMatchedWords("in a passage with", pool.search, having(Number.EPSILON))

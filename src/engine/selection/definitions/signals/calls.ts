@@ -26,12 +26,13 @@ const roughChances = remembered((pool: Pool): Float32Array => {
 
 /** The definitions whose names it uses. A name that several have counts for less. */
 function calleesOf(pool: Pool, caller: Candidate): { row: number; share: number }[] {
-  return [...caller.used]
-    .filter((name) => name !== caller.definition.name)
-    .flatMap((name) => {
-      const rows = pool.rowsNamed(name);
-      return rows.map((row) => ({ row, share: 1 / Math.sqrt(rows.length) }));
-    });
+  const callees: { row: number; share: number }[] = [];
+  for (const name of caller.used) {
+    if (name === caller.definition.name) continue;
+    const rows = pool.rowsNamed(name);
+    for (const row of rows) callees.push({ row, share: 1 / Math.sqrt(rows.length) });
+  }
+  return callees;
 }
 
 /** By row, a function that the task names and that uses the row's name. */

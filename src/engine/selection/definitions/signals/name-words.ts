@@ -60,6 +60,6 @@ export const nameWords: DefinitionSignal = {
   },
   reason({ search }, { definition }) {
     const terms = termsOfName(definition.name);
-    return withMatchedWords("its name has", search, (term) => terms.includes(term));
+    return withMatchedWords("its name has", search, terms);
   },
 };
