@@ -223,7 +223,7 @@ function packagesAround(specifier: string): string[] {
 function usesFinder(all: readonly string[], change: Change): (list: readonly string[]) => Place[] {
   if (all.length === 0) return () => [];
   const names = nameCoverage(all)([
-    ...change.dependencies.map(({ subject }) => withoutVersion(subject)),
+    ...change.dependencies.flatMap(({ subject }) => namesOfDependency(subject)),
     ...change.imports.flatMap(({ subject }) => packagesAround(subject)),
     ...change.names.map(({ subject }) => subject),
   ]);
