@@ -2,7 +2,7 @@
 const ORDER = {
   src: "model engine protocol platform workspace local server agent cli console",
   "src/engine":
-    "secrets terms manifests languages conventions sources snapshot indexing graph symbols changes selection section",
+    "secrets terms manifests languages conventions sources snapshot indexing graph symbols between changes selection section",
   "src/protocol": "rules sessions operations",
   "src/platform": "settings control access queue forges notifications",
   "src/workspace":
@@ -13,7 +13,7 @@ const ORDER = {
 
 const WITHOUT_IO = [
   "^src/model/",
-  "^src/engine/(secrets|terms|manifests|languages|conventions|graph|symbols|selection|section)/",
+  "^src/engine/(secrets|terms|manifests|languages|conventions|graph|symbols|between|selection|section)/",
   "^src/workspace/brief/",
 ];
 

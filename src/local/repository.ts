@@ -1,14 +1,12 @@
 import { isAbsolute, relative, sep } from "node:path";
+import { impactIn, referencesIn, symbolImpactIn } from "../engine/between/alone.js";
 import { moduleGraph } from "../engine/graph/edges.js";
 import { gapsInGraph } from "../engine/graph/gaps.js";
-import { impactOf } from "../engine/graph/impact.js";
 import { mermaidOf } from "../engine/graph/mermaid.js";
 import { listFiles, summarize } from "../engine/indexing/summary.js";
 import { checkedDigest } from "../engine/manifests/checked-digest.js";
 import type { SelectionRules } from "../engine/selection/select.js";
 import type { Location } from "../engine/sources/location.js";
-import { impactOfSymbol } from "../engine/symbols/impact.js";
-import { referencesTo } from "../engine/symbols/references.js";
 import type { Impact, SymbolImpact } from "../model/answers.js";
 import type { RepositoryIndex } from "../model/repository-index.js";
 import type { FileList, Repository, AskedSymbol } from "./api.js";
@@ -22,8 +20,8 @@ export function repositoryOf(local: LocalRepository, rules: SelectionRules): Rep
   function impact(paths: readonly string[]): Impact;
   function impact(symbol: AskedSymbol): SymbolImpact;
   function impact(asked: readonly string[] | AskedSymbol): Impact {
-    if (!("symbol" in asked)) return impactOf(index, asked.map(inside));
-    return impactOfSymbol(index, asked.symbol, asked.file && inside(asked.file));
+    if (!("symbol" in asked)) return impactIn(index, asked.map(inside));
+    return symbolImpactIn(index, asked.symbol, asked.file && inside(asked.file));
   }
   return {
     name,
@@ -39,7 +37,7 @@ export function repositoryOf(local: LocalRepository, rules: SelectionRules): Rep
     mermaid: (path = "") => mermaidOf(index, inside(path)),
     files: () => fileListOf(index),
     impact,
-    refs: (symbol, { file } = {}) => referencesTo(index, symbol, file && inside(file)),
+    refs: (symbol, { file } = {}) => referencesIn(index, symbol, file && inside(file)),
   };
 }
 

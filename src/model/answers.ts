@@ -49,6 +49,10 @@ export interface Dependent {
   readonly distance: number;
   /** The file that it uses, nearer to the change. */
   readonly through: string;
+  /** False when a step of the way is not proven, as the call of a route never is. */
+  readonly certain?: boolean;
+  /** The route of `through` that it calls, such as `GET /articles/:slug`. */
+  readonly route?: string;
 }
 
 export interface Use {
@@ -69,6 +73,8 @@ export interface DefinedSymbol {
   readonly kind: string;
   readonly line: number;
   readonly container: string | null;
+  /** Given when it is not the repository that was asked. */
+  readonly repository?: string;
 }
 
 export interface References extends Gaps {
@@ -88,4 +94,20 @@ export interface SymbolImpact extends Impact, Pick<References, "definitions" | "
   /** One is certain when each step that leads to it is a certain use. */
   readonly dependents: readonly (Dependent & Pick<Use, "certain">)[];
   readonly tests: SymbolImpact["dependents"];
+}
+
+/** Another repository of the workspace, and the state of it that an answer rests on. */
+export interface OtherRepository {
+  readonly repository: string;
+  readonly branch: string | null;
+  readonly commit: string | null;
+}
+
+export interface DependentsElsewhere extends OtherRepository {
+  readonly dependents: readonly (Dependent & { readonly through_repository: string })[];
+  readonly tests: DependentsElsewhere["dependents"];
+}
+
+export interface UsesElsewhere extends OtherRepository {
+  readonly uses: References["uses"];
 }

@@ -1,4 +1,5 @@
 import type { EdgeKind } from "./links.js";
+import type { RouteFact } from "./routes.js";
 
 export type DefinitionKind =
   | "function"
@@ -64,6 +65,8 @@ export interface Linkage {
   /** The package or namespace that the file declares itself part of. */
   readonly module?: string;
   readonly mentions?: readonly Mention[];
+  /** These alone have lines. No resolver reads them. */
+  readonly routes?: readonly RouteFact[];
 }
 
 export interface SourceFacts {

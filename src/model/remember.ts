@@ -36,3 +36,22 @@ export function rememberedByFile<Subject extends object, Result>(
     return result;
   };
 }
+
+/** Computes once for each series of subjects, and keeps the result for as long as they all live. */
+export function rememberedTogether<Subjects extends readonly object[], Result>(
+  compute: (subjects: Subjects) => Result,
+): (subjects: Subjects) => Result {
+  interface Known {
+    result?: Result;
+    readonly longer: WeakMap<object, Known>;
+  }
+  const all: Known = { longer: new WeakMap() };
+  return (subjects) => {
+    let known = all;
+    for (const subject of subjects) {
+      if (!known.longer.has(subject)) known.longer.set(subject, { longer: new WeakMap() });
+      known = known.longer.get(subject)!;
+    }
+    return (known.result ??= compute(subjects));
+  };
+}

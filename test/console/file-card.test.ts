@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { createRepository } from "../support/repositories.js";
 import { startService } from "../support/service.js";
 import { SHOP, Team } from "../support/sessions.js";
 import { button, card, expectText, go, openConsole } from "./browser.js";
@@ -57,4 +58,23 @@ test("a file's card lists the uses of a definition, and each of them opens", asy
   );
   await tax.getByRole("link", { name: "cart.ts:3" }).click();
   await expectText(card(page, "cart.ts")).toContain("Choose among 1 definition");
+});
+
+test("a file's card leads to its users in another repository", async () => {
+  const team = await Team.create((await startService()).admin);
+  await team.connect({
+    "package.json": `{ "name": "tax" }`,
+    "index.ts": "export function vat() {}\n",
+  });
+  const web = createRepository(
+    { "cart.ts": `import { vat } from "tax";\nvat();\n` },
+    { name: "web" },
+  );
+  await team.admin.connect(team.id, web.path);
+  const page = await openConsole(team, "repositories/1/graph-file/index.ts");
+  await expectText(card(page, "index.ts")).toMatch(
+    new RegExp(`Also used by\\s+cart\\.ts in web at ${web.head().slice(0, 7)}, tax`),
+  );
+  await card(page, "index.ts").getByRole("link", { name: "cart.ts", exact: true }).click();
+  await expectText(card(page, "cart.ts")).toMatch(/Also uses\s+index\.ts in shop/);
 });

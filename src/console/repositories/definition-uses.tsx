@@ -6,6 +6,7 @@ import { useRead } from "../api/queries.js";
 import { FilePath } from "../ui/code.js";
 import { LongList } from "../ui/long-list.js";
 import { Loaded, Warnings } from "../ui/status.js";
+import { Places } from "./elsewhere.js";
 import { graphAddress } from "./graph-address.js";
 
 type Definitions = ReplyOf<"GET /repositories/:id/links">["definitions"];
@@ -43,14 +44,23 @@ export function DefinitionUses(props: InFile & { definitions: Definitions }): Re
   );
 }
 
+function noteOn(use: ReplyOf<"POST /repositories/:id/refs">["uses"][number]): string {
+  const around = use.in === null ? "" : ` in ${use.in}`;
+  return use.kind + around + (use.certain ? "" : ", only the name matches");
+}
+
 function Uses({ id, path, symbol }: InFile & { symbol: string }): ReactNode {
   const references = useRead("POST /repositories/:id/refs", { id, body: { symbol, file: path } });
   return (
     <Loaded from={references}>
-      {({ uses, complete, warnings }) => (
+      {({ uses, complete, warnings, repositories, other_repositories: others }) => (
         <>
           <p>
-            {counted(uses.length, "use")}. The list {complete ? "is" : "may not be"} complete.
+            {counted(
+              others.reduce((sum, other) => sum + other.uses.length, uses.length),
+              "use",
+            )}
+            . The list {complete ? "is" : "may not be"} complete.
           </p>
           <LongList items={uses} first={FIRST_SHOWN}>
             {(use) => (
@@ -58,14 +68,17 @@ function Uses({ id, path, symbol }: InFile & { symbol: string }): ReactNode {
                 <Link href={graphAddress(id, "file", use.path)}>
                   <FilePath path={`${use.path}:${use.line}`} />
                 </Link>{" "}
-                <small>
-                  {use.kind}
-                  {use.in !== null && ` in ${use.in}`}
-                  {!use.certain && ", only the name matches"}
-                </small>
+                <small>{noteOn(use)}</small>
               </>
             )}
           </LongList>
+          {others.map(({ repository, uses: theirs }) => (
+            <Places
+              key={repository}
+              joined={repositories}
+              places={theirs.map((use) => ({ ...use, repository, note: noteOn(use) }))}
+            />
+          ))}
           <Warnings warnings={warnings} />
         </>
       )}

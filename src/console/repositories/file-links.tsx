@@ -9,6 +9,7 @@ import { Card, Facts } from "../ui/layout.js";
 import { LongList } from "../ui/long-list.js";
 import { Loaded, Warnings } from "../ui/status.js";
 import { DefinitionUses } from "./definition-uses.js";
+import { Places } from "./elsewhere.js";
 import { graphAddress } from "./graph-address.js";
 
 type Links = ReplyOf<"GET /repositories/:id/links">;
@@ -44,7 +45,7 @@ export function FileLinks(props: { id: number; path: string; close: () => void }
       }
     >
       <Loaded from={links}>
-        {({ imports, imports_read, unresolved, importers, definitions, warnings }) => (
+        {({ imports, imports_read, unresolved, importers, definitions, warnings, ...across }) => (
           <>
             <Facts
               facts={[
@@ -54,7 +55,17 @@ export function FileLinks(props: { id: number; path: string; close: () => void }
                   imports,
                   imports_read ? "no file of this repository" : "none known",
                 ),
-                linked("Imported by", importers, warnings.length > 0 ? "none known" : "no file"),
+                linked(
+                  "Imported by",
+                  importers,
+                  warnings.length > 0
+                    ? "none known"
+                    : across.used_by.length > 0
+                      ? "no file of this repository"
+                      : "no file",
+                ),
+                ["Also uses", crossings(across.repositories, across.uses)],
+                ["Also used by", crossings(across.repositories, across.used_by)],
                 [
                   "Not resolved",
                   unresolved.length > 0 && (
@@ -72,22 +83,44 @@ export function FileLinks(props: { id: number; path: string; close: () => void }
   );
 }
 
-function reachOf(id: number, { dependents, tests, complete }: Impact): ReactNode {
-  if (dependents.length === 0) return complete ? "no other file" : "not known";
-  const testPaths = new Set(tests.map(({ path }) => path));
-  const files = dependents.map(({ path, distance, through }) => ({
+/** The links to other repositories, and those through routes. */
+function crossings(joined: Links["repositories"], files: Links["uses"]): ReactNode {
+  const places = files.map(({ repository, path, names, certain }) => ({
+    repository,
     path,
-    note: [testPaths.has(path) && "test", distance > 1 && `through ${nameOf(through)}`]
-      .filter(Boolean)
-      .join(", "),
+    note: names.join(", ") + (certain ? "" : " (uncertain)"),
   }));
+  return places.length > 0 && <Places joined={joined} places={places} />;
+}
+
+function notesOn({
+  dependents,
+  tests,
+}: Pick<Impact, "dependents" | "tests">): { path: string; note: string }[] {
+  const testPaths = new Set(tests.map(({ path }) => path));
+  return dependents.map(({ path, distance, through, route, certain }) => {
+    const way = route ? `calls ${route}` : distance > 1 && `through ${nameOf(through)}`;
+    const notes = [testPaths.has(path) && "test", way, certain === false && "uncertain"];
+    return { path, note: notes.filter(Boolean).join(", ") };
+  });
+}
+
+function reachOf(id: number, impact: Impact): ReactNode {
+  const { dependents, tests, complete, other_repositories: others } = impact;
+  if (dependents.length + others.length === 0) return complete ? "no other file" : "not known";
+  const files = notesOn(impact);
+  const places = others.flatMap((other) =>
+    notesOn(other).map((file) => ({ ...file, repository: other.repository })),
+  );
+  const testCount = others.reduce((sum, other) => sum + other.tests.length, tests.length);
   return (
     <details>
       <summary>
         {complete ? "" : "at least "}
-        {counted(files.length, "file")}, {counted(tests.length, "test")} among them
+        {counted(files.length + places.length, "file")}, {counted(testCount, "test")} among them
       </summary>
-      <Files id={id} files={files} />
+      {files.length > 0 && <Files id={id} files={files} />}
+      {places.length > 0 && <Places joined={impact.repositories} places={places} />}
     </details>
   );
 }

@@ -1,6 +1,7 @@
 import type { Comparison } from "../../model/changes.js";
 import { MadebookError } from "../../model/errors.js";
 import { importsAreRead, languageOf } from "../../model/languages.js";
+import { compareText } from "../../model/paths.js";
 import { counted, someOf } from "../../model/wording.js";
 import { listingRulesOf } from "../indexing/rules.js";
 import { languageSteeredBy } from "../manifests/registry.js";
@@ -12,6 +13,7 @@ import type { OutlinePair } from "./matches.js";
 import { type DefinedName, type Outline, outlineIn } from "./outlines.js";
 import { isPaired } from "./pieces.js";
 import { Reach } from "./reach.js";
+import { routesRemoved } from "./routes.js";
 import { type Indexing, statesOf } from "./states.js";
 import { symbolChanges } from "./symbols.js";
 
@@ -52,12 +54,18 @@ export async function compareChanges(
   const unread = new Map(files.flatMap((file, at) => whyUnread(file, pairs[at]!)));
   // Against a version that was not read, everything would seem added or removed.
   const compared = pairs.filter((_, at) => !unread.has(files[at]!.path));
+  const routes = routesRemoved(
+    states,
+    files.filter(({ path }) => !unread.has(path)),
+  );
   return {
     base,
     commit: source.commit!,
     uncommitted: snapshot.uncommitted,
     files: files.map(describeFile),
-    symbols: symbolChanges(compared, new Reach(states, files)),
+    symbols: [...symbolChanges(compared, new Reach(states, files)), ...routes].sort((left, right) =>
+      compareText(left.path, right.path),
+    ),
     dependencies_added: pairs.flatMap(dependenciesAdded),
     imports_added: compared.flatMap(importsAdded),
     names_used: compared.flatMap(namesUsed),

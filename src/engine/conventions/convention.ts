@@ -5,6 +5,7 @@ import type { RepositoryView } from "../languages/language.js";
 import type { Found } from "../languages/outline.js";
 import type { Target } from "../languages/targets.js";
 import type { Code, Reader } from "./code.js";
+import type { RouteWriter } from "./routes/writer.js";
 
 export type Named = Omit<Mention, "form">;
 
@@ -34,6 +35,8 @@ export interface Row {
   /** `read` is called for the first match alone, and takes in the whole file. */
   readonly once?: boolean;
   read?(match: Match): readonly Named[];
+  /** Writes down the HTTP routes that the whole file serves or calls. */
+  routes?(writer: RouteWriter): void;
   outline?(text: string, language: LanguageId): Found[];
   /** Other files can find these mentions: all of the form together, or those of one name. */
   readonly shared?: "by-form" | "by-name";

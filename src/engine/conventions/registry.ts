@@ -1,6 +1,7 @@
 import type { Linkage, Mention, SourceFacts } from "../../model/facts.js";
 import type { LanguageId } from "../../model/languages.js";
 import type { Link, Resolution, UnresolvedImport } from "../../model/links.js";
+import type { RouteFact } from "../../model/routes.js";
 import type { RepositoryView } from "../languages/language.js";
 import { sharedName } from "../languages/mentions.js";
 import { addTo } from "../languages/nearest.js";
@@ -20,6 +21,8 @@ import { LARAVEL } from "./laravel.js";
 import { NUXT } from "./nuxt.js";
 import { RAILS_VIEWS } from "./rails-views.js";
 import { RAILS } from "./rails.js";
+import { HTTP_ROUTES } from "./routes/registry.js";
+import { lineFinder, RouteWriter } from "./routes/writer.js";
 
 const CONVENTIONS: readonly Convention[] = [
   ALIASES,
@@ -33,6 +36,7 @@ const CONVENTIONS: readonly Convention[] = [
   NUXT,
   RAILS,
   RAILS_VIEWS,
+  ...HTTP_ROUTES,
 ];
 
 const ROWS = new Map(CONVENTIONS.flatMap((rows) => Object.entries(rows)));
@@ -58,11 +62,19 @@ export function withConventions(
   const mentions = new Map<string, Mention>();
   const shared = new Set<string>();
   const blocks: Found[] = [];
+  let routes: RouteFact[] = [];
+  const lineAt = lineFinder(text, language);
   for (const [form, row] of ROWS_BY_LANGUAGE.get(language) ?? []) {
     if (text.search(row.pattern) < 0 || row.wanted?.(text, language) === false) continue;
     const code = codes.get(row.reader) ?? row.reader(text, language);
     codes.set(row.reader, code);
     for (const block of row.outline?.(code.text, language) ?? []) blocks.push(block);
+    if (row.routes) {
+      const writer = new RouteWriter(code, language, facts, lineAt);
+      row.routes(writer);
+      routes = routes.concat(writer.routes);
+      continue;
+    }
     let count = 0;
     for (const groups of code.text.matchAll(row.pattern)) {
       if (code.bare[groups.index] !== code.text[groups.index]) continue;
@@ -80,13 +92,14 @@ export function withConventions(
     }
   }
   const { definitions, linkage } = facts;
-  if (mentions.size + blocks.length === 0) return facts;
+  if (mentions.size + blocks.length + routes.length === 0) return facts;
   return {
     definitions: [...definitions, ...outlineOf(text, blocks)].sort((a, b) => a.line - b.line),
     linkage: {
       ...linkage,
       declares: [...linkage.declares, ...shared],
       ...(mentions.size > 0 && { mentions: [...mentions.values()] }),
+      ...(routes.length > 0 && { routes }),
     },
   };
 }

@@ -9,14 +9,18 @@ import { gapsInDependents } from "./gaps.js";
 import { type Place, placeAt } from "./places.js";
 import { isTest } from "./tests-of.js";
 
-interface Step {
+export interface Step extends Pick<Dependent, "certain" | "route"> {
   readonly file: FileId;
   readonly distance: number;
   readonly through: FileId;
 }
 
-/** What depends on these files or folders, however far away. */
-export function impactOf(index: RepositoryIndex, paths: readonly string[]): Impact {
+/** What depends on these files or folders, however far away. `spread` may know more than imports. */
+export function impactOf(
+  index: RepositoryIndex,
+  paths: readonly string[],
+  spread = spreadOf,
+): Impact {
   if (paths.length === 0 || paths.some((path) => path.trim() === "")) {
     throw new MadebookError("invalid-input", "Name each file or folder whose impact you want.");
   }
@@ -28,9 +32,9 @@ export function impactOf(index: RepositoryIndex, paths: readonly string[]): Impa
 
   const dependents: Dependent[] = [];
   const tests: Dependent[] = [];
-  const steps = spreadOf(index, changed);
-  for (const { file, distance, through } of steps) {
-    const dependent = { path: pathOf(file), distance, through: pathOf(through) };
+  const steps = spread(index, changed);
+  for (const { file, distance, through, ...doubt } of steps) {
+    const dependent = { path: pathOf(file), distance, through: pathOf(through), ...doubt };
     dependents.push(dependent);
     if (isTest(index, file)) tests.push(dependent);
   }
@@ -57,7 +61,7 @@ function filesMeantBy(index: RepositoryIndex, place: Place): readonly FileId[] {
  * Each dependent once, nearest first. A file that only re-exports a change is a dependent, but its
  * own definitions are not touched, and so neither are those who use them.
  */
-function spreadOf(index: RepositoryIndex, changed: readonly FileId[]): Step[] {
+export function spreadOf(index: RepositoryIndex, changed: readonly FileId[]): Step[] {
   const steps: Step[] = [];
   const listed = new Set(changed);
   const touched = new Set(changed);

@@ -55,9 +55,10 @@ function configOf(contents: Contents, path: string): unknown {
   return file === undefined ? undefined : contents.manifest(file)?.config;
 }
 
+/** Without its routes, whose lines move with most edits. */
 function linkageOf(contents: Contents, path: string): Linkage {
   const file = contents.fileAt(path);
-  return file === undefined ? NO_LINKAGE : contents.linkage(file);
+  return { ...(file === undefined ? NO_LINKAGE : contents.linkage(file)), routes: [] };
 }
 
 /** A new shebang gives a path another language. */

@@ -1,6 +1,7 @@
 import { messageOf } from "../../model/errors.js";
 import { NO_LINKAGE, type SourceFacts } from "../../model/facts.js";
 import type { Degradation } from "../../model/files.js";
+import { HAS_ROUTES } from "../../model/routes.js";
 import { withConventions } from "../conventions/registry.js";
 import { GrammarUnavailable, ParseTimeout, withParser } from "../languages/parsing.js";
 import { parsedLanguage } from "../languages/registry.js";
@@ -186,6 +187,7 @@ function scanTerms(
     return terms.length;
   });
   for (const name of facts.linkage.declares) scanner.addTerm(DECLARES_FIELD, name);
+  if (facts.linkage.routes) scanner.addTerm(DECLARES_FIELD, HAS_ROUTES);
 
   const offsets = chunkStarts(lineStarts.length, facts.definitions).map(
     (line) => lineStarts[line - 1] ?? text.length,

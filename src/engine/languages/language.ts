@@ -51,14 +51,14 @@ export interface RepositoryView {
 }
 
 /** A name that is asked of a module, in the file at `path`. */
-interface Asked {
+export interface Asked {
   readonly module: string;
   readonly name: string;
   readonly path: string;
 }
 
 /** A file's path, or a module that lies within a file. */
-type Holder = string | { readonly path: string; readonly within: readonly string[] };
+export type Holder = string | { readonly path: string; readonly within: readonly string[] };
 
 /** How a language's names reach across files. */
 export interface Naming {

@@ -10,6 +10,7 @@ export type Requirement = readonly [name: string, range: string];
 export interface PackageConfig {
   readonly name?: string;
   readonly version?: string;
+  readonly isPrivate?: true;
   /** Where a bundler or the compiler enters the package when it has no `exports`. */
   readonly entries?: readonly string[];
   readonly exports?: unknown;
@@ -63,6 +64,7 @@ export const PACKAGE_JSON: ManifestFormat<PackageConfig> = {
       config: compact({
         name,
         version,
+        isPrivate: manifest.get("private") === true || undefined,
         entries: ENTRY_FIELDS.flatMap((field) => textOf(manifest.get(field)) ?? []),
         exports: manifest.get("exports") ?? undefined,
         imports: manifest.get("imports") ?? undefined,

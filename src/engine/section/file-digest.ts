@@ -62,6 +62,7 @@ export function digestOf(
     describeTemplates(index, file, context.selectedFiles),
     describeImporters(index, file),
     describeTests(index, file, context.selectedFiles),
+    ...(selected.across ?? []),
   ];
 
   return {

@@ -1,7 +1,10 @@
 // The symbols whose uses a section lists: those that the request names, and a plain best match.
+import type { UsesElsewhere } from "../../model/answers.js";
 import { MadebookError } from "../../model/errors.js";
 import type { Definition } from "../../model/facts.js";
 import type { FileId } from "../../model/files.js";
+import { Links } from "../between/links.js";
+import { usesElsewhere } from "../between/references.js";
 import type { NamedRepository, SelectedDefinition, Selection } from "../selection/selection.js";
 import { Binder } from "../symbols/binder.js";
 import { type Candidate, candidatesFor } from "../symbols/lookup.js";
@@ -19,6 +22,8 @@ export interface Subject extends Site, Uses {
   readonly why: "asked" | "sought" | "named" | "mentioned" | "best";
   /** Other things of the same name, whose uses were not looked for. */
   readonly namesakes: number;
+  /** Its uses in the workspace's other repositories. */
+  readonly elsewhere?: readonly UsesElsewhere[];
 }
 
 export interface Subjects {
@@ -58,7 +63,12 @@ export function subjectsOf(
   const why = inTask.isAboutUses ? "sought" : inTask.isShort ? "named" : "mentioned";
   for (const named of inTask.definitions) add(named, why);
   if (confidence === "plain") add(definitions[0]!, "best");
-  return { found, unsearched: Math.max(0, asked.length - MOST_ASKED) };
+  const links = new Links(repositories);
+  const joined = found.map((each) => ({
+    ...each,
+    elsewhere: usesElsewhere(links, each, each.definition),
+  }));
+  return { found: joined, unsearched: Math.max(0, asked.length - MOST_ASKED) };
 }
 
 function areOne(left: Site, right: Site): boolean {

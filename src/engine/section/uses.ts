@@ -19,6 +19,8 @@ const FULL_FACTOR = 4;
 /** When not all fit, one place in so many is kept for tests. */
 const PLACES_PER_TEST = 4;
 const MOST_UNPARSED = 3;
+const MOST_REPOSITORIES = 3;
+const MOST_FILES_ELSEWHERE = 5;
 const REASONS: Record<Subject["why"], string> = {
   asked: "named in the request",
   sought: "the task is about its uses",
@@ -72,7 +74,7 @@ export function listerOf(
   const item = { kind: "uses", reference: fullNameOf(definition), reason: REASONS[why] };
   return (most) => {
     const listed = ordered.slice(0, most);
-    const text = textOf(linesOf(subject, listed, label));
+    const text = textOf([...linesOf(subject, listed, label), ...linesElsewhere(subject, most)]);
     const files = listed.map(({ path }) => ({
       repository,
       path,
@@ -115,7 +117,27 @@ function linesOf(subject: Subject, listed: readonly Use[], label: PathLabel): st
   ];
 }
 
-function describeList({ uses, unparsed }: Subject, listed: readonly Use[]): string {
+/** A few files of each other repository, with the commit that was read. */
+function linesElsewhere({ elsewhere = [] }: Subject, most: number): string[] {
+  const each = Math.min(MOST_FILES_ELSEWHERE, Math.ceil(most / 2));
+  const lines = elsewhere.slice(0, MOST_REPOSITORIES).flatMap(({ repository, commit, uses }) => {
+    const paths = [...new Set(uses.map(({ path }) => path))];
+    const all = `Also in ${repository}${commit === null ? "" : ` at ${commit.slice(0, 7)}`}: ${formatNumber(uses.length)} in ${counted(paths.length, "file")}`;
+    return [
+      `${all}${paths.length > each ? "; `madebook repo refs` gives all" : ""}.`,
+      ...paths
+        .slice(0, each)
+        .map(
+          (path) =>
+            `${INDENT}[${repository}] ${path}: ${describe(uses.filter((use) => use.path === path))}`,
+        ),
+    ];
+  });
+  const rest = elsewhere.slice(MOST_REPOSITORIES).map(({ repository }) => repository);
+  return rest.length > 0 ? [...lines, `Also in ${someOf(rest, MOST_FILES_ELSEWHERE)}.`] : lines;
+}
+
+function describeList({ uses, unparsed, elsewhere = [] }: Subject, listed: readonly Use[]): string {
   const files = new Set(uses.map(({ path }) => path)).size;
   const all =
     uses.length === 0 ? "none found" : `${formatNumber(uses.length)} in ${counted(files, "file")}`;
@@ -126,7 +148,7 @@ function describeList({ uses, unparsed }: Subject, listed: readonly Use[]): stri
     paths.length > 0 && `more may be in ${someOf(paths, MOST_UNPARSED)} (not parsed)`,
   ].filter(Boolean);
   return [
-    `${all}.`,
+    elsewhere.length > 0 ? `${all} here.` : `${all}.`,
     gaps.length === 0 ? "The list is complete." : `The list is incomplete: ${gaps.join("; ")}.`,
     ...(listed.some(({ certain }) => !certain) ? ["At a ?, only the name matches."] : []),
   ].join(" ");

@@ -1,6 +1,6 @@
 import type { FileId, FileRole } from "../../model/files.js";
 import { joined } from "../../model/lists.js";
-import { remembered } from "../../model/remember.js";
+import { remembered, rememberedTogether } from "../../model/remember.js";
 import type { Postings, RepositoryIndex } from "../../model/repository-index.js";
 
 interface Member {
@@ -119,22 +119,10 @@ function shifted(ids: Int32Array, by: number): Int32Array {
   return by === 0 ? ids : ids.map((id) => id + by);
 }
 
-interface Known {
-  corpus?: Corpus;
-  readonly longer: WeakMap<RepositoryIndex, Known>;
-}
-
-const KNOWN: Known = { longer: new WeakMap() };
-
 /** The same indexes give the same corpus, and with it all that was derived from them. */
-export function corpusOf(indexes: readonly RepositoryIndex[]): Corpus {
-  let known = KNOWN;
-  for (const index of indexes) {
-    if (!known.longer.has(index)) known.longer.set(index, { longer: new WeakMap() });
-    known = known.longer.get(index)!;
-  }
-  return (known.corpus ??= new Corpus(indexes));
-}
+export const corpusOf = rememberedTogether(
+  (indexes: readonly RepositoryIndex[]) => new Corpus(indexes),
+);
 
 /** By file, 1 for the project's own source and 0 for all else. */
 export const ownSource = remembered((corpus: Corpus): Uint8Array => {

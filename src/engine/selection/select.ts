@@ -1,6 +1,7 @@
 import type { FileId } from "../../model/files.js";
 import { DEFAULT_LIMITS, type Limits } from "../../model/limits.js";
 import { secretNameMatcher } from "../secrets/names.js";
+import { Across } from "./across.js";
 import { askedFor } from "./asked-for.js";
 import { centrality, whyCentral } from "./central.js";
 import { companionsOf } from "./companions.js";
@@ -51,6 +52,7 @@ export function selectFiles(
     return { files: [], definitions: [], warnings: [], terms: new Map() };
 
   const corpus = corpusOf(repositories.map(({ index }) => index));
+  const across = new Across(repositories, corpus);
   const hasTask = request.task.trim() !== "";
   const search = searchFor(corpus, hasTask ? request.task : request.symbols.join(" "));
   const matches = rankMatches(search, weights, request.limit);
@@ -66,7 +68,7 @@ export function selectFiles(
   const first = named.files.map((file): Choice => ({ ...file, score: 1, via: "named" }));
   const choices =
     hasTask || first.length > 0 || matches.length > 0
-      ? choose(search, request, first, foldVariants(search, matches), relevanceOf)
+      ? choose(search, request, first, foldVariants(search, matches), relevanceOf, across)
       : centralFiles(corpus, request.limit);
 
   const warnings = [...named.warnings];
@@ -90,7 +92,7 @@ export function selectFiles(
         ),
       ];
   const all = withHopsAt(Math.max(place, first.length), ordered, added).slice(0, request.limit);
-  const files = placed(corpus, repositories, all);
+  const files = across.noted(placed(corpus, repositories, all));
   const definitions = ranked.flatMap((each) => {
     const file = files[all.findIndex((choice) => choice.file === each.file)];
     return file === undefined ? [] : { ...each, file };
@@ -120,6 +122,7 @@ function choose(
   named: readonly Choice[],
   folding: Folding,
   relevanceOf: (file: FileId) => number,
+  across: Across,
 ): Choice[] {
   const { matches, folded } = folding;
   const chosen = new Map(named.slice(0, limit).map((choice) => [choice.file, choice]));
@@ -146,6 +149,8 @@ function choose(
     }
   };
   const ownPlaces = limit - twins.length;
+  const placesAcross = Math.ceil(limit / PLACES_PER_HOP / 2);
+  addHops(across.hops(seeds, relevanceOf), Math.min(chosen.size + placesAcross, ownPlaces));
   addHops(oneHop(search.corpus, seeds, relevanceOf), Math.min(chosen.size + MOST_HOPS, ownPlaces));
   addMatches(own, ownPlaces);
   addHops(twins, limit);

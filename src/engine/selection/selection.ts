@@ -30,6 +30,8 @@ export interface SelectedFile {
   readonly reason: string;
   /** The paths that differ from it only by locale or variant, and get only places left over. */
   readonly variants?: readonly string[];
+  /** Its links to the workspace's other repositories, in words. */
+  readonly across?: readonly string[];
   /** Each signal's share of the score, when `explain` was asked for. */
   readonly signals?: readonly { readonly name: string; readonly share: number }[];
 }

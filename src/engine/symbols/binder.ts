@@ -12,7 +12,7 @@ import {
   WHOLE_MODULE,
 } from "../../model/symbol-facts.js";
 import { RecordingView } from "../indexing/recording-view.js";
-import type { RepositoryView } from "../languages/language.js";
+import type { Asked, Holder, Naming, RepositoryView } from "../languages/language.js";
 import { type Declared, familyAround, filesWithWord, SymbolDocument } from "./documents.js";
 
 export type Meaning =
@@ -31,6 +31,12 @@ interface Module {
 interface Holding {
   readonly document: SymbolDocument;
   readonly within: readonly string[];
+}
+
+/** An index of several repositories says itself where a module lies. */
+export interface ModuleFinder {
+  holders(naming: Naming, asked: Asked): readonly Holder[] | undefined;
+  innerModule(naming: Naming, asked: Asked): string | undefined;
 }
 
 const UNKNOWN: Meaning = { kind: "unknown" };
@@ -61,6 +67,7 @@ function mapIn<Key, Inner, Value>(maps: Map<Key, Map<Inner, Value>>, key: Key): 
 /** Make one for each question: where code runs in a circle, an answer depends on what was asked first. */
 export class Binder {
   private readonly view: RepositoryView;
+  private readonly modules: ModuleFinder;
   private readonly documents = new Map<FileId, SymbolDocument>();
   private readonly meanings = new Map<SymbolDocument, Map<ExpressionId, Meaning>>();
   private readonly offers = new Map<SymbolDocument, Map<string, Meaning | undefined>>();
@@ -70,8 +77,12 @@ export class Binder {
   private readonly mentions = new Map<string, ReadonlySet<FileId> | undefined>();
   private steps = 0;
 
-  constructor(readonly index: RepositoryIndex) {
+  constructor(readonly index: RepositoryIndex & { readonly modules?: ModuleFinder }) {
     this.view = new RecordingView(index);
+    this.modules = index.modules ?? {
+      holders: (naming, asked) => naming.holders?.(asked, this.view),
+      innerModule: (naming, asked) => naming.innerModule?.(asked, this.view),
+    };
   }
 
   document(file: FileId): SymbolDocument {
@@ -347,7 +358,7 @@ export class Binder {
   private holdersOf({ importer, specifier }: Module, name: string): Holding[] | undefined {
     const { naming, path } = importer;
     if (naming.holders === undefined) return [];
-    return naming.holders({ module: specifier, name, path }, this.view)?.flatMap((holder) => {
+    return this.modules.holders(naming, { module: specifier, name, path })?.flatMap((holder) => {
       const { path, within } = typeof holder === "string" ? { path: holder, within: [] } : holder;
       const file = this.index.fileAt(path);
       return file === undefined ? [] : [{ document: this.document(file), within }];
@@ -371,10 +382,11 @@ export class Binder {
     const offered = this.agreed(holders.map((holder) => this.heldBy(holder, name)));
     if (offered && offered.kind !== "unknown") return offered;
     const { importer } = module;
-    const specifier = importer.naming.innerModule?.(
-      { module: module.specifier, name, path: importer.path },
-      this.view,
-    );
+    const specifier = this.modules.innerModule(importer.naming, {
+      module: module.specifier,
+      name,
+      path: importer.path,
+    });
     if (specifier !== undefined) return { kind: "module", importer, specifier };
     const whole = offered ? undefined : this.wholeOf(module);
     if (whole)

@@ -1,22 +1,17 @@
-import type { Dependent, SymbolImpact } from "../../model/answers.js";
+import type { Dependent, References, SymbolImpact } from "../../model/answers.js";
 import type { Definition } from "../../model/facts.js";
 import type { FileId } from "../../model/files.js";
 import { compareText } from "../../model/paths.js";
 import type { RepositoryIndex } from "../../model/repository-index.js";
 import { isTest, testsOf } from "../graph/tests-of.js";
-import { referencesTo } from "./references.js";
 import { fullNameOf, usesOf } from "./uses.js";
 
 /** Beyond so many users, their tests are found by file, which costs far less. */
 const MOST_FOLLOWED = 40;
 
 /** The files that use a symbol, and the tests of the definitions that do. */
-export function impactOfSymbol(
-  index: RepositoryIndex,
-  symbol: string,
-  place?: string,
-): SymbolImpact {
-  const { definitions, uses, ...rest } = referencesTo(index, symbol, place);
+export function impactOfUses(index: RepositoryIndex, references: References): SymbolImpact {
+  const { definitions, uses, ...rest } = references;
   const found = new Map<string, Dependent & { certain: boolean }>();
   const add = (path: string, distance: number, through: string, certain: boolean): void => {
     const known = found.get(path);

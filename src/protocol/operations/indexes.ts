@@ -18,14 +18,52 @@ const dependent = z.object({
   path: z.string(),
   distance: z.int(),
   through: z.string(),
-  certain: z.boolean().optional().describe("Given for a symbol."),
+  certain: z.boolean().optional().describe("False when a step of the way is not proven."),
+  route: z.string().optional().describe("The route of `through` that it calls."),
 });
+
+const state = basis.omit({ warnings: true });
+
+const joinedBasis = basis.extend({
+  repository: z.string(),
+  repositories: z
+    .array(state.extend({ id: z.int(), name: z.string() }))
+    .describe("It, and those of its workspace that were joined with it."),
+});
+
+const otherRepository = state.extend({ repository: z.string() });
+
+const dependentsElsewhere = z.array(dependent.extend({ through_repository: z.string() }));
+
+const crossings = z.array(
+  otherRepository.extend({
+    path: z.string(),
+    kinds: z.array(z.enum([...EDGE_KINDS, "route"])),
+    names: z.array(z.string()).describe("The packages or routes that make the link."),
+    certain: z.boolean(),
+  }),
+);
+
+const uses = z.array(
+  z.object({
+    path: z.string(),
+    line: z.int(),
+    kind: z.enum(USE_KINDS),
+    in: z.string().nullable(),
+    certain: z.boolean(),
+    definition: z.int().nullable().describe("A certain use's position in definitions."),
+  }),
+);
 
 const unparsed = z.array(z.object({ path: z.string(), reason: z.string() }));
 
 const linkedFiles = z.array(z.object({ path: z.string(), kinds: z.array(z.enum(EDGE_KINDS)) }));
 
-const symbol = z.string().min(1).max(500).describe("name, or Container.name");
+const symbol = z
+  .string()
+  .min(1)
+  .max(500)
+  .describe("name, Container.name, or a route: GET /articles");
 
 const definingFile = repositoryPath
   .optional()
@@ -38,6 +76,7 @@ const definitions = z.array(
     kind: z.string(),
     line: z.int(),
     container: z.string().nullable(),
+    repository: z.string().optional().describe("Given when another repository defines it."),
   }),
 );
 
@@ -94,13 +133,19 @@ export const INDEX_OPERATIONS = [
     access: { roles: ROLES, scope: "repository" },
     isQueued: true,
     query: z.object({ path: repositoryPath, branch: askedBranch }),
-    reply: basis.extend({
+    reply: joinedBasis.extend({
       path: z.string(),
       imports: linkedFiles,
       imports_read: z.boolean().describe("False if the file's own imports are not known."),
       unresolved: z.array(z.object({ specifier: z.string(), reason: z.string() })),
       importers: linkedFiles,
-      definitions: z.array(definitions.element.omit({ path: true })),
+      uses: crossings.describe(
+        "What it imports from other repositories, and the routes that it calls.",
+      ),
+      used_by: crossings.describe(
+        "Its importers in other repositories, and the callers of its routes.",
+      ),
+      definitions: z.array(definitions.element.omit({ path: true, repository: true })),
       unparsed,
     }),
   }),
@@ -122,12 +167,15 @@ export const INDEX_OPERATIONS = [
         ({ files, symbol }) => symbol === undefined || files.length === 0,
         "Give either files or a symbol.",
       ),
-    reply: basis.extend({
+    reply: joinedBasis.extend({
       definitions: definitions.optional(),
       ambiguous: z.boolean().optional(),
       files: z.array(z.string()),
       dependents: z.array(dependent),
       tests: z.array(dependent),
+      other_repositories: z.array(
+        otherRepository.extend({ dependents: dependentsElsewhere, tests: dependentsElsewhere }),
+      ),
       complete: z.boolean(),
       unparsed,
     }),
@@ -140,18 +188,10 @@ export const INDEX_OPERATIONS = [
     isQueued: true,
     readOnly: true,
     body: z.strictObject({ symbol, file: definingFile, branch: askedBranch }),
-    reply: basis.extend({
+    reply: joinedBasis.extend({
       definitions,
-      uses: z.array(
-        z.object({
-          path: z.string(),
-          line: z.int(),
-          kind: z.enum(USE_KINDS),
-          in: z.string().nullable(),
-          certain: z.boolean(),
-          definition: z.int().nullable().describe("A certain use's position in definitions."),
-        }),
-      ),
+      uses,
+      other_repositories: z.array(otherRepository.extend({ uses })),
       ambiguous: z.boolean(),
       complete: z.boolean(),
       unparsed,

@@ -51,7 +51,7 @@ function asReported(change: SymbolChange): ChangedSymbol {
   const { symbol, path, change_kind, contract_changed, contract_detail } = change;
   return {
     symbol: clipped(symbol, LONGEST_NAME),
-    kind: KINDS.find((kind) => kind === change.kind),
+    kind: change.kind === "route" ? "endpoint" : KINDS.find((kind) => kind === change.kind),
     path,
     change_kind: contract_changed || change_kind === "added" ? change_kind : "modified",
     contract_changed,

@@ -37,6 +37,19 @@ export const contractChangeSchema = z.object({
   contract_detail: z.string().nullable(),
   your_files: z.array(z.string()),
   uses: z.array(z.object({ path: z.string(), line: z.int() })).optional(),
+  certain: z
+    .boolean()
+    .optional()
+    .describe("False for a route, and for a package that several publish."),
+  between: z
+    .object({
+      repository: z.string(),
+      commit: z.string().nullable(),
+      your_repository: z.string(),
+      your_commit: z.string().nullable(),
+    })
+    .optional()
+    .describe("Given when the change is in another repository: the states that were joined."),
 });
 
 export type ContractChange = z.infer<typeof contractChangeSchema>;

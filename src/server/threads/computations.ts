@@ -10,6 +10,7 @@ import {
   impactAnswer,
   linksAnswer,
   refsAnswer,
+  surfaceAnswer,
 } from "../../workspace/repositories/graph-answers.js";
 
 /** All that a thread can be asked for. */
@@ -21,6 +22,7 @@ export const COMPUTATIONS: Readonly<Record<string, Computation<never, unknown>>>
   linksAnswer,
   impactAnswer,
   refsAnswer,
+  surfaceAnswer,
   findingsAnswer,
   stillShownAnswer,
 };

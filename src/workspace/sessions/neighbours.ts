@@ -1,5 +1,6 @@
 // What the sessions of one workspace know of one another.
 import type { z } from "zod";
+import { routeNamed } from "../../engine/between/routes/lookup.js";
 import { unknownImportsAmong } from "../../engine/graph/gaps.js";
 import type { NamedRepository } from "../../engine/selection/selection.js";
 import type { RepositoryIndex } from "../../model/repository-index.js";
@@ -13,6 +14,7 @@ import type {
 import type { Footprint } from "../../protocol/sessions/state.js";
 import { changesShape } from "../governance/violations.js";
 import { changesOf } from "./rules/accounts.js";
+import { changesAcross } from "./rules/across.js";
 import { importersAmong, usesAmong } from "./rules/importers.js";
 import { repositoryOf, areInOneRepository } from "./rules/place.js";
 import { type Session, liveSince, sessionIn, sessionRows, statusOf, isLive } from "./session.js";
@@ -143,16 +145,22 @@ export function contractChangesFor(
   const reshaped = symbols.filter(
     (symbol) => changesShape(symbol) && !rules.isSecret(symbol.path ?? ""),
   );
-  if (reshaped.length === 0 || !areInOneRepository(reader, author, rules.repositories)) return [];
+  if (reshaped.length === 0) return [];
   const own = filesOf(reader);
   if (own.size === 0) return [];
+  const across = changesAcross(reader, author, reshaped, own, rules.repositories).slice(
+    0,
+    MAX_LISTED,
+  );
+  if (!areInOneRepository(reader, author, rules.repositories)) return across;
   const indexes = indexesOf(reader, rules);
   const finders = indexes.map((index) => importersAmong(index, own));
   const users = indexes.map((index) => usesAmong(index, own));
-  const changes: ContractChange[] = [];
+  const changes: ContractChange[] = [...across];
   let searches = 0;
   for (const symbol of reshaped) {
     if (changes.length === MAX_LISTED) break;
+    if (routeNamed(symbol.symbol)) continue;
     const files = new Set([
       ...(symbol.path !== undefined && own.has(symbol.path) ? [symbol.path] : []),
       ...finders.flatMap((importersOf) => importersOf(symbol)),

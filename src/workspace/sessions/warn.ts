@@ -1,9 +1,12 @@
 // Tells a session of its neighbours' changes. It is done on the reader's side, so that a file which
 // it takes up later is covered too.
+import { routeNamed } from "../../engine/between/routes/lookup.js";
 import { quote, quoteSome } from "../../model/wording.js";
 import type { ContractChange } from "../../protocol/sessions/neighbours.js";
 import { changesApart, contractChangesFor, linesFinder, sharedFiles } from "./neighbours.js";
 import { type StoredNotice, addNotice, noticesOf } from "./notices.js";
+import { changesOf } from "./rules/accounts.js";
+import { areInOneRepository } from "./rules/place.js";
 import { isBoundBy } from "./rules/work.js";
 import type { Session } from "./session.js";
 import { MADEBOOK, type Turn, note } from "./turn.js";
@@ -14,7 +17,13 @@ export async function trackNeighbours(turn: Turn, neighbours: readonly Session[]
   const byRule = { ...turn, actor: MADEBOOK };
   const notices = await noticesOf(database, session.id);
   const identity = (change: ContractChange): string =>
-    JSON.stringify({ ...change, your_files: [], uses: undefined });
+    JSON.stringify({
+      ...change,
+      your_files: [],
+      uses: undefined,
+      certain: undefined,
+      between: change.between?.repository,
+    });
   const told = new Set(
     notices.flatMap((item) => {
       if (item.kind === "overlap") return item.files.map((path) => `${item.sessionId} ${path}`);
@@ -23,14 +32,12 @@ export async function trackNeighbours(turn: Turn, neighbours: readonly Session[]
   );
   const linesOf = linesFinder(session, rules);
   for (const author of neighbours) {
-    for (const found of contractChangesFor(
-      session,
-      author,
-      changesApart(author, session).symbols,
-      rules,
-    )) {
+    // A branch of the same name in another repository is another branch.
+    const isBeside = areInOneRepository(session, author, rules.repositories);
+    const { symbols } = isBeside ? changesApart(author, session) : changesOf(author);
+    for (const found of contractChangesFor(session, author, symbols, rules)) {
       if (told.has(identity(found))) continue;
-      const change = { ...found, uses: linesOf(found) };
+      const change = { ...found, uses: found.uses ?? linesOf(found) };
       await addNotice(database, session.id, { kind: "contract", change });
       await note(byRule, "contract_change", describeChange(change));
     }
@@ -56,13 +63,25 @@ export function describeChange({
   symbol,
   your_files,
   uses = [],
+  change_kind,
+  certain = true,
+  between,
 }: ContractChange): string {
   const placed = new Set(uses.map(({ path }) => path));
   const places = [
     ...uses.map(({ path, line }) => `${path}:${line}`),
     ...your_files.filter((path) => !placed.has(path)),
   ];
-  return `Session ${session_id} changed the shape of ${quote(symbol)}, which is used in ${quoteSome(places)}.`;
+  const isRoute = routeNamed(symbol) !== undefined;
+  const deed = isRoute
+    ? `${change_kind === "removed" ? "removed" : "changed"} the route`
+    : "changed the shape of";
+  const use = `${certain ? "" : "probably "}${isRoute ? "called" : "used"}`;
+  const at = (name: string, commit: string | null): string =>
+    quote(name) + (commit ? ` at ${commit.slice(0, 7)}` : "");
+  const theirs = between ? ` in ${at(between.repository, between.commit)}` : "";
+  const yours = between ? ` of ${at(between.your_repository, between.your_commit)}` : "";
+  return `Session ${session_id} ${deed} ${quote(symbol)}${theirs}, which is ${use} in ${quoteSome(places)}${yours}.`;
 }
 
 export function describeOverlap({

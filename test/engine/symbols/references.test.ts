@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { compactSnapshot } from "../../../src/engine/snapshot/compaction.js";
 import type { Snapshot } from "../../../src/engine/snapshot/snapshot.js";
-import { impactOfSymbol } from "../../../src/engine/symbols/impact.js";
+import { symbolImpactIn } from "../../../src/engine/between/alone.js";
 import { referencesTo } from "../../../src/engine/symbols/references.js";
 import { usesOf } from "../../../src/engine/symbols/uses.js";
 import { indexOf, sharedStore } from "../../support/indexes.js";
@@ -105,7 +105,7 @@ test("the uses are complete unless a file that could hold one was not read", asy
 });
 
 test("the impact of a symbol is its users and their tests", async () => {
-  expect(impactOfSymbol(await indexOf(SHOP), "Cart.total")).toMatchObject({
+  expect(symbolImpactIn(await indexOf(SHOP), "Cart.total")).toMatchObject({
     files: ["cart.ts"],
     dependents: [
       { path: "pay.ts", distance: 1, through: "cart.ts", certain: true },

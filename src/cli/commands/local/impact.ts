@@ -2,8 +2,8 @@ import type { Repository } from "../../../local/api.js";
 import type { Impact } from "../../../model/answers.js";
 import { MadebookError, messageOf } from "../../../model/errors.js";
 import { languageOf } from "../../../model/languages.js";
-import { counted } from "../../../model/wording.js";
-import { printJson, printNotice, printTable } from "../../output.js";
+import { printJson } from "../../output.js";
+import { printImpact } from "../answers.js";
 import { openRepository, type SourceFlags } from "./open.js";
 
 export interface ImpactFlags extends SourceFlags {
@@ -50,17 +50,5 @@ export async function runImpact(
   }
   const impact = impactOf(await openRepository(source, flags), paths, flags);
   if (flags.json) return printJson(impact);
-  if (impact.dependents.length === 0 && impact.complete) {
-    return printNotice(`No other indexed file depends on ${flags.symbol ?? paths.join(" or ")}.`);
-  }
-  const tests = new Set(impact.tests.map((test) => test.path));
-  printTable(
-    impact.dependents.map(({ path, distance, through, ...rest }) => [
-      path,
-      tests.has(path) ? "test" : "file",
-      counted(distance, "step"),
-      `through ${through}${"certain" in rest && !rest.certain ? " (uncertain)" : ""}`,
-    ]),
-  );
-  for (const warning of impact.warnings) printNotice(warning);
+  printImpact(impact, flags.symbol ?? paths.join(" or "));
 }

@@ -83,7 +83,7 @@ function addGraph(program: Command): void {
 
 function addRefs(program: Command): void {
   sourceCommand(program, "refs", "list every use of a symbol")
-    .argument("<symbol>", "name, or Container.name")
+    .argument("<symbol>", 'name, Container.name, or a route such as "GET /articles"')
     .option("--file <path>", "the file or folder that defines it, to pick among namesakes")
     .option("--json", "print definitions and uses as JSON")
     .addHelpText("after", examples("refs . Cart.total", "refs . parse --file src/dates.ts --json"))

@@ -1,6 +1,7 @@
 import { Option, type Command } from "commander";
 import { examples, workspaceOption } from "../../arguments.js";
 import { addSelectionOptions } from "../selection-options.js";
+import type { QuestionFlags } from "./questions.js";
 import type { RepositoryFlags } from "./repositories.js";
 import type { WorkspaceSelectionFlags } from "./workspaces.js";
 
@@ -50,7 +51,7 @@ export function addRepositoryCommands(repo: Command): void {
   const load = (): Promise<typeof import("./repositories.js")> => import("./repositories.js");
   const declare = (
     name: string,
-    action: keyof Awaited<ReturnType<typeof load>>,
+    action: Exclude<keyof Awaited<ReturnType<typeof load>>, "idOf">,
     description: string,
   ): Command =>
     inWorkspace(repo.command(name))
@@ -90,4 +91,36 @@ export function addRepositoryCommands(repo: Command): void {
   declare("remove", "remove", "remove a repository, its clone and its snapshots").argument(
     ...REPOSITORY,
   );
+  addQuestions(repo);
+}
+
+function addQuestions(repo: Command): void {
+  const load = (): Promise<typeof import("./questions.js")> => import("./questions.js");
+  const declare = (name: string, description: string): Command =>
+    inWorkspace(repo.command(name))
+      .description(description)
+      .argument(...REPOSITORY)
+      .option(
+        "--file <path>",
+        "the file or folder that defines the symbol, to pick among namesakes",
+      )
+      .option("--branch <branch>", "answer from this branch, where it is indexed")
+      .option(...JSON_FLAG);
+
+  declare("impact", "list what depends on a path or a symbol, in all of the workspace")
+    .argument("[paths...]", "files or folders, from the repository's root")
+    .option("--symbol <name>", "name, Container.name, or a route")
+    .addHelpText("after", examples("repo impact money src/format.ts"))
+    .action(async (repository: string, paths: string[], flags: QuestionFlags) =>
+      (await load()).impact(repository, paths, flags),
+    );
+  declare("refs", "list every use of a symbol or a route, in all of the workspace")
+    .argument("<symbol>", "name, Container.name, or a route")
+    .addHelpText(
+      "after",
+      examples("repo refs money formatPrice", 'repo refs api "GET /articles/feed"'),
+    )
+    .action(async (repository: string, symbol: string, flags: QuestionFlags) =>
+      (await load()).refs(repository, symbol, flags),
+    );
 }

@@ -143,7 +143,10 @@ async function repositoriesOf({ workspace }: RepositoryFlags): Promise<Repositor
   return listAll(server, "GET /workspaces/:id/repositories", "repositories", { id });
 }
 
-async function idOf(idOrName: string, flags: RepositoryFlags): Promise<number> {
+export async function idOf(
+  idOrName: string,
+  flags: Pick<RepositoryFlags, "workspace">,
+): Promise<number> {
   if (/^\d+$/.test(idOrName)) return Number(idOrName);
   const match = (await repositoriesOf(flags)).find(({ name }) => name === idOrName);
   if (match) return match.id;

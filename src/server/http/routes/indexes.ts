@@ -3,13 +3,16 @@ import type { Code } from "../../../engine/section/pipeline.js";
 import { wordWarnings } from "../../../model/warnings.js";
 import { slicePage } from "../../../platform/control/paging.js";
 import { Refusal } from "../../../platform/control/refusal.js";
+import type { ReplyOf } from "../../../protocol/endpoints.js";
 import {
   graphAnswer,
   impactAnswer,
   linksAnswer,
   refsAnswer,
 } from "../../../workspace/repositories/graph-answers.js";
-import { requireRepository } from "../../../workspace/repositories/repository.js";
+import type { OpenRepository } from "../../../workspace/repositories/indexes.js";
+import { openRelated } from "../../../workspace/repositories/related.js";
+import { type Repository, requireRepository } from "../../../workspace/repositories/repository.js";
 import type { Service } from "../../service/service.js";
 import { type Route, route, pageNamed } from "../route.js";
 
@@ -18,19 +21,53 @@ async function fromIndex<Answer extends object>(
   { database, indexes }: Service,
   repositoryId: number,
   asked: string | null | undefined,
-  answer: (code: Code) => Answer | Promise<Answer>,
+  answer: (code: Code<OpenRepository>, repository: Repository) => Answer | Promise<Answer>,
 ): Promise<Answer & { commit: string | null; branch: string | null; warnings: readonly string[] }> {
   const repository = await requireRepository(database, repositoryId);
   const { repositories, warnings } = await indexes.open([repository], asked);
   const [opened] = repositories;
   if (!opened) throw new Refusal("conflict", wordWarnings(warnings).join(" "));
-  const given: Answer & { warnings?: readonly string[] } = await answer({ repositories, warnings });
+  const given: Answer & { warnings?: readonly string[] } = await answer(
+    { repositories, warnings },
+    repository,
+  );
   return {
     ...given,
     commit: opened.index.commit,
     branch: opened.branch,
     warnings: [...wordWarnings(warnings), ...(given.warnings ?? [])],
   };
+}
+
+/** The same, for an answer that reaches the other repositories of its workspace. */
+function fromWorkspace<Answer extends { warnings: readonly string[] }>(
+  service: Service,
+  repositoryId: number,
+  asked: string | null | undefined,
+  answer: (code: Code) => Promise<Answer>,
+): ReturnType<
+  typeof fromIndex<
+    Answer & Pick<ReplyOf<"GET /repositories/:id/links">, "repository" | "repositories">
+  >
+> {
+  return fromIndex(service, repositoryId, asked, async ({ repositories: [home] }, repository) => {
+    const code = await openRelated(service, repository, home!, asked);
+    const given = await answer(code);
+    const isPartial =
+      "complete" in given && code.warnings.some(({ kind }) => kind === "not-indexed");
+    return {
+      ...given,
+      ...(isPartial && { complete: false }),
+      repository: repository.name,
+      repositories: code.repositories.map(({ id, name, branch, index }) => ({
+        id,
+        name,
+        branch,
+        commit: index.commit,
+      })),
+      warnings: [...given.warnings, ...wordWarnings(code.warnings)],
+    };
+  });
 }
 
 export const INDEX_ROUTES: readonly Route[] = [
@@ -52,15 +89,19 @@ export const INDEX_ROUTES: readonly Route[] = [
     ),
   ),
   route("GET /repositories/:id/links", ({ service, params, query }) =>
-    fromIndex(service, params.id, query.branch, async (code) => {
+    fromWorkspace(service, params.id, query.branch, async (code) => {
       const { importsRead, ...links } = await service.compute(linksAnswer, code, query.path);
       return { ...links, imports_read: importsRead };
     }),
   ),
   route("POST /repositories/:id/impact", ({ service, params, body }) =>
-    fromIndex(service, params.id, body.branch, (code) => service.compute(impactAnswer, code, body)),
+    fromWorkspace(service, params.id, body.branch, (code) =>
+      service.compute(impactAnswer, code, body),
+    ),
   ),
   route("POST /repositories/:id/refs", ({ service, params, body }) =>
-    fromIndex(service, params.id, body.branch, (code) => service.compute(refsAnswer, code, body)),
+    fromWorkspace(service, params.id, body.branch, (code) =>
+      service.compute(refsAnswer, code, body),
+    ),
   ),
 ];
