@@ -94,6 +94,10 @@ if [ $# = 0 ]; then
   cd "$scratch/clone"
   ln -s "$checkout/node_modules" node_modules
   npm pack --silent --pack-destination "$scratch"
+  npm install --global --prefix "$scratch/global" --prefer-offline "$scratch"/madebook-indexer-*.tgz
+  "$scratch/global/bin/madebook" select "$scratch/shop" "issue a refund" | grep '^1\. refund\.ts'
+  npm_config_allow_git=root npm install --global --prefix "$scratch/refused" "git+file://$scratch/clone" 2>&1 |
+    grep "cannot build a global package"
   set -- "$scratch"/madebook-indexer-*.tgz "git+file://$scratch/clone"
 fi
 for spec; do check "$spec"; done
