@@ -10,11 +10,15 @@ export interface Tool {
   readonly update: Command;
   /** Must print the path of the file that defines the symbol, which shows that the index is real. */
   query(symbol: string, path: string): Command;
+  /** The uses of a function, and again the path of its file. */
+  refs?(symbol: string, path: string): Command;
+  /** It follows package.json files, so a change to one is timed too. */
+  readonly readsManifests?: boolean;
 }
 
 export function madebook(name: string, home: string, settings: Command["env"] = {}): Tool {
   const command = (...args: string[]): Command => ({
-    argv: [process.execPath, resolve("dist/cli.js"), ...args],
+    argv: [process.execPath, resolve("bin/madebook.js"), ...args],
     env: { MADEBOOK_HOME: home, ...settings },
   });
   return {
@@ -23,6 +27,8 @@ export function madebook(name: string, home: string, settings: Command["env"] = 
     cold: command("index", "."),
     update: command("index", "."),
     query: (symbol) => command("select", ".", `${symbol} returns the wrong result for a new file`),
+    refs: (symbol, path) => command("refs", ".", symbol, "--file", path),
+    readsManifests: true,
   };
 }
 
@@ -57,6 +63,7 @@ export function peers(installation: string, node: string, checkout: string): Too
       cold: optave("build"),
       update: optave("build"),
       query: (symbol) => optave("query", symbol),
+      refs: (symbol, path) => optave("query", symbol, "--file", path),
     },
     {
       name: "@colbymchenry/codegraph",
