@@ -42,7 +42,7 @@ export function foldersAbove(path: string): string[] {
 }
 
 export function isInside(folder: string, path: string): boolean {
-  return folder === "" || path.startsWith(`${folder}/`);
+  return folder === "" || (path[folder.length] === "/" && path.startsWith(folder));
 }
 
 /** The deepest folder that holds all of them. */

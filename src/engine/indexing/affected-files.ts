@@ -2,9 +2,13 @@ import { isDeepStrictEqual } from "node:util";
 import { type Linkage, NO_LINKAGE } from "../../model/facts.js";
 import type { LanguageId } from "../../model/languages.js";
 import { folderOf, foldersAbove, nameOf } from "../../model/paths.js";
+import { manifestFormatOf } from "../manifests/registry.js";
 import type { Contents } from "../snapshot/contents.js";
 import type { Snapshot } from "../snapshot/snapshot.js";
 import {
+  configNameQuestion,
+  configQuestion,
+  configsQuestion,
   declarationQuestion,
   fileNameQuestion,
   folderFilesQuestion,
@@ -15,17 +19,14 @@ import {
 import { hasVisibleFolder, isVisible } from "./recording-view.js";
 
 /** The paths whose imports could resolve differently after the changes of the top layer. */
-export function affectedPaths(previous: Snapshot, after: Contents): ReadonlySet<string> | "all" {
+export function affectedPaths(previous: Snapshot, after: Contents): ReadonlySet<string> {
   const before = previous.contents;
   const { entries } = after.layers.at(-1)!;
   const changedPaths = [...entries.paths, ...entries.removed];
-  const configChanged = (path: string): boolean =>
-    !isDeepStrictEqual(configOf(before, path), configOf(after, path));
-  if (changedPaths.some(configChanged)) return "all";
-
   const affected = new Set<string>();
   const answered = new Set<number>();
   for (const path of changedPaths) {
+    for (const question of questionsOnConfig(before, after, path)) answered.add(question);
     const isOtherKind = standingOf(before, path) !== standingOf(after, path);
     if (isOtherKind) {
       affected.add(path);
@@ -50,9 +51,27 @@ export function affectedPaths(previous: Snapshot, after: Contents): ReadonlySet<
   return affected;
 }
 
-function configOf(contents: Contents, path: string): unknown {
+type Config = Readonly<Record<string, unknown>>;
+
+function configOf(contents: Contents, path: string): Config | undefined {
   const file = contents.fileAt(path);
-  return file === undefined ? undefined : contents.manifest(file)?.config;
+  return file === undefined ? undefined : (contents.config(file) as Config | undefined);
+}
+
+function questionsOnConfig(before: Contents, after: Contents, path: string): number[] {
+  const [old, now] = [configOf(before, path), configOf(after, path)];
+  // As text, since the order of keys counts, as it does among a package's conditions.
+  if (JSON.stringify(old) === JSON.stringify(now)) return [];
+  const fields = Object.keys({ ...old, ...now }).filter(
+    (field) => JSON.stringify(old?.[field]) !== JSON.stringify(now?.[field]),
+  );
+  const names = fields.includes("name") ? [old?.name, now?.name] : [];
+  return [
+    configsQuestion(manifestFormatOf(path)!.id),
+    ...(old === undefined || now === undefined ? [configQuestion(path)] : []),
+    ...fields.map((field) => configQuestion(path, field)),
+    ...names.filter((name) => typeof name === "string").map(configNameQuestion),
+  ];
 }
 
 /** Without its routes, whose lines move with most edits. */

@@ -28,3 +28,16 @@ export function linkageQuestion(path: string): number {
 export function declarationQuestion(name: string): number {
   return termKey("d", name);
 }
+
+export function configsQuestion(format: string): number {
+  return termKey("c", format);
+}
+
+/** Without a field, whether there is a config at all. */
+export function configQuestion(path: string, field = ""): number {
+  return termKey(`c ${field}`, path);
+}
+
+export function configNameQuestion(name: string): number {
+  return termKey("m", name);
+}

@@ -3,10 +3,14 @@ import { folderOf, nameOf } from "../../model/paths.js";
 import type { RepositoryIndex } from "../../model/repository-index.js";
 import type { Declaration, RepositoryView } from "../languages/language.js";
 import type { ManifestFormat } from "../manifests/format.js";
+import { addTo } from "../languages/nearest.js";
 import { DECLARES_FIELD } from "../snapshot/documents.js";
 import { firstFrom } from "../snapshot/path-order.js";
 import type { Questions } from "../snapshot/question-table.js";
 import {
+  configNameQuestion,
+  configQuestion,
+  configsQuestion,
   declarationQuestion,
   fileNameQuestion,
   folderFilesQuestion,
@@ -35,9 +39,13 @@ export function isVisible(contents: Viewed, path: string): boolean {
   return skipped?.path === path && skipped.reason !== "secret";
 }
 
+function hasPrefix(ordered: readonly { readonly path: string }[], prefix: string): boolean {
+  return ordered[firstFrom(ordered, prefix)]?.path.startsWith(prefix) ?? false;
+}
+
 export function hasVisibleFolder({ files, skipped }: Viewed, folder: string): boolean {
   const prefix = folder === "" ? "" : `${folder}/`;
-  if (files[firstFrom(files, prefix)]?.path.startsWith(prefix)) return true;
+  if (hasPrefix(files, prefix)) return true;
   for (let at = firstFrom(skipped, prefix); skipped[at]?.path.startsWith(prefix); at++) {
     if (skipped[at]!.reason !== "secret") return true;
   }
@@ -52,6 +60,8 @@ export class RecordingView implements RepositoryView {
   private readonly linkages = new Map<string, Linkage>();
   private readonly declarations = new Map<string, readonly Declaration[]>();
   private readonly configsByFormat = new Map<string, ReadonlyMap<string, unknown>>();
+  private readonly configsByPath = new Map<string, unknown>();
+  private readonly namedByFormat = new Map<string, Map<string | undefined, string[]>>();
   private pathsByFolder: Map<string, string[]> | undefined;
   private pathsByName: Map<string, string[]> | undefined;
 
@@ -86,6 +96,16 @@ export class RecordingView implements RepositoryView {
   hasFile(path: string): boolean {
     this.asked.add(pathQuestion(path));
     return isVisible(this.contents, path);
+  }
+
+  withEnding(stem: string, endings: readonly string[]): string | undefined {
+    this.asked.add(pathQuestion(stem));
+    const { files, skipped } = this.contents;
+    // Most stems that a resolver tries have no file at all.
+    const prefix = `${stem}.`;
+    if (!hasPrefix(files, prefix) && !hasPrefix(skipped, prefix)) return undefined;
+    const ending = endings.find((each) => isVisible(this.contents, stem + each));
+    return ending === undefined ? undefined : stem + ending;
   }
 
   hasFolder(folder: string): boolean {
@@ -147,12 +167,49 @@ export class RecordingView implements RepositoryView {
     return declarations;
   }
 
-  /** Not recorded: when any config changes, every file is resolved again. */
   configs<Config>(format: ManifestFormat<Config>): ReadonlyMap<string, Config> {
+    this.asked.add(configsQuestion(format.id));
+    return this.unrecordedConfigs(format);
+  }
+
+  hasConfig(path: string): boolean {
+    this.asked.add(configQuestion(path));
+    return this.unrecordedConfig(path) !== undefined;
+  }
+
+  configField<Config, Field extends keyof Config & string>(
+    format: ManifestFormat<Config>,
+    path: string,
+    field: Field,
+  ): Config[Field] | undefined {
+    this.asked.add(configQuestion(path, field));
+    const config = format.matches(path) ? this.unrecordedConfig(path) : undefined;
+    return (config as Config | undefined)?.[field];
+  }
+
+  configsNamed(format: ManifestFormat<{ readonly name?: string }>, name: string): string[] {
+    this.asked.add(configNameQuestion(name));
+    let named = this.namedByFormat.get(format.id);
+    if (named === undefined) {
+      this.namedByFormat.set(format.id, (named = new Map<string | undefined, string[]>()));
+      for (const [path, config] of this.unrecordedConfigs(format)) addTo(named, config.name, path);
+    }
+    return named.get(name) ?? [];
+  }
+
+  private unrecordedConfig(path: string): unknown {
+    if (!this.configsByPath.has(path)) {
+      const file = this.contents.fileAt(path);
+      this.configsByPath.set(path, file === undefined ? undefined : this.contents.config(file));
+    }
+    return this.configsByPath.get(path);
+  }
+
+  private unrecordedConfigs<Config>(format: ManifestFormat<Config>): ReadonlyMap<string, Config> {
     if (!this.configsByFormat.has(format.id)) {
       const configs = new Map<string, unknown>();
-      this.contents.files.forEach(({ path, manifestFormat }, file) => {
-        const config = manifestFormat === format.id ? this.contents.config(file) : undefined;
+      this.contents.files.forEach(({ path, manifestFormat }) => {
+        const config = manifestFormat === format.id ? this.unrecordedConfig(path) : undefined;
         if (config !== undefined) configs.set(path, config);
       });
       this.configsByFormat.set(format.id, configs);
@@ -165,9 +222,7 @@ export class RecordingView implements RepositoryView {
     const { files, skipped } = this.contents;
     const visible = [...files, ...skipped.filter(({ reason }) => reason !== "secret")];
     for (const path of visible.map((file) => file.path).sort()) {
-      const key = keyOf(path);
-      if (groups.has(key)) groups.get(key)!.push(path);
-      else groups.set(key, [path]);
+      addTo(groups, keyOf(path), path);
     }
     return groups;
   }

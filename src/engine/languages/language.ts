@@ -30,6 +30,8 @@ export interface Declaration {
  */
 export interface RepositoryView {
   hasFile(path: string): boolean;
+  /** The first file whose path is the stem and one of the endings, which all start with a dot. */
+  withEnding(stem: string, endings: readonly string[]): string | undefined;
   /** Whether any file lies in or below the folder. */
   hasFolder(folder: string): boolean;
   /** Paths of the files directly in the folder, in path order. */
@@ -41,8 +43,19 @@ export interface RepositoryView {
   linkage(path: string): Linkage;
   /** The files whose `Linkage.declares` holds the name, in path order. */
   declaring(name: string): readonly Declaration[];
-  /** The config of each manifest of the format, by path, in path order. */
+  /**
+   * The config of each manifest of the format, by path, in path order. A change to any of them
+   * affects the asker. Where a repository has hundreds, ask the three narrower questions below.
+   */
   configs<Config>(format: ManifestFormat<Config>): ReadonlyMap<string, Config>;
+  hasConfig(path: string): boolean;
+  configField<Config, Field extends keyof Config & string>(
+    format: ManifestFormat<Config>,
+    path: string,
+    field: Field,
+  ): Config[Field] | undefined;
+  /** Paths of the format's manifests whose config has this `name`, in path order. */
+  configsNamed(format: ManifestFormat<{ readonly name?: string }>, name: string): readonly string[];
   /**
    * Computes once per key. Start the key with the language. The result must depend on the key and
    * the view alone: a value cut short by a cycle depends on where the walk began, so is not one.

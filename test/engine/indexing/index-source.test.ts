@@ -3,6 +3,7 @@ import { indexSource } from "../../../src/engine/indexing/index-source.js";
 import { readRedacted } from "../../../src/engine/indexing/read-redacted.js";
 import { listFiles, summarize } from "../../../src/engine/indexing/summary.js";
 import { DEFAULT_LIMITS } from "../../../src/model/limits.js";
+import { answersOf, expectIncrementalEqualsClean } from "../../support/incremental.js";
 import {
   type Contents,
   factsOf,
@@ -62,6 +63,80 @@ test("only the files that a change can affect are resolved again", async () => {
   expect(await after({ "b.ts": "export const b = 2;" })).toEqual([]);
   expect(await after({ "later.ts": "" })).toEqual(["c.ts", "later.ts"]);
   expect(await after({ "tsconfig.json": `{"compilerOptions":{"baseUrl":"."}}` })).toHaveLength(3);
+});
+
+const json = JSON.stringify;
+const monorepo = {
+  "package.json": json({ workspaces: ["packages/*"], devDependencies: { tool: "1" } }),
+  "build.ts": `import "tool";`,
+  "packages/db/package.json": json({ name: "db", version: "1.0.0", main: "a.ts" }),
+  "packages/db/a.ts": "",
+  "packages/db/b.ts": "",
+  "packages/api/package.json": json({ name: "api", dependencies: { db: "^1.0.0" } }),
+  "packages/api/orders.ts": `import "db";`,
+  "packages/api/local.ts": `import "./orders";`,
+  "packages/web/package.json": json({ name: "web", dependencies: { view: "1" } }),
+  "packages/web/page.ts": `import "view";`,
+  "go.mod": "module shop",
+  "main.go": `package main\nimport "shop/cart"`,
+};
+
+test.each([
+  ["packages/db/package.json", { main: "b.ts" }, ["packages/api/orders.ts"]],
+  ["packages/db/package.json", { version: "2.0.0" }, ["packages/api/orders.ts"]],
+  ["packages/db/package.json", { dependencies: { driver: "1" } }, []],
+  ["packages/web/package.json", { dependencies: { view: "2" } }, ["packages/web/page.ts"]],
+  ["package.json", { devDependencies: { tool: "2" } }, ["build.ts"]],
+])("a change to %s, %j, resolves only %j again", async (path, fields, expected) => {
+  const changed = { ...monorepo, [path]: json({ ...JSON.parse(monorepo[path]), ...fields }) };
+  const snapshot = await indexOf(changed, { previous: await indexOf(monorepo) });
+  expect(resolvedLast(snapshot)).toEqual(expected);
+  expect(answersOf(snapshot, [])).toEqual(answersOf(await indexOf(changed), []));
+});
+
+test("a change to another language's manifest leaves scripts alone", async () => {
+  const changed = { ...monorepo, "go.mod": "module store" };
+  const snapshot = await indexOf(changed, { previous: await indexOf(monorepo) });
+  expect(resolvedLast(snapshot)).toEqual(["main.go"]);
+});
+
+test("any changes to a monorepo's manifests give what a clean index gives", async () => {
+  const db = { name: "db", version: "1.0.0" };
+  const [a, b] = [{ import: "./a.ts" }, { default: "./b.ts" }];
+  await expectIncrementalEqualsClean(
+    {
+      "package.json": [
+        json({ workspaces: ["packages/*"] }),
+        json({ workspaces: ["packages/api"], dependencies: { db: "1" } }),
+        json({ workspaces: ["packages/*"], overrides: { db: "file:packages/old" } }),
+      ],
+      "pnpm-workspace.yaml": ["packages: [packages/*]", "packages: [packages/api, packages/old]"],
+      "packages/db/package.json": [
+        json({ ...db, exports: { ...a, ...b } }),
+        json({ ...db, exports: { ...b, ...a } }),
+        json({ ...db, version: "2.0.0", main: "b.ts" }),
+        json({ ...db, name: "store", main: "a.ts" }),
+        "{",
+      ],
+      "packages/db/a.ts": [""],
+      "packages/db/b.ts": [""],
+      "packages/db/tsconfig.json": [json({ compilerOptions: { paths: { "~": ["./a.ts"] } } })],
+      "packages/old/package.json": [json(db), json({ name: "store" })],
+      "packages/old/index.ts": [""],
+      "packages/api/package.json": [
+        json({ dependencies: { db: "^1.0.0" }, imports: { "#db": "db" } }),
+        json({ dependencies: { db: "workspace:*" }, scripts: { css: "sass --load-path=../db" } }),
+        json({ name: "db", exports: "./orders.ts" }),
+        "{}",
+      ],
+      "packages/api/tsconfig.json": [json({ extends: "db/tsconfig.json" })],
+      "packages/api/orders.ts": [`import "db"; import "store"; import "#db"; import "~";`],
+      "packages/api/local.ts": [`import "../db"; import "../old";`],
+      "packages/api/page.scss": [`@use "theme";`],
+      "packages/db/_theme.scss": [""],
+    },
+    { numRuns: 30 },
+  );
 });
 
 test("a new secret pattern is applied to a commit that was already indexed", async () => {

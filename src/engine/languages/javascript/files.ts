@@ -29,42 +29,37 @@ export function fileAt(path: string, lookup: Lookup): string | undefined {
   const extension = extensionOf(path);
   const sources = SOURCE_EXTENSIONS.get(extension);
   if (extension !== "" && !(typed && sources) && repository.hasFile(path)) return path;
-  const swapped = sources && withExtension(path.slice(0, -extension.length), sources, repository);
+  const swapped = sources && repository.withEnding(path.slice(0, -extension.length), sources);
   if (swapped !== undefined) return swapped;
-  const added = withExtension(path, typed ? TYPED_FIRST : PLAIN_FIRST, repository);
+  const added = repository.withEnding(path, typed ? TYPED_FIRST : PLAIN_FIRST);
   return added ?? (repository.hasFile(path) ? path : undefined);
 }
 
 /** React Native's bundler takes `a.ios.tsx` for `./a`. */
 export const PLATFORM_SUFFIXES = [".native", ".ios", ".android", ".web", ".windows", ".macos"];
 
+const VARIANT_EXTENSIONS = [".ts", ".tsx", ...PLAIN];
+const PLATFORM_ENDINGS = PLATFORM_SUFFIXES.flatMap((suffix) =>
+  VARIANT_EXTENSIONS.map((extension) => suffix + extension),
+);
+
 export function variantAt(stem: string, repository: RepositoryView): string | undefined {
-  return withExtension(stem, [".ts", ".tsx", ...PLAIN], repository);
+  return repository.withEnding(stem, VARIANT_EXTENSIONS);
 }
 
 /** For a module that exists only for some platforms. */
 export function platformFileAt(path: string, { repository }: Lookup): string | undefined {
-  const stems = [path, pathIn(path, "index")];
-  const variants = stems.flatMap((stem) => PLATFORM_SUFFIXES.map((suffix) => stem + suffix));
-  return firstFound(variants, (variant) => variantAt(variant, repository));
+  return firstFound([path, pathIn(path, "index")], (stem) =>
+    repository.withEnding(stem, PLATFORM_ENDINGS),
+  );
 }
 
 export function indexIn(folder: string, { repository, typed }: Lookup): string | undefined {
-  return withExtension(pathIn(folder, "index"), typed ? TYPED_FIRST : PLAIN_FIRST, repository);
+  return repository.withEnding(pathIn(folder, "index"), typed ? TYPED_FIRST : PLAIN_FIRST);
 }
 
 export function fileOrIndexAt(path: string, lookup: Lookup): string | undefined {
   return (
     fileAt(path, lookup) ?? (lookup.repository.hasFolder(path) ? indexIn(path, lookup) : undefined)
-  );
-}
-
-function withExtension(
-  stem: string,
-  extensions: readonly string[],
-  repository: RepositoryView,
-): string | undefined {
-  return firstFound(extensions, (extension) =>
-    repository.hasFile(stem + extension) ? stem + extension : undefined,
   );
 }

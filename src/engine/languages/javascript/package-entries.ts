@@ -30,8 +30,8 @@ export function entryOf(
   lookup: Lookup,
 ): string | undefined {
   const owner = packageAt(folder, lookup.repository);
-  if (owner?.config.exports) {
-    const targets = mappedTargets(owner.config.exports, subpath, conditions);
+  if (owner?.get("exports")) {
+    const targets = mappedTargets(owner.get("exports"), subpath, conditions);
     if (targets.length === 0) return undefined;
     return firstPresent(owner, targets, lookup) ?? usualEntry(owner, subpath, lookup);
   }
@@ -42,7 +42,7 @@ export function entryOf(
 }
 
 function mainOf(owner: Package, lookup: Lookup): string | undefined {
-  const { entries = [], exports } = owner.config;
+  const entries = owner.get("entries") ?? [];
   // A runtime never loads a declaration file, so plain code takes it last.
   const ordered = lookup.typed
     ? entries
@@ -50,7 +50,7 @@ function mainOf(owner: Package, lookup: Lookup): string | undefined {
   return (
     firstPresent(owner, ordered, lookup) ??
     indexIn(owner.folder, lookup) ??
-    firstPresent(owner, mappedTargets(exports, "", []), lookup) ??
+    firstPresent(owner, mappedTargets(owner.get("exports"), "", []), lookup) ??
     (entries.length > 0 ? usualEntry(owner, "", lookup) : undefined)
   );
 }

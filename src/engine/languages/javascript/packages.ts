@@ -5,25 +5,19 @@ import { PACKAGE_JSON, type PackageConfig } from "../../manifests/package-json.j
 import { folderOf, foldersAbove, isInside, joinPath } from "../../../model/paths.js";
 import { matchesGlob } from "../../../model/patterns.js";
 import type { RepositoryView } from "../language.js";
-import { addTo, nearestAbove } from "../nearest.js";
 import { firstFound, pathFrom, pathIn } from "../targets.js";
 
 export interface Package {
   readonly folder: string;
-  readonly config: PackageConfig;
+  /** By field, so that a change to one affects only the files that needed it. */
+  get<Field extends keyof PackageConfig>(field: Field): PackageConfig[Field] | undefined;
 }
 
 interface Workspace {
   readonly root: string;
-  readonly members: string[];
-  readonly overrides: Map<string, string>;
-  linksByVersion: boolean;
-}
-
-interface Packages {
-  readonly byFolder: ReadonlyMap<string, Package>;
-  readonly byName: ReadonlyMap<string, readonly Package[]>;
-  readonly workspaces: ReadonlyMap<string, Workspace>;
+  readonly members: readonly string[];
+  readonly overrides: ReadonlyMap<string, string>;
+  readonly linksByVersion: boolean;
 }
 
 /** What a package manager would put in node_modules under a name. */
@@ -31,60 +25,51 @@ export type Installed =
   | { readonly kind: "folder"; readonly folder: string }
   | { readonly kind: "outside" | "ambiguous" | "undeclared" };
 
-function packagesOf(repository: RepositoryView): Packages {
-  return repository.memo("javascript:packages", () => {
-    const byFolder = new Map<string, Package>();
-    const byName = new Map<string, Package[]>();
-    for (const [path, config] of repository.configs(PACKAGE_JSON)) {
-      const found = { folder: folderOf(path), config };
-      byFolder.set(found.folder, found);
-      if (config.name !== undefined) addTo(byName, config.name, found);
-    }
-    return { byFolder, byName, workspaces: workspacesOf(repository) };
-  });
-}
-
-function workspacesOf(repository: RepositoryView): Map<string, Workspace> {
-  const workspaces = new Map<string, Workspace>();
-  const workspaceAt = (path: string): Workspace => {
-    const root = folderOf(path);
-    if (!workspaces.has(root)) {
-      workspaces.set(root, { root, members: [], overrides: new Map(), linksByVersion: true });
-    }
-    return workspaces.get(root)!;
-  };
-  const declarations = [
-    ...[...repository.configs(PACKAGE_JSON)].map(
-      ([path, { workspaces, overrides }]) =>
-        [path, { members: workspaces, overrides, linksByVersion: true }] as const,
-    ),
-    ...[PNPM_WORKSPACE, LERNA, RUSH].flatMap((format) => [...repository.configs(format)]),
-  ];
-  for (const [path, { members, overrides, linksByVersion }] of declarations) {
-    for (const pattern of members ?? []) workspaceAt(path).members.push(pattern);
-    for (const [name, range] of overrides ?? []) workspaceAt(path).overrides.set(name, range);
-    if (linksByVersion === false) workspaceAt(path).linksByVersion = false;
-  }
-  return workspaces;
-}
-
 export function packageAt(folder: string, repository: RepositoryView): Package | undefined {
-  return packagesOf(repository).byFolder.get(folder);
+  const manifest = pathIn(folder, "package.json");
+  if (!repository.hasConfig(manifest)) return undefined;
+  return { folder, get: (field) => repository.configField(PACKAGE_JSON, manifest, field) };
 }
 
 /** The packages that hold a path, nearest first. */
-export function packagesAbove(path: string, repository: RepositoryView): Package[] {
-  const { byFolder } = packagesOf(repository);
-  return foldersAbove(path).flatMap((folder) => byFolder.get(folder) ?? []);
+export function packagesAbove(path: string, repository: RepositoryView): readonly Package[] {
+  const folder = folderOf(path);
+  return repository.memo(`javascript:packages:${folder}`, () =>
+    foldersAbove(path).flatMap((above) => packageAt(above, repository) ?? []),
+  );
 }
 
 /** The folder of the nearest package, or the root. */
 export function packageFolderOf(path: string, repository: RepositoryView): string {
-  return nearestAbove(path, packagesOf(repository).byFolder)?.folder ?? "";
+  return packagesAbove(path, repository)[0]?.folder ?? "";
 }
 
-export function rangeOf({ config }: Package, name: string): string | undefined {
-  return config.dependencies?.find((dependency) => dependency[0] === name)?.[1];
+export function rangeOf(owner: Package, name: string): string | undefined {
+  return owner.get("dependencies")?.find((dependency) => dependency[0] === name)?.[1];
+}
+
+/** The workspaces that hold a path, nearest first. */
+function workspacesAbove(path: string, repository: RepositoryView): readonly Workspace[] {
+  return repository.memo(`javascript:workspaces:${folderOf(path)}`, () =>
+    foldersAbove(path).flatMap((root) => workspaceAt(root, repository) ?? []),
+  );
+}
+
+function workspaceAt(root: string, repository: RepositoryView): Workspace | undefined {
+  const owner = packageAt(root, repository);
+  const members = [...(owner?.get("workspaces") ?? [])];
+  const overrides = new Map(owner?.get("overrides"));
+  let linksByVersion = true;
+  for (const format of [PNPM_WORKSPACE, LERNA, RUSH]) {
+    for (const [path, config] of repository.configs(format)) {
+      if (folderOf(path) !== root) continue;
+      for (const pattern of config.members ?? []) members.push(pattern);
+      for (const [name, range] of config.overrides ?? []) overrides.set(name, range);
+      if (config.linksByVersion === false) linksByVersion = false;
+    }
+  }
+  const isDeclared = members.length + overrides.size > 0 || !linksByVersion;
+  return isDeclared ? { root, members, overrides, linksByVersion } : undefined;
 }
 
 /** "@acme/db/orders" is the package "@acme/db" and the subpath "orders". */
@@ -95,21 +80,20 @@ export function splitSpecifier(specifier: string): { name: string; subpath: stri
 }
 
 export function installedAs(name: string, importer: string, repository: RepositoryView): Installed {
-  const packages = packagesOf(repository);
-  const above = foldersAbove(importer);
-  const workspaces = above.flatMap((folder) => packages.workspaces.get(folder) ?? []);
-  for (const folder of above) {
-    const holder = packages.byFolder.get(folder);
-    if (holder?.config.name === name && holder.config.exports) return { kind: "folder", folder };
+  const workspaces = workspacesAbove(importer, repository);
+  for (const folder of foldersAbove(importer)) {
+    const holder = packageAt(folder, repository);
+    const isItself = holder?.get("name") === name;
+    if (isItself && holder.get("exports")) return { kind: "folder", folder };
     const committed = pathIn(folder, `node_modules/${name}`);
-    if (packages.byFolder.has(committed)) return { kind: "folder", folder: committed };
+    if (packageAt(committed, repository)) return { kind: "folder", folder: committed };
     const range = holder && rangeOf(holder, name);
-    if (range !== undefined) return installedBy(holder!, name, range, workspaces, packages);
-    if (holder?.config.name === name) return { kind: "folder", folder };
+    if (range !== undefined) return installedBy(holder!, name, range, workspaces, repository);
+    if (isItself) return { kind: "folder", folder };
   }
   // Members are linked into the workspace's root, where any file can reach them undeclared.
   return (
-    firstFound(workspaces, (workspace) => memberOf(workspace, name, packages)) ?? {
+    firstFound(workspaces, (workspace) => memberOf(workspace, name, repository)) ?? {
       kind: "undeclared",
     }
   );
@@ -124,9 +108,9 @@ function installedBy(
   name: string,
   declared: string,
   workspaces: readonly Workspace[],
-  packages: Packages,
+  repository: RepositoryView,
 ): Installed {
-  const workspace = workspaces.find((candidate) => isMember(candidate, holder.folder));
+  const workspace = workspaces.find(({ root }) => isMember(root, holder.folder, repository));
   const override = workspace?.overrides.get(name);
   const range = override ?? declared;
   const relative = FOLDER_RANGE.exec(range)?.[1];
@@ -138,36 +122,40 @@ function installedBy(
   const protocol = WORKSPACE_RANGE.exec(range);
   if (protocol) {
     const memberName = protocol[1] ?? name;
-    const member = firstFound(workspaces, (outer) => memberOf(outer, memberName, packages));
-    return member ?? onlyOne(packages.byName.get(memberName) ?? []) ?? { kind: "undeclared" };
+    const member = firstFound(workspaces, (outer) => memberOf(outer, memberName, repository));
+    return member ?? onlyOne(foldersNamed(memberName, repository)) ?? { kind: "undeclared" };
   }
-  const member = workspace?.linksByVersion ? memberOf(workspace, name, packages) : undefined;
+  const member = workspace?.linksByVersion ? memberOf(workspace, name, repository) : undefined;
   if (member?.kind !== "folder") return member ?? { kind: "outside" };
-  const { version } = packages.byFolder.get(member.folder)!.config;
+  const version = packageAt(member.folder, repository)!.get("version");
   return accepts(range, version) ? member : { kind: "outside" };
 }
 
-function isMember({ root, members }: Workspace, folder: string): boolean {
+function isMember(root: string, folder: string, repository: RepositoryView): boolean {
   if (folder === root) return true;
   if (!isInside(root, folder)) return false;
-  const relative = pathFrom(root, folder);
-  const matching = members.filter((pattern) => matchesGlob(pattern.replace(/^!/, ""), relative));
-  return matching.length > 0 && !matching.some((pattern) => pattern.startsWith("!"));
+  return repository.memo(`javascript:member:${root}\0${folder}`, () => {
+    const relative = pathFrom(root, folder);
+    const matching = workspaceAt(root, repository)!.members.filter((pattern) =>
+      matchesGlob(pattern.replace(/^!/, ""), relative),
+    );
+    return matching.length > 0 && !matching.some((pattern) => pattern.startsWith("!"));
+  });
 }
 
-function memberOf(workspace: Workspace, name: string, packages: Packages): Installed | undefined {
-  const named = (packages.byName.get(name) ?? []).filter(({ folder }) =>
-    isMember(workspace, folder),
-  );
+function foldersNamed(name: string, repository: RepositoryView): string[] {
+  return repository.configsNamed(PACKAGE_JSON, name).map(folderOf);
+}
+
+function memberOf({ root }: Workspace, name: string, repository: RepositoryView): Installed | undefined {
+  const named = foldersNamed(name, repository).filter((folder) => isMember(root, folder, repository));
   // A workspace's root often bears the name of its main member.
-  return onlyOne(
-    named.length > 1 ? named.filter(({ folder }) => folder !== workspace.root) : named,
-  );
+  return onlyOne(named.length > 1 ? named.filter((folder) => folder !== root) : named);
 }
 
-function onlyOne([first, second]: readonly Package[]): Installed | undefined {
+function onlyOne([first, second]: readonly string[]): Installed | undefined {
   if (first === undefined) return undefined;
-  return second === undefined ? { kind: "folder", folder: first.folder } : { kind: "ambiguous" };
+  return second === undefined ? { kind: "folder", folder: first } : { kind: "ambiguous" };
 }
 
 const require = createRequire(import.meta.url);

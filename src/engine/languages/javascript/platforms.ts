@@ -4,15 +4,29 @@ import { PLATFORM_SUFFIXES, variantAt } from "./files.js";
 import { packagesAbove, rangeOf } from "./packages.js";
 import { projectOf } from "./projects.js";
 
-/** The file that an import found, and those that other platforms load for the same import. */
-export function withPlatforms(
+/** Gives the file that an import found, and those that other platforms load for the same import. */
+export function platformsFor(
+  importer: string,
+  repository: RepositoryView,
+): (file: string, specifier: string) => readonly string[] {
+  let declared: readonly string[] | undefined;
+  return (file, specifier) => {
+    declared ??= projectOf(importer, repository)?.moduleSuffixes ?? [];
+    return withPlatforms(file, specifier, importer, declared, repository);
+  };
+}
+
+function withPlatforms(
   file: string,
   specifier: string,
   importer: string,
+  declared: readonly string[],
   repository: RepositoryView,
 ): readonly string[] {
-  const declared = projectOf(importer, repository)?.moduleSuffixes ?? [];
-  const suffixes = [...new Set([...PLATFORM_SUFFIXES, ...declared])].filter(Boolean);
+  const suffixes =
+    declared.length === 0
+      ? PLATFORM_SUFFIXES
+      : [...new Set([...PLATFORM_SUFFIXES, ...declared])].filter(Boolean);
   const plain = file.replace(/(?:\.d)?\.[jt]sx?$/, "");
   const own = suffixes.find((suffix) => plain.endsWith(suffix)) ?? "";
   const isNamed =

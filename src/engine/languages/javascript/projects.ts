@@ -28,6 +28,8 @@ export interface Project {
   readonly rootDirs: readonly string[];
   readonly outputs: readonly string[];
   readonly include: readonly string[];
+  /** What each of `include` has before its first wildcard. Most projects are ruled out by these. */
+  readonly prefixes: readonly string[];
   readonly exclude: readonly string[];
   readonly conditions: readonly string[];
   readonly moduleSuffixes: readonly string[];
@@ -58,11 +60,12 @@ function configsOf(repository: RepositoryView): Configs {
 
 /** The project that compiles a file: the nearest, or one beside or referenced by it that includes it. */
 export function projectOf(path: string, repository: RepositoryView): Project | undefined {
-  const { byFolder } = configsOf(repository);
-  const folder = foldersAbove(path).find((above) => byFolder.has(above) && isRoot(above, byFolder));
-  if (folder === undefined) return undefined;
-  const projects = projectsIn(folder, repository);
-  if (projects.length === 1) return projects[0];
+  const projects = repository.memo(`javascript:projects-above:${folderOf(path)}`, () => {
+    const { byFolder } = configsOf(repository);
+    const root = foldersAbove(path).find((above) => byFolder.has(above) && isRoot(above, byFolder));
+    return root === undefined ? [] : projectsIn(root, repository);
+  });
+  if (projects.length <= 1) return projects[0];
   return projects.find((project) => includes(project, path)) ?? projects[0];
 }
 
@@ -80,7 +83,7 @@ export function projectsIncluding(path: string, repository: RepositoryView): Pro
     !isInside(folderOf(project.path), own) ||
     folderOf(project.path) === own ||
     project.include.some((each) => isInside(own, `${each}/`));
-  return aliasing.filter((project) => isMeant(project) && includes(project, path));
+  return aliasing.filter((project) => includes(project, path) && isMeant(project));
 }
 
 /** A folder with only a `tsconfig.build.json` leaves its files to the config above it. */
@@ -98,7 +101,8 @@ export function projectsIn(folder: string, repository: RepositoryView): Project[
   });
 }
 
-function includes({ include, exclude }: Project, path: string): boolean {
+function includes({ include, prefixes, exclude }: Project, path: string): boolean {
+  if (!prefixes.some((prefix) => path.startsWith(prefix))) return false;
   const covers = (pattern: string): boolean => matchesGlob(`${pattern}/**`, path);
   return include.some(covers) && !exclude.some(covers);
 }
@@ -123,6 +127,7 @@ function projectAt(path: string, repository: RepositoryView): Project {
     const [baseUrl] = pathsOf("baseUrl");
     const aliasRoot = baseUrl ?? folderOf(setterOf("paths") ?? path);
     const listsFiles = setterOf("include") !== undefined || setterOf("files") !== undefined;
+    const include = listsFiles ? [...pathsOf("include"), ...pathsOf("files")] : [folderOf(path)];
     return {
       path,
       references: (byPath.get(path)!.references ?? []).flatMap(
@@ -136,7 +141,8 @@ function projectAt(path: string, repository: RepositoryView): Project {
       rootDir: pathsOf("rootDir")[0],
       rootDirs: pathsOf("rootDirs"),
       outputs: [...pathsOf("declarationDir"), ...pathsOf("outDir")],
-      include: listsFiles ? [...pathsOf("include"), ...pathsOf("files")] : [folderOf(path)],
+      include,
+      prefixes: include.map((pattern) => pattern.replace(/\/?[*?{\\].*/s, "")),
       exclude: pathsOf("exclude"),
       conditions: valueOf("customConditions") ?? [],
       moduleSuffixes: valueOf("moduleSuffixes") ?? [],
@@ -172,8 +178,8 @@ function baseConfig(from: string, written: string, repository: RepositoryView): 
   const { name, subpath } = splitSpecifier(specifier);
   const installed = installedAs(name, from, repository);
   if (installed.kind !== "folder") return undefined;
-  const config = packageAt(installed.folder, repository)?.config;
-  const targets = [...mappedTargets(config?.exports, subpath, []), subpath];
+  const exported = packageAt(installed.folder, repository)?.get("exports");
+  const targets = [...mappedTargets(exported, subpath, []), subpath];
   return firstFound(targets, (target) => configAt(joinPath(installed.folder, target), byPath));
 }
 

@@ -2,7 +2,7 @@ import { type Linkage, PASSED_ON } from "../../../model/facts.js";
 import type { Link, Resolution, UnresolvedImport } from "../../../model/links.js";
 import type { RepositoryView } from "../language.js";
 import { linksToNames, type ModuleSystem, type NameInFile } from "../re-exports.js";
-import { withPlatforms } from "./platforms.js";
+import { platformsFor } from "./platforms.js";
 import { resolverFor } from "./specifiers.js";
 
 const MODULES: ModuleSystem = {
@@ -30,6 +30,7 @@ export function resolveScript(
   repository: RepositoryView,
 ): Resolution {
   const targetOf = resolverFor(path, repository);
+  const withPlatforms = platformsFor(path, repository);
   const links: Link[] = [];
   const unresolved: UnresolvedImport[] = [];
   for (const found of linkage.imports) {
@@ -39,7 +40,7 @@ export function resolveScript(
       unresolved.push({ specifier: found.specifier, reason: target.reason });
     } else if (target.kind === "file") {
       const names = (found.names ?? []).map(({ name }) => name).filter((name) => name !== "*");
-      for (const file of withPlatforms(target.path, found.specifier, path, repository))
+      for (const file of withPlatforms(target.path, found.specifier))
         for (const link of linksToNames(MODULES, repository, file, names, found.kind))
           links.push(link);
     }

@@ -154,7 +154,7 @@ function agreedTarget(
 export function aliasedPaths(written: string, path: string, repository: RepositoryView): string[] {
   const root = packageFolderOf(path, repository);
   const projects = [projectOf(path, repository), ...projectsIncluding(path, repository)];
-  const imports = written[0] === "#" ? packageAt(root, repository)?.config.imports : undefined;
+  const imports = written[0] === "#" ? packageAt(root, repository)?.get("imports") : undefined;
   return [
     ...mappedTargets(imports, written, []).flatMap((target) => joinPath(root, target) ?? []),
     ...projects.flatMap((project) => aliasTargets(project?.aliases ?? [], written)),
@@ -234,7 +234,7 @@ function fromPackageRoot(specifier: string, importer: Placed): Target {
 
 function throughImportsMap(specifier: string, conditions: string[], importer: Placed): Target {
   const [owner] = packagesAbove(importer.path, importer.repository);
-  const targets = mappedTargets(owner?.config.imports, specifier, conditions);
+  const targets = mappedTargets(owner?.get("imports"), specifier, conditions);
   if (owner === undefined || targets[0] === undefined) return NO_SUCH_FILE;
   if (!RELATIVE.test(targets[0])) return fromPackage(targets[0], conditions, importer);
   return fileTarget(firstPresent(owner, targets, importer));

@@ -2,7 +2,7 @@ import type { Import, Linkage } from "../../../model/facts.js";
 import { familyOf, languageOf } from "../../../model/languages.js";
 import type { Resolution } from "../../../model/links.js";
 import { extensionOf, folderOf, foldersAbove, joinPath, nameOf } from "../../../model/paths.js";
-import { PACKAGE_JSON } from "../../manifests/package-json.js";
+import { packagesAbove } from "../javascript/packages.js";
 import { resolverFor, STYLE } from "../javascript/specifiers.js";
 import type { RepositoryView } from "../language.js";
 import {
@@ -91,12 +91,8 @@ function fileNamesFor(address: string, syntax: string | undefined): string[] {
 }
 
 function declaredLoadPaths(path: string, repository: RepositoryView): (string | undefined)[] {
-  const packages = repository.configs(PACKAGE_JSON);
-  return foldersAbove(path).flatMap(
-    (folder) =>
-      packages
-        .get(pathIn(folder, "package.json"))
-        ?.loadPaths?.map((each) => joinPath(folder, each)) ?? [],
+  return packagesAbove(path, repository).flatMap(
+    (owner) => owner.get("loadPaths")?.map((each) => joinPath(owner.folder, each)) ?? [],
   );
 }
 

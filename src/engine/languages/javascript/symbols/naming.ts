@@ -1,6 +1,6 @@
 import type { Naming } from "../../language.js";
 import { setOf } from "../../tokens.js";
-import { withPlatforms } from "../platforms.js";
+import { platformsFor } from "../platforms.js";
 import { resolverFor } from "../specifiers.js";
 
 export const SCRIPT_NAMING: Naming = {
@@ -8,7 +8,7 @@ export const SCRIPT_NAMING: Naming = {
     const written = repository.linkage(path).imports.find((found) => found.specifier === specifier);
     const target = resolverFor(path, repository)(written ?? { specifier, kind: "import" });
     if (target.kind === "outside") return undefined;
-    return target.kind === "file" ? withPlatforms(target.path, specifier, path, repository) : [];
+    return target.kind === "file" ? platformsFor(path, repository)(target.path, specifier) : [];
   },
   listsExports: true,
   isStructural: true,
