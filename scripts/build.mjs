@@ -74,6 +74,8 @@ async function precompile([name, entryPoint]) {
     entryPoints: [entryPoint],
     outfile,
     format: "cjs",
+    // Both load it at once, which takes 6 ms from node_modules.
+    external: external.filter((name) => name !== "jsonc-parser"),
     supported: { "dynamic-import": false },
     banner: { js: '(function (require, __filename, module) { "use strict";' },
     footer: { js: "})" },

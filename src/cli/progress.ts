@@ -1,4 +1,5 @@
 import type { Progress } from "../local/api.js";
+import { formatNumber } from "../model/wording.js";
 
 const BAR_WIDTH = 24;
 /** Also the wait before the first frame, so that a quick command draws nothing. */
@@ -48,5 +49,5 @@ export class ProgressBar {
 function describe({ phase, done, total }: Progress): string {
   if (phase !== "parsing" || total === 0) return `${LABELS[phase]}…`;
   const bar = "█".repeat(Math.floor((BAR_WIDTH * done) / total)).padEnd(BAR_WIDTH, "░");
-  return `${LABELS[phase]} ${bar} ${done.toLocaleString("en")}/${total.toLocaleString("en")} files`;
+  return `${LABELS[phase]} ${bar} ${formatNumber(done)}/${formatNumber(total)} files`;
 }

@@ -47,7 +47,8 @@ export async function openLocalRepository(request: LocalRequest): Promise<LocalR
     if (damage !== undefined) request.onNotice?.(`${damage} Indexing again from the source.`);
 
     const job = { source: listed, store: folder.store, previous, bookmark, pool, settings };
-    const run = await indexSource({ ...job, retry: request.retry, signal, onProgress });
+    const isLastJob = pool !== request.pool;
+    const run = await indexSource({ ...job, isLastJob, retry: request.retry, signal, onProgress });
     await movePointer(folder, addressOf(location), source, run);
     const name = withoutSecrets(nameOfLocation(location));
     return { name, branch: source.branch, index: run.snapshot, location, source, run };

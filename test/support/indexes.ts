@@ -64,6 +64,7 @@ export const inlinePool = {
   size: 1,
   capacity: 1,
   warmUp() {},
+  expect() {},
   extract(batch) {
     const extraction = lastBatch.then(() => extractBatch(batch));
     lastBatch = extraction.catch(() => {});

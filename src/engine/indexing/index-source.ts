@@ -31,6 +31,8 @@ export interface IndexJob {
   /** What the run that gave `previous` returned. */
   readonly bookmark?: Bookmark | undefined;
   readonly pool: ParserPool;
+  /** Nothing else will use the pool, so its memory is given back before resolving. */
+  readonly isLastJob?: boolean | undefined;
   readonly settings: IndexSettings;
   /** Read the files whose parse failed again, even if that is not yet due. */
   readonly retry?: boolean | undefined;
@@ -82,7 +84,7 @@ export async function indexSource(job: IndexJob): Promise<IndexRun> {
   if (sameCommit && previous.uncommitted === listing.uncommitted && changesNothing(plan)) {
     return { snapshot: previous, firstNewDocument, bookmark };
   }
-  if (plan.unknown.size > 0) pool.warmUp(1);
+  pool.expect(plan.unknown.size);
   const readingHistory = earlyHistory ?? startHistory();
 
   const total = plan.unknown.size;
@@ -94,7 +96,7 @@ export async function indexSource(job: IndexJob): Promise<IndexRun> {
     import("./resolve-files.js"),
   ]);
 
-  if (total >= MANY_FILES) pool.stopIdle();
+  if (job.isLastJob || total >= MANY_FILES) pool.stopIdle();
   job.onProgress?.({ phase: "resolving", done: total, total });
   const affected = previous === undefined ? "all" : affectedPaths(previous, contents);
   const linkParts = packResolvedFiles(resolveFiles(contents, affected, rules));

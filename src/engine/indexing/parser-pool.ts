@@ -20,6 +20,11 @@ const MAX_PROCESSES = 8;
 /** One being parsed and one waiting, so that a process is never idle while the parent is busy. */
 const BATCHES_PER_PROCESS = 2;
 const SILENCE_MILLISECONDS = 60_000;
+/**
+ * With less work than either, the last core is left to the parent, git and V8's compiler. They keep
+ * it busy, and another process would spend 100 MB and most of a second on warming up.
+ */
+const WORK_FOR_ALL = { files: 4_000, textBytes: 8_000_000 };
 
 interface Job {
   readonly batch: Batch;
@@ -42,6 +47,7 @@ interface Parser {
 export class ParserPool {
   private readonly parsers: Parser[] = [];
   private readonly waiting: Job[] = [];
+  private readonly work = { files: 0, textBytes: 0 };
 
   constructor(
     readonly size: number = Math.min(availableParallelism(), MAX_PROCESSES),
@@ -58,7 +64,13 @@ export class ParserPool {
 
   /** Starts processes ahead of their work, so that they load while the source is being listed. */
   warmUp(count: number = this.size): void {
-    while (this.parsers.length < Math.min(count, this.size)) this.start();
+    while (this.parsers.length < Math.min(count, this.worthStarting())) this.start();
+  }
+
+  /** Tells of files that are about to come. */
+  expect(files: number): void {
+    this.work.files += files;
+    if (files > 0) this.warmUp(1);
   }
 
   /** Each earlier silence over these files doubles the wait. */
@@ -80,11 +92,17 @@ export class ParserPool {
     for (const job of jobs) job.reject(new Error("The parser pool was closed."));
   }
 
+  private worthStarting(): number {
+    const { files, textBytes } = this.work;
+    const isMuch = files >= WORK_FOR_ALL.files || textBytes >= WORK_FOR_ALL.textBytes;
+    return isMuch ? this.size : Math.max(1, this.size - 1);
+  }
+
   private dispatch(): void {
     while (this.waiting.length > 0) {
       const parser =
         this.parsers.find(({ jobs }) => jobs.length === 0) ??
-        (this.parsers.length < this.size ? this.start() : undefined) ??
+        (this.parsers.length < this.worthStarting() ? this.start() : undefined) ??
         this.parsers.find(({ jobs }) => jobs.length < BATCHES_PER_PROCESS);
       if (parser === undefined) return;
       const job = this.waiting.shift()!;
@@ -129,6 +147,9 @@ export class ParserPool {
   private settle(parser: Parser, reply: ParserReply): void {
     const job = parser.jobs.shift();
     if (reply.kind === "extracted") {
+      for (const { lines, bytes } of reply.batch.documents) {
+        if (lines > 0) this.work.textBytes += bytes;
+      }
       job?.resolve(reply.batch);
       this.watch(parser);
     } else {

@@ -20,6 +20,9 @@ class NoNativeGrammar extends Error {
 /** Enough that on a quiet machine one try settles it. */
 const FIRST_PATIENCE = 1.25;
 
+/** A text this short is nearly always parsed within the time. */
+const QUICK = { characters: 10_000, milliseconds: 100 };
+
 const parsers = new Map<Grammar, Parser>();
 
 function parserFor(grammar: Grammar): Parser {
@@ -48,6 +51,12 @@ function processorMilliseconds(): number {
 function parseWithin(milliseconds: number): Parse {
   return (grammar, text) => {
     const parser = parserFor(grammar);
+    // Asking for processor time costs a tenth of such a parse, and the wall clock bounds it.
+    if (text.length <= QUICK.characters && milliseconds >= QUICK.milliseconds) {
+      const start = performance.now();
+      const tree = parser(text, QUICK.milliseconds);
+      if (tree && performance.now() - start <= QUICK.milliseconds) return tree;
+    }
     // tree-sitter stops only by the wall clock, so a parse that it stops too soon is done again.
     for (let patience = milliseconds * FIRST_PATIENCE; ; patience *= 2) {
       const start = processorMilliseconds();

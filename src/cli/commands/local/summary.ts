@@ -1,7 +1,7 @@
 import { unparsedForSelection, unparsedWarnings } from "../../../engine/graph/gaps.js";
 import type { Repository } from "../../../local/api.js";
 import { repositoryOf } from "../../../local/repository.js";
-import { counted } from "../../../model/wording.js";
+import { counted, formatNumber } from "../../../model/wording.js";
 import { readSettings } from "../../../platform/settings/settings.js";
 import { printJson, printNotice, printTable } from "../../output.js";
 import { openLocal, type SourceFlags } from "./open.js";
@@ -15,8 +15,8 @@ export async function runIndex(source: string, flags: SourceFlags): Promise<void
     printNotice(warning);
   if (flags.json) return printJson({ ...summary, uncommitted: repository.uncommitted });
 
-  const [parsed, reused, skipped] = [summary.parsed, summary.reused, summary.skipped].map((count) =>
-    count.toLocaleString("en"),
+  const [parsed, reused, skipped] = [summary.parsed, summary.reused, summary.skipped].map(
+    formatNumber,
   );
   const files = `${counted(summary.files, "file")} (${parsed} parsed, ${reused} reused)`;
   const counts = `${files}, ${skipped} skipped, ${counted(summary.edges, "edge")}`;

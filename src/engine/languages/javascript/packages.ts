@@ -147,8 +147,14 @@ function foldersNamed(name: string, repository: RepositoryView): string[] {
   return repository.configsNamed(PACKAGE_JSON, name).map(folderOf);
 }
 
-function memberOf({ root }: Workspace, name: string, repository: RepositoryView): Installed | undefined {
-  const named = foldersNamed(name, repository).filter((folder) => isMember(root, folder, repository));
+function memberOf(
+  { root }: Workspace,
+  name: string,
+  repository: RepositoryView,
+): Installed | undefined {
+  const named = foldersNamed(name, repository).filter((folder) =>
+    isMember(root, folder, repository),
+  );
   // A workspace's root often bears the name of its main member.
   return onlyOne(named.length > 1 ? named.filter((folder) => folder !== root) : named);
 }

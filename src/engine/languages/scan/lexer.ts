@@ -1,3 +1,4 @@
+import { remembered } from "../../../model/remember.js";
 import { endOfLine, offsetAfter } from "../tokens.js";
 
 // A token is a keyword, a mark or one of these. All are constants, so comparing two is quick.
@@ -36,6 +37,11 @@ interface LexiconTable {
 }
 
 export interface Lexicon {
+  readonly table: LexiconTable;
+  readonly accessors: ReadonlySet<string>;
+}
+
+interface Lookups {
   readonly word: LexiconTable["word"];
   readonly atLineStart: LexiconTable["atLineStart"];
   readonly keywords: ReadonlyMap<string, string>;
@@ -66,6 +72,11 @@ export function interned(list: string): string[] {
 }
 
 export function lexiconOf(table: LexiconTable): Lexicon {
+  return { table, accessors: new Set(interned(table.accessors)) };
+}
+
+/** On first use: making those of all languages would add 8 ms to every start. */
+const lookupsOf = remembered(({ table, accessors }: Lexicon): Lookups => {
   const characters = Array.from({ length: ASCII }, (_, code) => String.fromCharCode(code));
   const marks = interned(`${COMMON_MARKS} ${table.marks ?? ""} ${table.accessors}`)
     .filter((mark) => mark.length > 1)
@@ -78,14 +89,14 @@ export function lexiconOf(table: LexiconTable): Lexicon {
   };
   return {
     keywords: new Map(interned(table.keywords).map((word) => [word, word])),
-    accessors: new Set(interned(table.accessors)),
+    accessors,
     classes: Uint8Array.from(characters, classOf),
     marks: characters.map((first) => marks.filter((mark) => mark[0] === first)),
     openers: characters.map((first) => table.openers[first]),
     word: table.word,
     atLineStart: table.atLineStart,
   };
-}
+});
 
 /** Cuts a text into tokens, without comments and the text of strings, and pairs its brackets. */
 export class Lexer {
@@ -109,11 +120,13 @@ export class Lexer {
   private holes = 0;
   private line = 1;
   private lineEnd: number;
+  private readonly lexicon: Lookups;
 
   constructor(
     readonly text: string,
-    private readonly lexicon: Lexicon,
+    lexicon: Lexicon,
   ) {
+    this.lexicon = lookupsOf(lexicon);
     this.lineEnd = endOfLine(text, 0);
   }
 

@@ -1,5 +1,5 @@
-import { createHash } from "node:crypto";
-import { closeSync, constants, fstatSync, lstatSync, openSync, readFileSync } from "node:fs";
+import { hash } from "node:crypto";
+import { closeSync, constants, fstatSync, lstatSync, openSync, readSync } from "node:fs";
 import { readlinkSync, type Stats } from "node:fs";
 import { systemCodeOf } from "../../../model/errors.js";
 import { folderOf } from "../../../model/paths.js";
@@ -23,7 +23,17 @@ export interface DiskFile {
 }
 
 export function blobIdOf(bytes: Uint8Array, format: ObjectFormat): string {
-  return createHash(format).update(`blob ${bytes.length}\0`).update(bytes).digest("hex");
+  return hash(format, Buffer.concat([Buffer.from(`blob ${bytes.length}\0`), bytes]));
+}
+
+/** As `readFileSync`, which would ask for the size again. */
+function readWhole(descriptor: number, size: number): Buffer {
+  const bytes = Buffer.allocUnsafe(size);
+  for (let end = 0, count; end < size; end += count) {
+    count = readSync(descriptor, bytes, end, size - end, null);
+    if (count === 0) return bytes.subarray(0, end);
+  }
+  return bytes;
 }
 
 /** The files under one folder. Nothing that a symlink leads to counts as one of them. */
@@ -54,7 +64,10 @@ export class Disk {
       descriptor = openSync(this.locate(path), OPEN_FLAGS);
       const stats = fstatSync(descriptor);
       if (!stats.isFile()) return undefined;
-      return { stats, bytes: stats.size > maxBytes ? undefined : readFileSync(descriptor) };
+      return {
+        stats,
+        bytes: stats.size > maxBytes ? undefined : readWhole(descriptor, stats.size),
+      };
     } catch (error) {
       throwUnlessAboutFile(error);
       return undefined;
