@@ -1,5 +1,5 @@
 // Times `check` of a ten-file change beside the index of a one-file change, both on a warm index.
-// docs/check.md gives the method. Usage: npm run bench:check -- <clone> [runs]
+// docs/check.md gives the method. Usage: npm run bench:check -- <clone> [runs] [processor]
 import { appendFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
@@ -14,14 +14,21 @@ constitution:
 `;
 const FUNCTION = /^export (?:async )?function \w+\(/m;
 
-const [repository = ".", runs = "5"] = process.argv.slice(2);
+const [repository = ".", runs = "5", clock = "wall"] = process.argv.slice(2);
 const scratch = mkdtempSync(join(tmpdir(), "madebook-bench-"));
 const { folder, changedPath } = checkOut(resolve(repository), join(scratch, "checkout"));
 const home = join(scratch, "home");
 
-function run(...args: string[]): ReturnType<typeof measure> {
-  const argv = [process.execPath, resolve("dist/cli.js"), ...args];
-  return measure({ argv, env: { MADEBOOK_HOME: home } }, folder, "time");
+/** Linux's `perf` adds up the processor time of the command, its parsers and git. */
+async function run(...args: string[]): ReturnType<typeof measure> {
+  const counts = join(scratch, "counts");
+  const perf =
+    clock === "processor" ? ["perf", "stat", "-x,", "-e", "task-clock", "-o", counts] : [];
+  const argv = [...perf, process.execPath, resolve("dist/cli.js"), ...args];
+  const measured = await measure({ argv, env: { MADEBOOK_HOME: home } }, folder, "time");
+  if (perf.length === 0) return measured;
+  const milliseconds = /^([\d.]+),msec,/m.exec(readFileSync(counts, "utf8"))![1];
+  return { ...measured, seconds: Number(milliseconds) / 1000 };
 }
 
 try {

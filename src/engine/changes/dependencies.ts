@@ -23,7 +23,12 @@ export function dependenciesAdded({ before, after }: OutlinePair): AddedName[] {
       .filter(({ local }) => !local)
       .map(({ name, version = "" }) => ALIASED.exec(version)?.[1] ?? name);
   };
-  const plain = (name: string): string => name.toLowerCase().replaceAll("_", "-");
+  // A Go module's major version is part of its name.
+  const plain = (name: string): string =>
+    name
+      .toLowerCase()
+      .replaceAll("_", "-")
+      .replace(/(?<=\/.*)\/v\d+$/, "");
   const known = new Set(namesIn(before).map(plain));
   // Of a manifest that could not be read, only the words are known.
   if (before?.index.manifest(before.file)?.problem !== undefined)
@@ -89,8 +94,12 @@ function spellingsOf(facts: SymbolFacts, id: number): string[] {
   if (operation === "name" || operation === "free-type") return [name];
   if (operation !== "member" && operation !== "field") return [];
   const owner = facts.expressions[of]!;
+  // A path such as `openssl::init` needs no import.
+  const isSpelledOut = owner.operation === "module" && expression === facts.expressions[id];
+  const path = isSpelledOut ? / ((\w+)[\w:]*)$/.exec(owner.name) : null;
   const ownerName = owner.operation === "instance" ? originOf(facts, owner.of) : owner.name;
   return [
+    ...(path ? [path[2]!, `${path[1]}::${name}`] : []),
     ...(/^[a-z]+$/.test(name) ? [] : [name]),
     ...(/^\w+$/.test(ownerName) ? [`${ownerName}.${name}`] : []),
   ];

@@ -125,7 +125,8 @@ export function wordsOf(pieces: readonly Piece[], notation: Notation, around = "
     if (text === ";" || (text === "," && (around === "{" || next === undefined || next === ">")))
       return [];
     if (text === "|" && (next === undefined || /^[=:<,]?$/.test(previous ?? ""))) return [];
-    const isModifier = WITHOUT_EFFECT.has(text) || (text === "mut" && bare[at + 2]?.text === ":");
+    const isBound = bare[at + 2]?.text === ":" || (at === 0 && next === "self");
+    const isModifier = WITHOUT_EFFECT.has(text) || (text === "mut" && isBound);
     if (isModifier && /^[\p{L}_]/u.test(next ?? "")) return [];
     if (!/^["'].*["']$/s.test(text)) return around === "(" ? text.replace(/^_(?=[a-z])/, "") : text;
     // Where blocks are indented, a type may be written in quotes.

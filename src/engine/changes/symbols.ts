@@ -41,6 +41,7 @@ export function symbolChanges(files: readonly OutlinePair[], reach: Reach): Symb
   const lost = files.flatMap(({ before }) =>
     (before ? reach.lostExports(before) : []).map(({ name, line, uses }): SymbolChange => {
       const left = reach.notUpdated(uses);
+      const isHidden = before!.notation.hiddenExport?.test(before!.lines[line - 1]!) ?? false;
       return {
         ...{
           path: before!.changed.path,
@@ -49,7 +50,7 @@ export function symbolChanges(files: readonly OutlinePair[], reach: Reach): Symb
           line,
           change_kind: "removed",
         },
-        contract_changed: !isForOwnUse(before!) || left.length > 0,
+        contract_changed: !(isHidden || isForOwnUse(before!)) || left.length > 0,
         contract_detail: "no longer exported from here",
         uses_not_updated: left,
       };

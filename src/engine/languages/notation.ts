@@ -16,6 +16,8 @@ export interface Notation {
   readonly hiddenField?: RegExp;
   /** `hiddenField` holds for every declaration outside an interface. */
   readonly statesPublic?: boolean;
+  /** Matches a line that passes a name on, but not to every user. */
+  readonly hiddenExport?: RegExp;
   /** Matches a declaration that is for more users than one which says nothing. */
   readonly open?: RegExp;
   /** The words in a type's body that declare fields, where other statements stand there too. */
@@ -114,6 +116,7 @@ const NOTATIONS: Partial<Record<LanguageId, Partial<Notation>>> = {
     hasTupleFields: true,
     hidden: /^pub \(/,
     hiddenField: UNSTATED,
+    hiddenExport: /^\s*(?:mod |pub ?\()/,
     unseenNames: BEFORE_COLON,
   },
   zig: C,

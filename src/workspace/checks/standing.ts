@@ -89,22 +89,40 @@ export async function sessionsOf(
 /** The sessions' matters that bear on the pull request, whether open or settled by a lead. */
 export async function sessionMattersOf(
   database: Database,
-  { violations }: Grounds,
+  { violations, pullRequest }: Grounds,
   { authors, others }: Involved,
 ): Promise<Matter[]> {
   const broken = new Set(coveredBy(violations.map((violation) => ({ violation }))));
   const isOfHead = (matter: Matter): boolean =>
     coveredBy([matter]).some((each) => broken.has(each));
   const matters = await bindingViolations(database, others);
+  const closedAt = others.length > 0 ? await lastClosingOn(database, pullRequest) : "";
   for (const session of [...authors, ...others]) {
     const isAuthor = authors.includes(session);
     const isOnBranch = isAuthor || Boolean(session.pushes?.length);
     for (const matter of await mattersOf(database, session.id)) {
       if (matter.status === "resolved") continue;
+      // A branch's name is used again, and what was allowed to its earlier work is spent.
+      if (!isAuthor && matter.status === "answered" && (matter.answer?.at ?? "") < closedAt)
+        continue;
       if ((isAuthor && isOpen(matter)) || (isOnBranch && isOfHead(matter))) matters.push(matter);
     }
   }
   return distinct(matters);
+}
+
+async function lastClosingOn(
+  database: Database,
+  { id, repository_id, branch }: PullRequest,
+): Promise<string> {
+  const last = await database
+    .selectFrom("pull_requests")
+    .select("changed_at")
+    .where((row) => row.and({ repository_id, branch, fork: null, state: "closed" }))
+    .where("id", "!=", id)
+    .orderBy("changed_at", "desc")
+    .executeTakeFirst();
+  return last?.changed_at ?? "";
 }
 
 export async function standingOf(

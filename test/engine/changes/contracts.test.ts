@@ -151,7 +151,7 @@ test.each([
   ["a.rb", "class A\n  VERSION = '«1→2»'\n  def f(a)\n    «a→a + 1»\n  end\nend\n"],
   ["a.ts", "export function f(«a→b»: number, ...«c→d»: string[]) {}"],
   ["a.go", "package a\nfunc F(«ctx→_» Context, «a→b» ...int) {}"],
-  ["a.rs", "pub fn f(«a→b»: u8) {}"],
+  ["a.rs", "pub struct A;\nimpl A {\n    pub fn f(«mut →»self, «a→b»: u8) {}\n}"],
   ["A.java", "public class A {\n  public A(Object... «a→b») {}\n}"],
   ["A.java", "public enum A {\n  B(«1→2») { void f() { «a→b»(); } },\n  C(3);\n}"],
   ["A.cs", "public class A {\n  public A(int a) : base(«1→2») {}\n}"],
@@ -264,6 +264,15 @@ test.each<[string, Record<string, string>, string[]]>([
     ["removed f"],
   ],
   [
+    "a crate's private module",
+    {
+      "Cargo.toml": '[package]\nname = "p"',
+      "src/lib.rs": "«mod a;\n→»pub fn g() {}",
+      "src/a.rs": "«fn f() {}→»",
+    },
+    [],
+  ],
+  [
     "a private function that another file uses",
     { "a.go": "package a\nfunc helper(«→a int») {}", "b.go": "package a\nfunc G() { helper() }" },
     ["signature_changed helper"],
@@ -345,11 +354,20 @@ test.each([
   ["package.json", '{"dependencies": {"dates": "«1→npm:moment@2»"}}', ["moment"]],
   ["package.json", '{"dependencies": {"a": "1",«,→ "b": "1"»}}', ["b"]],
   ["deno.json", '{"imports": {"@/": "./src/"«→, "m": "npm:moment@2/locale"»}}', ["moment"]],
+  ["go.mod", "module a\nrequire example.com/b«/v2 v2.0.0→/v3 v3.0.0»\n", []],
   ["Cargo.toml", '[dependencies]\n«→tls = { package = "openssl", version = "1" }»', ["openssl"]],
 ])("a dependency goes by the name that is installed, in %s: %s", async (path, text, names) => {
   const [before, after] = versionsOf(text);
   const { dependencies_added } = await comparisonOf({ [path]: before }, { [path]: after });
   expect(dependencies_added.map(({ name }) => name)).toEqual(names);
+});
+
+test("a crate that is only named in a path is used", async () => {
+  const { names_used } = await comparisonOf(
+    { "a.rs": "fn f() {}" },
+    { "a.rs": "fn f() { openssl::ssl::init(); }" },
+  );
+  expect(names_used.map(({ name }) => name)).toEqual(["openssl", "openssl::ssl::init"]);
 });
 
 test("a bracket that is left open removes nothing, and is named", async () => {

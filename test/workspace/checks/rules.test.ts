@@ -135,6 +135,26 @@ describe("forges and lost deliveries", () => {
     });
   });
 
+  test("what a lead allowed does not pass the next pull request from a branch of that name", async () => {
+    const { team, checkout, base, head, open, becomes } = await withEdit();
+    await team.policy("require_decision", WORKFLOWS);
+    const session = await team.start({ branch: "fix", base_commit: base });
+    await session.report({ head_commit: head });
+    checkout.push();
+    await open(head);
+    await becomes(head, "pending", "A lead must decide");
+    await rule((await session.page()).matters[0].id, "approved");
+    await becomes(head, "success");
+    await session.call("end");
+    await open(head, { state: "closed" });
+
+    checkout.git("reset", "--quiet", "--hard", base);
+    const next = checkout.commit({ [WORKFLOW]: "on: pull_request_target\n" });
+    checkout.push();
+    await open(next, { number: 8 });
+    await becomes(next, "pending", "A lead must decide");
+  });
+
   test("a stranger's fork is checked by its pull ref, and is not the session's of that branch name", async () => {
     const { team, checkout, base, head, open, becomes, posted } = await withEdit();
     await team.policy("remediate", { kind: "paths", paths: ["theirs.ts"] });
