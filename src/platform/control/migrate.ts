@@ -9,6 +9,7 @@ import { addOversightColumns } from "./migrations/006-oversight.js";
 import { addBrainColumns } from "./migrations/007-brain-folders.js";
 import { addPullRequestChecks } from "./migrations/008-pull-requests.js";
 import { addNotifications } from "./migrations/009-notifications.js";
+import { addBriefPacks } from "./migrations/010-brief-packs.js";
 
 /** In order. A released migration never changes: add one to the end. */
 const MIGRATIONS = new Map<string, (database: Database) => Promise<void>>([
@@ -21,6 +22,7 @@ const MIGRATIONS = new Map<string, (database: Database) => Promise<void>>([
   ["007-brain-folders", addBrainColumns],
   ["008-pull-requests", addPullRequestChecks],
   ["009-notifications", addNotifications],
+  ["010-brief-packs", addBriefPacks],
 ]);
 
 /**

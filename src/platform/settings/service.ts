@@ -40,11 +40,15 @@ export interface ServiceSettings extends Settings {
   readonly maintenanceMilliseconds: number;
   /** A segment younger than this is never collected: its run may have yet to move the pointer. */
   readonly retentionMilliseconds: number;
+  /** From a session's end. Without it, nothing of a session is ever deleted. */
+  readonly keepSessionsMilliseconds: number | undefined;
 }
 
 const MEGABYTE = 1024 * 1024;
 /** By default. Beyond this the event loop, which reads the database for all of them, is the bottleneck. */
 const MOST_THREADS = 8;
+const DAY = 24 * 60 * 60_000;
+const MOST_DAYS = 36_500;
 const SHORTEST_KEY = 16;
 /** Node's timers count no further than about 24 days. */
 const LONGEST_SECONDS = 2_000_000;
@@ -96,6 +100,10 @@ const variables = z.object({
   MADEBOOK_SWEEP_SECONDS: seconds(60),
   MADEBOOK_MAINTENANCE_SECONDS: seconds(600),
   MADEBOOK_RETENTION_SECONDS: seconds(10),
+  MADEBOOK_KEEP_SESSIONS_DAYS: amount
+    .max(MOST_DAYS, `at most ${MOST_DAYS}`)
+    .transform((days) => Math.ceil(days * DAY))
+    .optional(),
 });
 
 /** A blank variable counts as unset. A message never quotes a value, which may hold a password. */
@@ -137,5 +145,6 @@ export function readServiceSettings(env: Variables = process.env): ServiceSettin
     sweepMilliseconds: read.MADEBOOK_SWEEP_SECONDS,
     maintenanceMilliseconds: read.MADEBOOK_MAINTENANCE_SECONDS,
     retentionMilliseconds: read.MADEBOOK_RETENTION_SECONDS,
+    keepSessionsMilliseconds: read.MADEBOOK_KEEP_SESSIONS_DAYS,
   };
 }

@@ -9,6 +9,7 @@ import type { Actor } from "../../platform/access/principal.js";
 import { type Workspace, createWorkspace } from "../../platform/access/workspaces.js";
 import { type Database, now, transaction, fromNow } from "../../platform/control/database.js";
 import { openDatabase } from "../../platform/control/open.js";
+import { deleteBriefs } from "../../workspace/sessions/frozen-briefs.js";
 import { closeAbandonedSessions } from "../../workspace/sessions/maintenance.js";
 import { regateIfDue } from "../service/regate.js";
 
@@ -32,7 +33,7 @@ export async function tidyState(database: Database): Promise<void> {
     .selectFrom("sessions")
     .select("id")
     .where("ended_at", "<", fromNow(-KEEP_BRIEFS_MILLISECONDS));
-  await database.deleteFrom("context_snapshots").where("session_id", "in", longOver).execute();
+  await deleteBriefs(database, longOver);
 }
 
 export function actorIn({ organization_id }: Pick<Workspace, "organization_id">): Actor {

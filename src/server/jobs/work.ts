@@ -17,7 +17,9 @@ import {
   sweepPullRequests,
 } from "../../workspace/checks/polling.js";
 import { reviewAll, reviewPullRequest } from "../../workspace/checks/review.js";
+import { packBriefs } from "../../workspace/sessions/frozen-briefs.js";
 import { closeAbandonedSessions } from "../../workspace/sessions/maintenance.js";
+import { applyRetention } from "../../workspace/sessions/retention.js";
 import { postStatuses } from "../../workspace/statuses/posting.js";
 import { runBrainJob } from "./brain.js";
 import type { Service } from "../service/service.js";
@@ -49,6 +51,10 @@ function handlersOf(service: Service, pool: ParserPool): JobHandlers {
       await maintainRepositories(service);
       await closeAbandonedSessions(database);
       await maintainPullRequests(database);
+      const { keepSessionsMilliseconds } = service.settings;
+      if (keepSessionsMilliseconds !== undefined)
+        await applyRetention(database, keepSessionsMilliseconds);
+      await packBriefs(database);
     },
   };
 }

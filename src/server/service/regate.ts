@@ -10,6 +10,7 @@ import {
 } from "../../platform/control/rewrite.js";
 import { regateRecords, storedKeysWithSecrets } from "../../workspace/governance/regate.js";
 import { withNewKeys } from "../../workspace/governance/secret-keys.js";
+import { rewriteBriefs } from "../../workspace/sessions/frozen-briefs.js";
 import { messageOf } from "../../model/errors.js";
 import { counted } from "../../model/wording.js";
 import { redact } from "../../engine/secrets/content.js";
@@ -46,7 +47,6 @@ function typedColumns(text: Rewrite): Columns {
     session_matters: { content: json, answer: json },
     session_news: { content: json },
     session_evidence: { content: json },
-    context_snapshots: { content: (stored) => regatedBrief(stored, text) },
     pull_requests: {
       ...{ title: text, branch: text, base_branch: text, url: text },
       ...{ rules_reason: text, comparison_error: text, status_error: text },
@@ -99,6 +99,7 @@ async function regate(database: Database): Promise<number> {
     const id = table === "approvals" ? "organization_id" : "id";
     rewritten += await rewriteColumns(database, table, columns, id);
   }
+  rewritten += await rewriteBriefs(database, (stored) => regatedBrief(stored, gate));
   // Last, because only their old titles tell which keys to replace.
   return rewritten + (await regateRecords(database, gate, keys));
 }

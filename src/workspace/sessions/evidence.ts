@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Selectable } from "kysely";
+import type { Selectable, SelectQueryBuilder } from "kysely";
+import { once } from "../../model/remember.js";
 import { quote, quoteSome } from "../../model/wording.js";
 import { type Database, type Tables, now } from "../../platform/control/database.js";
 import { asStored } from "../../platform/control/stored.js";
@@ -39,47 +40,76 @@ export function evidenceIn({
 
 /** Oldest first. Evidence counts for a whole mission, and a failure that stands for the whole work. */
 export async function evidenceOf(database: Database, session: Session): Promise<Evidence[]> {
-  const all = database
-    .selectFrom("session_evidence")
-    .innerJoin("sessions", "sessions.id", "session_evidence.session_id")
-    .selectAll("session_evidence")
-    .orderBy("session_evidence.id");
-  const own =
-    session.mission_id === null
-      ? all.where("sessions.id", "=", session.id)
-      : all.where("sessions.mission_id", "=", session.mission_id);
-  const entries = [
-    ...(await own.execute()).map(evidenceIn),
+  return inOrder([
+    ...(await sharedEvidence(database, session)),
     ...(await standingFailures(database, session)),
-  ];
+  ]);
+}
+
+export function inOrder(entries: readonly Evidence[]): Evidence[] {
   return [...new Map(entries.map((entry) => [entry.id, entry])).values()].sort(
     (left, right) => left.id - right.id,
   );
 }
 
-/** What CI or a person found to fail in the session's mission or work, and has not replaced. */
-export async function standingFailures(database: Database, session: Session): Promise<Evidence[]> {
-  const rows = await database
+function evidenceRows(
+  database: Database,
+): SelectQueryBuilder<
+  Tables,
+  "session_evidence" | "sessions",
+  Selectable<Tables["session_evidence"]>
+> {
+  return database
     .selectFrom("session_evidence")
     .innerJoin("sessions", "sessions.id", "session_evidence.session_id")
     .selectAll("session_evidence")
+    .orderBy("session_evidence.id");
+}
+
+/** Oldest first: the mission's, or without one the session's own. */
+export async function sharedEvidence(database: Database, session: Session): Promise<Evidence[]> {
+  const own =
+    session.mission_id === null
+      ? evidenceRows(database).where("sessions.id", "=", session.id)
+      : evidenceRows(database).where("sessions.mission_id", "=", session.mission_id);
+  return (await own.execute()).map(evidenceIn);
+}
+
+export interface Failure {
+  readonly evidence: Evidence;
+  readonly holder: Session;
+}
+
+/** Oldest first: all that stand in a workspace, or only those that could concern one session. */
+export async function failuresIn(
+  database: Database,
+  workspaceId: number,
+  near?: Session,
+): Promise<Failure[]> {
+  const rows = await evidenceRows(database)
     .where("session_evidence.holds_work", "=", 1)
-    .where("workspace_id", "=", session.workspace_id)
-    .where((eb) =>
-      eb.or([
-        eb("token_id", "=", session.token_id),
-        eb("mission_id", "=", session.mission_id ?? 0),
-      ]),
+    .where("workspace_id", "=", workspaceId)
+    .$if(near !== undefined, (all) =>
+      all.where((eb) =>
+        eb("token_id", "=", near!.token_id).or("mission_id", "=", near!.mission_id ?? 0),
+      ),
     )
-    .orderBy("session_evidence.id")
     .execute();
-  const failures: Evidence[] = [];
-  for (const row of rows) {
-    const holder = await readSession(database, row.session_id);
-    if (sharesEvidence(session, holder) || isBoundBy(session, holder))
-      failures.push(evidenceIn(row));
-  }
+  const holderOf = once((id: number) => readSession(database, id));
+  const failures: Failure[] = [];
+  for (const row of rows)
+    failures.push({ evidence: evidenceIn(row), holder: await holderOf(row.session_id) });
   return failures;
+}
+
+export function concerns(session: Session, { holder }: Failure): boolean {
+  return sharesEvidence(session, holder) || isBoundBy(session, holder);
+}
+
+/** What CI or a person found to fail in the session's mission or work, and has not replaced. */
+export async function standingFailures(database: Database, session: Session): Promise<Evidence[]> {
+  const failures = await failuresIn(database, session.workspace_id, session);
+  return failures.filter((each) => concerns(session, each)).map(({ evidence }) => evidence);
 }
 
 function sharesEvidence(left: Session, right: Session): boolean {

@@ -5,7 +5,10 @@ import { join } from "node:path";
 import { Client } from "pg";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { parse as parseYaml } from "yaml";
+import { openDatabase } from "../../../src/platform/control/open.js";
 import { withFile } from "../../../src/platform/control/sqlite-file.js";
+import { readServiceSettings } from "../../../src/platform/settings/service.js";
+import { packBriefs, readBrief } from "../../../src/workspace/sessions/frozen-briefs.js";
 import { runCli } from "../../support/cli.js";
 import { deliverPush, Forge } from "../../support/forge.js";
 import { createRepository, temporaryFolder } from "../../support/repositories.js";
@@ -75,6 +78,21 @@ describe.each(DATABASES)("on %s", (database) => {
       if (path.startsWith("/audit")) reply.entries.shift();
       expect.soft(reply, path).toMatchObject(recorded);
     }
+  });
+
+  test("every frozen brief comes back byte for byte once it is packed", async () => {
+    const env = await restore(read(`${database}.sql`) + read("rows.sql"));
+    const opened = await openDatabase(readServiceSettings(env).database);
+    onTestFinished(() => opened.destroy());
+    const briefs = opened.selectFrom("context_snapshots").selectAll();
+    const released = await briefs.execute();
+    const readAll = () =>
+      Promise.all(released.map((row) => readBrief(opened, row.session_id, row.id)));
+    expect(released.length).toBeGreaterThan(1);
+    expect(await readAll()).toEqual(released.map(({ content }) => content));
+    await packBriefs(opened);
+    expect(await briefs.where("content", "!=", "").execute()).toEqual([]);
+    expect(await readAll()).toEqual(released.map(({ content }) => content));
   });
 
   test("each token keeps its role, its reach and its end", async () => {

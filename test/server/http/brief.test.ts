@@ -69,7 +69,7 @@ describe.each(DATABASES)("on %s", (database) => {
     const { cut: frozenCut, ...frozen } = await admin.ok("GET", `/sessions/${session_id}/brief`);
     expect(frozenCut).toMatchObject([lengthy]);
 
-    const withoutList = { content: JSON.stringify(frozen) };
+    const withoutList = { content: JSON.stringify(frozen), pack_id: null };
     const snapshots = service.database.updateTable("context_snapshots");
     await snapshots.set(withoutList).where("id", "=", frozen.id).execute();
     expect(await admin.ok("GET", `/sessions/${session_id}/brief`)).toEqual(frozen);

@@ -1,3 +1,4 @@
+import { brotliDecompressSync } from "node:zlib";
 import fc from "fast-check";
 import { beforeAll, describe, expect, test } from "vitest";
 import { formatRulebook } from "../../../src/workspace/rulebook/format.js";
@@ -48,7 +49,9 @@ describe.each(DATABASES)("on %s", (database) => {
     expect(read.session.matters.at(-1).request.question).toHaveLength(4_005);
     for (const { name } of await service.database.introspection.getTables()) {
       const rows = await service.database.selectFrom(name).selectAll().execute();
-      expect(JSON.stringify(rows)).not.toMatch(LEAK);
+      const isPacked = name === "brief_packs";
+      const texts = rows.map((row) => (isPacked ? String(brotliDecompressSync(row.content)) : row));
+      expect(JSON.stringify(texts)).not.toMatch(LEAK);
     }
   });
 

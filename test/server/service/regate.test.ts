@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
+import { brotliDecompressSync } from "node:zlib";
 import { beforeAll, describe, expect, test } from "vitest";
 import { GATE_VERSION } from "../../../src/engine/secrets/version.js";
 import { regateIfDue } from "../../../src/server/service/regate.js";
@@ -44,6 +45,10 @@ describe.each(DATABASES)("text stored before it was gated, on %s", (kind) => {
     expect(JSON.stringify(ROWS)).toMatch(LEAK);
     expect(JSON.stringify(read)).not.toMatch(LEAK);
     for (const table of TABLES) expect(JSON.stringify(await rowsIn(table))).not.toMatch(LEAK);
+    const packs = await rowsIn("brief_packs");
+    expect(packs).not.toEqual([]);
+    for (const { content } of packs)
+      expect(String(brotliDecompressSync(content))).not.toMatch(LEAK);
     for (const file of readdirSync(join(home, "service")).filter((name) => /sqlite/.test(name))) {
       expect(LEAK.test(readFileSync(join(home, "service", file), "latin1"))).toBe(false);
     }

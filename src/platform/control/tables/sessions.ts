@@ -8,6 +8,7 @@ export interface SessionTables {
   session_news: NoticeTable;
   session_evidence: EvidenceTable;
   context_snapshots: SnapshotTable;
+  brief_packs: BriefPackTable;
   pull_requests: PullRequestTable;
   comparisons: ComparisonTable;
   ci_results: CiResultTable;
@@ -82,8 +83,21 @@ interface SnapshotTable {
   id: Generated<number>;
   session_id: number;
   fingerprint: string;
+  /** Empty once the brief is in a pack. */
   content: string;
+  pack_id: number | null;
+  pack_line: number | null;
   created_at: string;
+}
+
+interface BriefPackTable {
+  id: Generated<number>;
+  workspace_id: number;
+  /** A loose one is new, or holds a deleted brief. An open one has room for more. */
+  state: "loose" | "open" | "full";
+  characters: number;
+  /** The briefs' JSON, one to a line, in Brotli. */
+  content: Uint8Array;
 }
 
 export interface PullRequestTable {

@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { withoutSecrets } from "../../../engine/secrets/typed.js";
 import { approximateTokens } from "../../../engine/section/piece.js";
 import { formatNumber } from "../../../model/wording.js";
@@ -10,6 +9,7 @@ import type { Brief } from "../../brief/brief.js";
 import { briefWorkspace } from "../../briefing/briefing.js";
 import type { TaskScope } from "../../governance/governance.js";
 import { type Assessment, assess, ruleStamps, verdictOn } from "../assess.js";
+import { storeBrief } from "../frozen-briefs.js";
 import { remediationsIn } from "../matters.js";
 import { describeNeighbour } from "../neighbours.js";
 import { type StoredNotice, addNotice } from "../notices.js";
@@ -98,7 +98,6 @@ function requestOf({ briefing, intent, worktreePath }: Session, input: ContextIn
   };
 }
 
-/** An agent that waits on a person asks again and again, so an unchanged brief is stored once. */
 export async function freeze(turn: Turn, compiled: Brief, scope: TaskScope): Promise<number> {
   const { database, session, rules } = turn;
   const { text, sections, warnings, manifest, cut, files, definitions, repositories, stamps } =
@@ -121,21 +120,7 @@ export async function freeze(turn: Turn, compiled: Brief, scope: TaskScope): Pro
     repositories,
     briefed_on: briefedOn,
   };
-  const content = JSON.stringify(frozen);
-  const fingerprint = createHash("sha256").update(content).digest("hex");
-  const stored = await database
-    .selectFrom("context_snapshots")
-    .select("id")
-    .where("session_id", "=", session.id)
-    .where("fingerprint", "=", fingerprint)
-    .executeTakeFirst();
-  const { id } =
-    stored ??
-    (await database
-      .insertInto("context_snapshots")
-      .values({ session_id: session.id, fingerprint, content, created_at: now() })
-      .returning("id")
-      .executeTakeFirstOrThrow());
+  const id = await storeBrief(database, session, frozen);
 
   session.briefing = {
     at: now(),

@@ -1,6 +1,7 @@
 import type { BriefReply } from "../../../protocol/sessions/replies.js";
 import type { Brief } from "../../brief/brief.js";
 import { changesSince } from "../../brief/changes.js";
+import { readBrief } from "../frozen-briefs.js";
 import type { Turn } from "../turn.js";
 import type { Call } from "./call.js";
 
@@ -14,9 +15,10 @@ export async function briefInHand(
   const { wholeBrief: last, handedThrough } = session;
   if (last === undefined) return undefined;
   if ((key && key === last.key) || (received ?? handedThrough) < handedThrough) return undefined;
-  const rows = database.selectFrom("context_snapshots").select("content");
-  const row = await rows.where("id", "=", last.snapshotId).executeTakeFirst();
-  return row && { brief: JSON.parse(row.content) as Brief, amended: last.amended };
+  const json = await readBrief(database, session.id, last.snapshotId);
+  return json === undefined
+    ? undefined
+    : { brief: JSON.parse(json) as Brief, amended: last.amended };
 }
 
 export function withChangesOnly(

@@ -1,23 +1,19 @@
 import { compareText } from "../../../model/paths.js";
+import { once } from "../../../model/remember.js";
 import { quote } from "../../../model/wording.js";
 import type { Workspace } from "../../../platform/access/workspaces.js";
-import { type Database, fromNow } from "../../../platform/control/database.js";
-import type { Evidence } from "../../../protocol/sessions/evidence.js";
+import type { Database } from "../../../platform/control/database.js";
 import type { Matter } from "../../../protocol/sessions/matters.js";
 import { type AttentionItem, ATTENTION_KINDS } from "../../../protocol/sessions/oversight.js";
 import { loadMission } from "../../governance/in-force.js";
 import { proposedDecisions } from "../../governance/proposed-decisions.js";
 import { openPullRequests } from "../../statuses/pull-requests.js";
-import { evidenceOf } from "../evidence.js";
-import { stoppedSessions, openSessionsBoundBy, lastOnTask } from "../holds.js";
+import { stoppedSessions, stopsBinding } from "../holds.js";
 import { matterIn, waitsForPerson, mattersOfPullRequest } from "../matters.js";
-import { counts, latestOf } from "../rules/evidence-gate.js";
 import { viewPlan } from "../rules/plan.js";
-import { type Session, readSession, sessionIn, sessionRows, isLive } from "../session.js";
-import { summaryOf } from "./views.js";
-
-/** Most teams never confirm all evidence, so it leaves the queue by itself. */
-const EVIDENCE_WAITS_MILLISECONDS = 7 * 24 * 60 * 60_000;
+import { type Session, readSession, sessionIn, sessionRows, liveSince } from "../session.js";
+import { standingOf } from "./views.js";
+import { waitingEvidence } from "./waiting-evidence.js";
 
 /** All that waits for a person in a workspace. */
 export async function attentionQueue(
@@ -31,8 +27,7 @@ export async function attentionQueue(
     ...(await waitingPullRequests(database, workspace)),
     ...(await waitingPlans(database, workspace, stopped)),
     ...(await proposedDecisions(database, workspace)),
-    ...(await unconfirmedEvidence(database, workspace, stopped)),
-    ...(await disputedFailures(database, workspace, stopped)),
+    ...(await waitingEvidence(database, workspace, stopped)),
   ];
   return items.sort(
     (left, right) =>
@@ -51,16 +46,18 @@ async function waitingStops(
   database: Database,
   stopped: readonly Session[],
 ): Promise<AttentionItem[]> {
-  const items = new Map<number, AttentionItem>();
-  for (const holder of stopped) {
-    for (const session of await openSessionsBoundBy(database, holder)) {
-      if (!isLive(session) || session.started_at < holder.pauseOrStop!.at) continue;
-      const { id, started_at: since } = session;
-      const title = "An agent has come back to stopped work";
-      items.set(id, { kind: "stop", id, title, since, session: summaryOf(session, stopped) });
-    }
-  }
-  return [...items.values()];
+  if (stopped.length === 0) return [];
+  const rows = await sessionRows(database, stopped[0]!.workspace_id)
+    .where("ended_at", "is", null)
+    .where("last_seen_at", ">=", liveSince())
+    .orderBy("id")
+    .execute();
+  return rows.map(sessionIn).flatMap((session): AttentionItem[] => {
+    const { id, started_at: since } = session;
+    if (!stopsBinding(session, stopped).some(({ at }) => at <= since)) return [];
+    const title = "An agent has come back to stopped work";
+    return [{ kind: "stop", id, title, since, session: standingOf(session, stopped) }];
+  });
 }
 
 async function waitingMatters(
@@ -77,9 +74,12 @@ async function waitingMatters(
     .orderBy("session_matters.id")
     .execute();
   const items: AttentionItem[] = [];
+  const sessionOf = once(async (id: number) =>
+    standingOf(await readSession(database, id), stopped),
+  );
   for (const matter of rows.map(matterIn).filter(waitsForPerson)) {
     const { id, title, raised_at: since } = matter;
-    const session = summaryOf(await readSession(database, matter.session_id!), stopped);
+    const session = await sessionOf(matter.session_id!);
     items.push({ kind: kindOf(matter), id, title, since, session, matter });
   }
   return items;
@@ -119,67 +119,18 @@ async function waitingPlans(
 ): Promise<AttentionItem[]> {
   const rows = await sessionRows(database, workspace.id).where("plan_waits", "=", 1).execute();
   const items: AttentionItem[] = [];
+  const missionOf = once((id: number) => loadMission(database, workspace, id));
   for (const session of rows.map(sessionIn)) {
     const plan = viewPlan(session.plan!);
-    const { content } = await loadMission(database, workspace, session.mission_id!);
+    const { content } = await missionOf(session.mission_id!);
     items.push({
       kind: "plan",
       id: session.id,
       title: `A plan for ${quote(content.title)}`,
       since: session.last_seen_at,
-      session: summaryOf(session, stopped),
+      session: standingOf(session, stopped),
       plan,
     });
   }
   return items;
-}
-
-/** Only of missions whose agent has finished writing: before that, evidence is still replaced. */
-async function unconfirmedEvidence(
-  database: Database,
-  workspace: Workspace,
-  stopped: readonly Session[],
-): Promise<AttentionItem[]> {
-  const rows = await sessionRows(database, workspace.id)
-    .where("mission_id", "is not", null)
-    .where("last_seen_at", ">=", fromNow(-EVIDENCE_WAITS_MILLISECONDS))
-    .execute();
-  const isFinished = (session: Session): boolean => session.phase === "implementation_complete";
-  const items: AttentionItem[] = [];
-  for (const session of rows.map(sessionIn).filter(isFinished)) {
-    for (const evidence of latestOf(await evidenceOf(database, session))) {
-      const { session_id, source, status } = evidence;
-      if (session_id !== session.id || source !== "reported" || status !== "passed") continue;
-      if (counts(evidence)) items.push(evidenceItem(evidence, summaryOf(session, stopped)));
-    }
-  }
-  return items;
-}
-
-/** A failure that stands waits for a new check once an agent says that it has mended it. */
-async function disputedFailures(
-  database: Database,
-  workspace: Workspace,
-  stopped: readonly Session[],
-): Promise<AttentionItem[]> {
-  const failures = database
-    .selectFrom("session_evidence")
-    .select("session_id")
-    .where("holds_work", "=", 1);
-  const rows = await sessionRows(database, workspace.id).where("id", "in", failures).execute();
-  const items = new Map<number, AttentionItem>();
-  for (const holder of rows.map(sessionIn)) {
-    const session = (await lastOnTask(database, holder)) ?? holder;
-    if (session.last_seen_at < fromNow(-EVIDENCE_WAITS_MILLISECONDS)) continue;
-    for (const evidence of latestOf(await evidenceOf(database, session))) {
-      if (evidence.reported_since !== "passed") continue;
-      items.set(evidence.id, evidenceItem(evidence, summaryOf(session, stopped)));
-    }
-  }
-  return [...items.values()];
-}
-
-function evidenceItem(evidence: Evidence, session: AttentionItem["session"]): AttentionItem {
-  const { id, kind, label, created_at: since } = evidence;
-  return { kind: "evidence", id, title: `${kind}: ${label}`, since, session, evidence };
 }

@@ -6,6 +6,7 @@ import { Refusal, notFound } from "../../../platform/control/refusal.js";
 import type { ItemOf, ReplyOf } from "../../../protocol/endpoints.js";
 import type { ReportInput } from "../../../protocol/sessions/inputs.js";
 import type { eventSchema } from "../../../protocol/sessions/oversight.js";
+import { readBrief } from "../frozen-briefs.js";
 import { readSession } from "../session.js";
 
 const QUOTING_LINE =
@@ -60,11 +61,18 @@ export async function frozenBrief(
 ): Promise<FrozenBrief> {
   const id = snapshotId ?? (await readSession(database, sessionId)).briefing?.snapshotId;
   if (id === undefined) throw new Refusal("not-found", `Session ${sessionId} has had no brief.`);
-  const snapshots = database.selectFrom("context_snapshots").where("session_id", "=", sessionId);
-  const { content, created_at } = await snapshots
-    .select(["content", "created_at"])
-    .where("id", "=", id)
-    .executeTakeFirstOrThrow(() => notFound("context snapshot", id));
-  const all = await snapshots.select(["id", "created_at"]).orderBy("id").execute();
-  return { ...(JSON.parse(content) as FrozenBrief), id, created_at, snapshots: all };
+  const snapshots = await database
+    .selectFrom("context_snapshots")
+    .select(["id", "created_at"])
+    .where("session_id", "=", sessionId)
+    .orderBy("id")
+    .execute();
+  if (snapshots.length === 0 && snapshotId === undefined) {
+    const message = `The briefs of session ${sessionId} are past their retention, and have been deleted.`;
+    throw new Refusal("not-found", message);
+  }
+  const snapshot = snapshots.find((each) => each.id === id);
+  const json = snapshot && (await readBrief(database, sessionId, id));
+  if (!snapshot || !json) throw notFound("context snapshot", id);
+  return { ...(JSON.parse(json) as FrozenBrief), ...snapshot, snapshots };
 }

@@ -23,18 +23,22 @@ import {
 } from "../session.js";
 
 /** `stopped` are the workspace's stopped sessions. */
-export function summaryOf(session: Session, stopped: readonly Session[]): Summary {
+export function standingOf(
+  session: Session,
+  stopped: readonly Session[],
+): Pick<Summary, "id" | "label" | "owner" | "status" | "live" | "halts"> {
+  const { id, label, owner } = session;
   const halts = haltsOn(session, stopped);
+  const isStopped = halts.some(({ kind }) => kind === "stop");
+  return { id, label, owner, status: statusOf(session, isStopped), live: isLive(session), halts };
+}
+
+function summaryOf(session: Session, stopped: readonly Session[]): Summary {
   const { hook, model } = session.reports;
   const alone = hook > 0 ? "hook" : "model";
   return {
     ...session,
-    status: statusOf(
-      session,
-      halts.some(({ kind }) => kind === "stop"),
-    ),
-    halts,
-    live: isLive(session),
+    ...standingOf(session, stopped),
     next_action: session.verdict?.next_action ?? null,
     current_step: session.plan && viewPlan(session.plan).active_step,
     reported_via: hook + model === 0 ? null : hook > 0 && model > 0 ? "both" : alone,

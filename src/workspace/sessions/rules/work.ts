@@ -22,10 +22,13 @@ export function isBoundBy(session: Work, holder: Work): boolean {
   return session.branches.some((branch) => branch !== "" && held.has(plainBranch(branch)));
 }
 
-/** Whether one takes up the other's questions and answers. */
+/** Of sessions on one task, each takes up the questions and answers of the one before. */
+export function taskOf({ token_id, mission_id, branch }: Work): string {
+  return JSON.stringify([token_id, mission_id ?? branch]);
+}
+
 export function isSameTask(left: Work, right: Work): boolean {
-  if (left.token_id !== right.token_id || left.mission_id !== right.mission_id) return false;
-  return left.mission_id !== null || left.branch === right.branch;
+  return taskOf(left) === taskOf(right);
 }
 
 /** As the remote would call them. */
