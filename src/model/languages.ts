@@ -111,7 +111,7 @@ export const LANGUAGES = {
     "Template",
     "markup",
     `.ejs .hbs .njk .liquid .jinja .jinja2 .j2 .djhtml .erb .haml .slim .twig .tmpl .tpl .gohtml
-    .gotmpl .pug .cshtml .razor`,
+    .gotmpl .eex .heex .leex .pug .cshtml .razor`,
   ),
   markdown: row("Markdown", "prose", ".md .mdx .markdown"),
   restructuredtext: row("reStructuredText", "prose", ".rst"),

@@ -41,6 +41,7 @@ function readerOf(comments: RegExp, strings?: RegExp): (text: string) => Code {
 
 export const asWritten: Reader = (text) => ({ text, bare: text });
 export const python = readerOf(/#.*|("""|''')[^]*?(?:\1|$)/, QUOTED);
+export const elixir = readerOf(/#.*|"""[^]*?(?:"""|$)/, QUOTED);
 export const go = readerOf(/\/\/.*|\/\*[^]*?(?:\*\/|$)/, RegExp(`${QUOTED.source}|\`[^\`]*\`?`));
 export const jinja = readerOf(
   /\{#(?![\w-]{1,60}\})[^]*?(?:#\}|$)|\{%-?\s*(comment|raw|verbatim)\b[^]*?(?:\{%-?\s*end\1|$)/,

@@ -19,6 +19,7 @@ import { HTML } from "./html.js";
 import { JINJA } from "./jinja.js";
 import { LARAVEL } from "./laravel.js";
 import { NUXT } from "./nuxt.js";
+import { PHOENIX } from "./phoenix.js";
 import { RAILS_VIEWS } from "./rails-views.js";
 import { RAILS } from "./rails.js";
 import { HTTP_ROUTES } from "./routes/registry.js";
@@ -34,6 +35,7 @@ const CONVENTIONS: readonly Convention[] = [
   JINJA,
   LARAVEL,
   NUXT,
+  PHOENIX,
   RAILS,
   RAILS_VIEWS,
   ...HTTP_ROUTES,

@@ -26,6 +26,8 @@ const ROUTES = setOf("delete forward get head live options patch post put resour
 const ENDS_HEAD = new Set(["do", ",", ";", "::"]);
 const ENDS_STATEMENT = new Set([";"]);
 const ARGUMENT_STARTS = new Set([NAME, ALIAS, LITERAL, LABEL, "do", "fn"]);
+/** `def a <~> b`. */
+const OPERATOR = /^\w+ ([-+*/<>=~|&^!.]+) /;
 const SELF = "__MODULE__";
 /** Among the aliases: the module of the routes here, and the last function with its arity. */
 const ROUTED = "scope ";
@@ -125,10 +127,13 @@ function readModule(reader: TableReader, kind: "module" | "interface"): boolean 
 
 function readDefinition(reader: TableReader, kind: DefinitionKind): void {
   const { at: start, word: keyword, found } = reader;
-  const name = reader.words[++reader.at]!;
-  if (name === "unquote") return;
+  const first = reader.words[++reader.at]!;
+  if (first === "unquote") return;
+  const operator = OPERATOR.exec(reader.lexer.text.slice(reader.lexer.starts[reader.at], reader.lexer.starts[reader.at]! + 100))?.[1];
+  const name = operator ?? first;
   const arity = reader.next === "(" ? arityAt(reader, reader.at + 1) : 0;
-  reader.declareNext(kind === "type" ? "class" : "function");
+  reader.declare(name, kind === "type" ? "class" : "function");
+  reader.at++;
   const body = reader.find(ENDS_HEAD);
   const end = reader.find(ENDS_STATEMENT);
   reader.enter("function");

@@ -1,4 +1,4 @@
-import { INDENT, type Lexer, lexiconOf, lineComment, type Opener, quoted } from "../scan/lexer.js";
+import { HOLE, INDENT, type Lexer, lexiconOf, lineComment, NAME, type Opener, quoted } from "../scan/lexer.js";
 import { closeBlock, endingStatements } from "../table/lexicon.js";
 import { endOfMatch, isCapitalised } from "../tokens.js";
 
@@ -11,6 +11,8 @@ const DOTTED = /\w+(?:\.[A-Z]\w*)*/y;
 const SIGIL = /~(?:[a-z]|[A-Z][A-Z\d]*)[/|"'([{<]/y;
 const CHARACTER = /\?\\?[^]/y;
 const ATOM = /:(?:[\w@]+[?!]?|%?\{\}|<<>>)/y;
+const MARKUP_CALL =
+  /<%!--[^]*?(?:--%>|$)|(?:<(?=[\w.]{0,200}\.)\.?|(?<![\w.@])(?=[\w.]{1,200}[?!]?\())(?:([A-Z][\w.]{0,200})\.)?([a-z_]\w*[?!]?)(?![\w.])/g;
 const PAIRS: Readonly<Record<string, string>> = { "(": ")", "[": "]", "{": "}", "<": ">" };
 
 const hole: Opener = (lexer, at) => (lexer.text[at + 1] === "{" ? lexer.hole(at + 2) + 1 : at);
@@ -22,7 +24,24 @@ function readString(lexer: Lexer, start: number, hasHoles = true): number {
   const closer = isLong ? mark.repeat(3) : (PAIRS[mark] ?? mark);
   const holes = hasHoles && { hole, holeStarts: "#" };
   const end = quoted(lexer, start, start + closer.length, { closer, isMultiline: true, ...holes });
+  if (/~[HL]$/.test(lexer.text.slice(Math.max(0, start - 2), start))) readMarkup(lexer, start, end);
   return lexer.literal(end - 1, end);
+}
+
+/** The components and calls in Phoenix's markup, whose pieces of code need not be whole. */
+function readMarkup(lexer: Lexer, start: number, end: number): void {
+  const depth = lexer.open.length;
+  for (const { 1: module, 2: name, index } of lexer.text.slice(start, end).matchAll(MARKUP_CALL)) {
+    if (name === undefined) continue;
+    lexer.begin(HOLE);
+    if (module) {
+      lexer.push(ALIAS, start + index, module);
+      lexer.add(".");
+    }
+    lexer.push(NAME, start + index, name);
+    lexer.begin("(");
+    lexer.closeDownTo(depth);
+  }
 }
 
 function word(lexer: Lexer, start: number, wordEnd: number, keyword: string | undefined): number {

@@ -1,6 +1,6 @@
 import { readImport, readPackageClause } from "../java/imports.js";
 import { JVM_NAMING, resolveJvm } from "../java/resolve.js";
-import { lexiconOf, NAME, plainString } from "../scan/lexer.js";
+import { type Lexer, lexiconOf, NAME, type Opener, plainString } from "../scan/lexer.js";
 import { stopsOf, tableOf } from "../scan/reader.js";
 import { moduleNamed, type Term, UNKNOWN } from "../scan/terms.js";
 import { readFunction, readTypeDeclaration } from "../table/declarations.js";
@@ -13,7 +13,18 @@ import {
   readString,
 } from "../table/lexicon.js";
 import type { Table, TableReader } from "../table/reader.js";
-import { setOf } from "../tokens.js";
+import { endOfMatch, setOf } from "../tokens.js";
+
+const DOLLARS = /\${1,20}/y;
+
+/** Within `$$"…"`, it takes two dollars to start code. */
+function string(lexer: Lexer, start: number, dollars = "$"): number {
+  const hole: Opener = (_, at) =>
+    lexer.text.startsWith(dollars, at) && lexer.text[at + dollars.length] !== "$"
+      ? dollarHole(lexer, at + dollars.length - 1)
+      : at;
+  return readString(lexer, start, (isRaw) => ({ isRaw, hole, holeStarts: "$" }));
+}
 
 const TABLE: Table = {
   lexicon: lexiconOf({
@@ -22,8 +33,11 @@ const TABLE: Table = {
     marks: "-> !! ?: .. ..< === !==",
     accessors: ". ?. ::",
     openers: {
-      '"': (lexer, start) =>
-        readString(lexer, start, (isRaw) => ({ isRaw, hole: dollarHole, holeStarts: "$" })),
+      '"': string,
+      $(lexer, start) {
+        const end = endOfMatch(DOLLARS, lexer.text, start);
+        return lexer.text[end] === '"' ? string(lexer, end, "$".repeat(end - start)) : end;
+      },
       "'": plainString,
       "`": quotedName,
       "/": nestingComment,

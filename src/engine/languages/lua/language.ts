@@ -8,7 +8,8 @@ import {
   lineComment,
   LITERAL,
   NAME,
-  plainString,
+  type Opener,
+  quoted,
 } from "../scan/lexer.js";
 import { stopsOf, tableOf } from "../scan/reader.js";
 import { moduleNamed, type Term, UNKNOWN, type Variable } from "../scan/terms.js";
@@ -22,6 +23,7 @@ import { FILE, moduleTarget, SEARCHED } from "./modules.js";
 const OPENS_BLOCK = setOf("do function if repeat");
 const ENDS_OPERAND = new Set([NAME, LITERAL, CLOSE, ...interned("nil true false ...")]);
 const LONG_BRACKET = /\[=*\[/y;
+const ESCAPE = /\\(?:z\s*|[^])/y;
 const ENDS_ARGUMENT = new Set([","]);
 
 /** The end of `[[…]]` or `[==[…]==]`, or `start` if none opens there. */
@@ -29,6 +31,11 @@ function endOfLong(text: string, start: number): number {
   const level = endOfMatch(LONG_BRACKET, text, start) - start - 2;
   return level < 0 ? start : offsetAfter(text, `]${"=".repeat(level)}]`, start + 2);
 }
+
+/** `\z` skips the white space after it, line breaks included. */
+const escape: Opener = ({ text }, start) => endOfMatch(ESCAPE, text, start);
+const string: Opener = (lexer, start) =>
+  quoted(lexer, start, start + 1, { closer: lexer.text[start]!, isRaw: true, hole: escape, holeStarts: "\\" });
 
 function word(lexer: Lexer, start: number, end: number, keyword: string | undefined): number {
   if (keyword === "end" || keyword === "until") return closeBlock(lexer, INDENT, end);
@@ -46,8 +53,8 @@ const TABLE: Table = {
     accessors: ". :",
     word,
     openers: {
-      '"': plainString,
-      "'": plainString,
+      '"': string,
+      "'": string,
       "#": (lexer, start) => (start === 0 ? lineComment(lexer, start) : start),
       "["(lexer, start) {
         const end = endOfLong(lexer.text, start);

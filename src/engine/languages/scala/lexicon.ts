@@ -1,4 +1,4 @@
-import { INDENT, interned, type Lexer, lexiconOf, type Opener } from "../scan/lexer.js";
+import { INDENT, interned, type Lexer, lexiconOf, type Opener, Unreadable } from "../scan/lexer.js";
 import {
   dollarHole,
   endingStatements,
@@ -6,10 +6,12 @@ import {
   quotedName,
   readString,
 } from "../table/lexicon.js";
-import { endOfMatch } from "../tokens.js";
+import { endOfMatch, offsetAfter } from "../tokens.js";
 
 const OPERATOR = /(?:[!#%&*+\-:<=>?@\\^|~]|\/(?![/*]))+/y;
 const CHARACTER = /'(?:\\u+\w{4}|\\?.)'/y;
+const XML_START = /(?<=[\s({])<(?:[A-Za-z_][\w:.-]*(?:\s*\/?>|\s+[\w:-]+\s*=)|!--|!\[CDATA\[)/y;
+const XML_PART = /<!--[^]*?(?:-->|$)|<!\[CDATA\[[^]*?(?:\]\]>|$)|<\?[^>]*>?|<\/?|\/?>|\{\{?|["']/g;
 const OPENS_REGION = new Set(
   interned(": = => ?=> <- catch do else finally for match then try yield"),
 );
@@ -17,9 +19,34 @@ const endStatement = endingStatements("do else extends match then with yield der
 
 const operator: Opener = (lexer, start) => {
   const end = endOfMatch(OPERATOR, lexer.text, start);
-  lexer.push(lexer.text.slice(start, end), start, "");
+  const mark = lexer.text.slice(start, end);
+  // `???` and `a.##` are values, and so can end a statement.
+  if (mark === "???") return lexer.literal(start, end);
+  if (lexer.last === "." && mark !== "*" && mark !== "#") return lexer.name(start, end);
+  lexer.push(mark, start, "");
   return end;
 };
+
+/** An element of XML, with the code in its braces. */
+function xml(lexer: Lexer, start: number): number {
+  const { text } = lexer;
+  lexer.literal(start, start);
+  let [at, depth, tag] = [start, 0, ""];
+  do {
+    XML_PART.lastIndex = at;
+    const part = XML_PART.exec(text)?.[0];
+    if (part === undefined) throw new Unreadable();
+    at = XML_PART.lastIndex;
+    if (part === "{") at = lexer.hole(at) + 1;
+    else if (part === "<" || part === "</") tag = part;
+    else if (tag && (part === '"' || part === "'")) at = offsetAfter(text, part, at);
+    else if (tag && (part === ">" || part === "/>")) {
+      if (part === ">") depth += tag === "<" ? 1 : -1;
+      tag = "";
+    }
+  } while (depth > 0 || tag);
+  return lexer.literal(at - 1, at);
+}
 
 const closer: Opener = (lexer, start) => {
   while (lexer.opener === INDENT) lexer.closeDownTo(lexer.open.length - 1);
@@ -27,9 +54,11 @@ const closer: Opener = (lexer, start) => {
 };
 
 /** `extension (…)` and `given … with` open a region with no mark of their own. */
-function endsBareHead({ last, lines, words }: Lexer): boolean {
-  const first = words[lines.lastIndexOf(lines.at(-1)! - 1) + 1];
-  return last === "with" ? first === "given" : first === "extension";
+function endsBareHead({ last, lines, tokens, words }: Lexer): boolean {
+  let first = lines.length;
+  while (first > 0 && lines[first - 1] === lines.at(-1)) first--;
+  if (last === "with") return words.includes("given", first);
+  return words[first] === "extension" && /^[([]$/.test(tokens[first + 1] ?? "");
 }
 
 /** Makes blocks of indented regions. `pending` has the indent of the statements at each depth. */
@@ -55,6 +84,8 @@ export const LEXICON = lexiconOf({
     ...Object.fromEntries([..."!#%&*+-:<=>?\\^|~"].map((mark) => [mark, operator])),
     "@": (lexer, start) =>
       /[\w`]/.test(lexer.text[start + 1] ?? "") ? start : operator(lexer, start),
+    "<": (lexer, start) =>
+      (endOfMatch(XML_START, lexer.text, start) > start + 1 ? xml : operator)(lexer, start),
     ")": closer,
     "]": closer,
     "}": closer,

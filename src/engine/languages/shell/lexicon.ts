@@ -20,7 +20,7 @@ const HEADER =
   /(?:function[ \t]+([^\s(){};=$"']{1,200})(?:[ \t]*\([ \t]*\))?|([^\s(){};=$"'`<>|&]{1,200})[ \t]*\([ \t]*\)|@test[ \t]+["']?(.{1,200}?)["']?(?=[ \t]+\{))/y;
 const PATTERN =
   /(?!esac\b)\(?(?:"[^"\n]{0,200}"|'[^'\n]{0,200}'|\\[^]|\([^()\n]{0,200}\)|[^()\n"'\\]){1,2000}\)/y;
-const HEREDOC = /<<-?[ \t]*(["'\\]?)([^\s"';&|<>()]{1,100})["']?/y;
+const HEREDOC = /<<-?[ \t]*((?:"[^"\n]{1,100}"|'[^'\n]{1,100}'|[^\s"';&|<>()]){1,100})/y;
 const REDIRECTION = /(?:&>>?|<<<|[<>][<>&|]?)/y;
 const EXPANDED = /\$(?:\{[#!]?)?([A-Za-z_]\w*)|`\s*([\w:.-]+)/y;
 const DIRECTIVE = /#\s*shellcheck\b.{0,80}?\bsource=(\S+)/y;
@@ -41,6 +41,7 @@ function afterPart(lexer: Lexer, at: number, isQuoted: boolean): number {
   if (character === "`") return endOfQuoted(text, at, true);
   if (text[at + 1] === "(") return lexer.hole(at + 2, ")") + 1;
   if (text[at + 1] === "{") return endOfText(lexer, at + 2, "}", isQuoted) + 1;
+  if (text[at + 1] === "[" && !isQuoted) return endOfText(lexer, at + 2, "]\n") + 1;
   return text[at + 1] === "'" && !isQuoted ? endOfQuoted(text, at + 1, true) : at + 1;
 }
 
@@ -107,11 +108,12 @@ const lineBreak: Opener = (lexer, start) => {
   const { text } = lexer;
   let at = start;
   for (const opening of lexer.pending.splice(0)) {
-    const [, quote, delimiter] = matchAt(HEREDOC, text, opening)!;
+    const written = matchAt(HEREDOC, text, opening)![1]!;
+    const delimiter = written.replace(/["'\\]/g, "");
     for (let isLast = false; !isLast && at < text.length; at = endOfLine(text, at)) {
       const end = endOfLine(text, ++at);
       isLast = text.slice(at, end).replace(/^\t+/, "") === delimiter;
-      while (!isLast && !quote && at < end)
+      while (!isLast && written === delimiter && at < end)
         at =
           text[at] === "$"
             ? afterPart(lexer, at, true)

@@ -6,9 +6,10 @@ import { tabledLanguage } from "../table/language.js";
 import { endingStatements, nestingComment, quotedName, readString } from "../table/lexicon.js";
 import type { Table, TableReader } from "../table/reader.js";
 import { afterModifiers } from "../table/types.js";
-import { endOfLine, offsetAfter, setOf } from "../tokens.js";
+import { endOfMatch, offsetAfter, setOf } from "../tokens.js";
 import { filesNaming, resolveSwift, EXPORTER } from "./resolve.js";
 
+const UP_TO_COMMENT = /.*?(?=\/[/*]|$)/my;
 const ACCESSORS = setOf("get set willSet didSet");
 
 /** Within `#"…"#`, an escape starts with `\#`. */
@@ -44,7 +45,7 @@ const TABLE: Table = {
         if (rest === '"') return string(fence!)(lexer, start + fence!.length);
         if (rest === "/")
           return lexer.literal(start, offsetAfter(text, `/${fence!}`, start + fence!.length + 1));
-        return rest ? endOfLine(text, start) : start;
+        return rest ? endOfMatch(UP_TO_COMMENT, text, start) : start;
       },
       "/"(lexer, start) {
         const isOperand = /^(?:[(,:=[]|return)$/.test(lexer.last);
