@@ -44,7 +44,7 @@ function listPackages(checkout: string, module: string): ListedPackage[] {
 export const GO_ORACLE: Oracle = {
   language: "go",
   tool: "go list, by package",
-  target: { precision: 99, recall: 99 },
+  floor: { precision: 99, recall: 99 },
   compare({ folder: checkout, index, edges }) {
     const packages = index.files
       .filter(({ path }) => nameOf(path) === "go.mod" && !path.includes("testdata/"))

@@ -31,7 +31,7 @@ function sourcesOfClasses(checkout: string, classFolders: readonly string[]): Ma
 export const JAVA_ORACLE: Oracle = {
   language: "java",
   tool: "jdeps, by file",
-  target: { precision: 98, recall: 90 },
+  floor: { precision: 98, recall: 90 },
   compare({ folder: checkout, index, edges }) {
     const classFolders = fastGlob.sync("**/{target,build}/{,test-}classes", {
       cwd: checkout,

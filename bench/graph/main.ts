@@ -1,13 +1,17 @@
 // Compares the module graph with an independent tool's. docs/graph.md says how to prepare a checkout.
 import { basename } from "node:path";
 import { parseArgs } from "node:util";
+import { DART_ORACLE } from "./dart.js";
+import { ELIXIR_ORACLE } from "./elixir.js";
 import { GO_ORACLE } from "./go.js";
 import { JAVA_ORACLE } from "./java.js";
+import { LUA_ORACLE } from "./lua.js";
 import type { Oracle, Subject } from "./oracle.js";
+import { printOwnImports } from "./own-imports.js";
 import { PYTHON_ORACLE } from "./python.js";
 import { RUST_ORACLE } from "./rust.js";
 import { printSample } from "./sample.js";
-import { SASS_ORACLE } from "./sass.js";
+import { LESS_ORACLE, SASS_ORACLE } from "./styles.js";
 import { withSubject } from "./subject.js";
 import { TYPESCRIPT_ORACLE } from "./typescript.js";
 
@@ -17,7 +21,11 @@ const ORACLES = [
   GO_ORACLE,
   JAVA_ORACLE,
   RUST_ORACLE,
+  DART_ORACLE,
+  ELIXIR_ORACLE,
+  LUA_ORACLE,
   SASS_ORACLE,
+  LESS_ORACLE,
 ];
 
 const USAGE = `Usage: npm run bench:graph -- <language> <checkout>… [--show N]
@@ -28,7 +36,7 @@ const USAGE = `Usage: npm run bench:graph -- <language> <checkout>… [--show N]
 
 Languages with an oracle: ${ORACLES.map(({ language }) => language).join(", ")}`;
 
-/** Prints the figures and says whether they reach the oracle's target. */
+/** Prints the figures and says whether they keep to the oracle's floor. */
 async function judge(oracle: Oracle, subject: Subject, shown: number): Promise<boolean> {
   const { expected, actual, notes = [] } = await oracle.compare(subject);
   const extra = [...actual].filter((item) => !expected.has(item));
@@ -36,8 +44,8 @@ async function judge(oracle: Oracle, subject: Subject, shown: number): Promise<b
   const agreed = actual.size - extra.length;
   const precision = (100 * agreed) / actual.size;
   const recall = (100 * agreed) / expected.size;
-  const reached =
-    precision >= (oracle.target.precision ?? 0) && recall >= (oracle.target.recall ?? 0);
+  const holds =
+    precision >= (oracle.floor.precision ?? 0) && recall >= (oracle.floor.recall ?? 0);
 
   console.log(
     `${basename(subject.folder)} at ${subject.index.commit?.slice(0, 7)}, against ${oracle.tool}`,
@@ -45,11 +53,11 @@ async function judge(oracle: Oracle, subject: Subject, shown: number): Promise<b
   console.log(
     `  precision ${precision.toFixed(2)}% of ${actual.size}, recall ${recall.toFixed(2)}% of ${expected.size}`,
   );
-  console.log(`  ${reached ? "reaches" : "MISSES"} the target`);
+  if (!holds) console.log(`  below the floor of ${JSON.stringify(oracle.floor)}`);
   for (const note of notes) console.log(`  ${note}`);
   for (const item of extra.slice(0, shown)) console.log(`  extra    ${item}`);
   for (const item of missing.slice(0, shown)) console.log(`  missing  ${item}`);
-  return reached;
+  return holds;
 }
 
 const { values, positionals } = parseArgs({
@@ -68,5 +76,6 @@ for (const checkout of checkouts) {
     if (values.sample !== undefined)
       printSample(subject, language.split(","), Number(values.sample));
     else if (!(await judge(oracle!, subject, Number(values.show)))) process.exitCode = 1;
+    printOwnImports(subject, language, Number(values.show));
   });
 }

@@ -21,8 +21,8 @@ export interface Oracle {
   /** As given on the command line. */
   readonly language: string;
   readonly tool: string;
-  /** In percent. A figure without a target is printed and not checked. */
-  readonly target: { readonly precision?: number; readonly recall?: number };
+  /** In percent. Below it the run fails, as something has broken. */
+  readonly floor: { readonly precision?: number; readonly recall?: number };
   compare(subject: Subject): Comparison | Promise<Comparison>;
 }
 

@@ -13,7 +13,7 @@ const SCRIPT = fileURLToPath(new URL("grimp_graph.py", import.meta.url));
 export const PYTHON_ORACLE: Oracle = {
   language: "python",
   tool: "grimp",
-  target: { precision: 99, recall: 99 },
+  floor: { precision: 99, recall: 99 },
   compare({ folder, edges }) {
     const output = execFileSync("python3", ["-B", SCRIPT, folder], { maxBuffer: Infinity });
     const graph = JSON.parse(output.toString()) as GrimpGraph;

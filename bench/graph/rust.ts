@@ -54,7 +54,7 @@ function modulesBelow(index: RepositoryIndex, root: FileId): string[] {
 export const RUST_ORACLE: Oracle = {
   language: "rust",
   tool: "rustc's dep-info, for each of Cargo's targets with all features",
-  target: { recall: 99 },
+  floor: { recall: 99 },
   compare({ folder: checkout, index }) {
     const expected = new Set<string>();
     const actual = new Set<string>();

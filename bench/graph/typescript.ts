@@ -12,7 +12,7 @@ const KNOWN_TO_COMPILER = /\.(?:[cm]?[jt]sx?|json)$/;
 export const TYPESCRIPT_ORACLE: Oracle = {
   language: "typescript",
   tool: "the TypeScript compiler",
-  target: { precision: 99.5, recall: 99 },
+  floor: { precision: 99.5, recall: 99 },
   compare(subject) {
     const { files, unbuilt } = compilerEdges(subject);
     const actual = new Set<string>();

@@ -7,6 +7,8 @@ import { compact, namedValues } from "./values.js";
 // A build is a program. These patterns read the ways in which people declare things in one.
 const DEPENDENCY =
   /(addSbtPlugin ?\(\s{0,9})?("[\w.-]+"|\b\w+)\s{0,9}%{1,3}\s{0,9}"([\w.-]+)"(?:\s{0,9}%\s{0,9}("[^"\n]*"|[\w.]+))?(?:\)? ?% ?"?(\w+))?/g;
+/** The group of a library whose own name is computed. */
+const GROUP = /"([\w.-]{1,200})"\s{0,9}%{1,3}\s{0,9}s"/g;
 const CONSTANT = /\b(?:val|def) (\w+)(?: ?: ?String)? ?= ?"([^"\n]*)"/g;
 const PROJECT =
   /\bval `?([\w-]+)`? ?=\s{0,9}\(?(?:project|crossProject|Project)\b(?:[^="]{0,200}?(?:"[\w-]+", ?)?\bfile\("([^"\n]*)"\))?/g;
@@ -38,7 +40,8 @@ export const SBT: ManifestFormat<JvmConfig> = {
         return [compact({ name: `${group}:${artifact!}`, version: valueOf(version), scope })];
       },
     );
-    if (dependencies.length === 0 && !/:=|\bproject\b/.test(code)) return undefined;
+    const groups = [...code.matchAll(GROUP)].map(([, group]) => group!);
+    if (dependencies.length + groups.length === 0 && !/:=|\bproject\b/.test(code)) return undefined;
     const members = [...code.matchAll(PROJECT)].map(([, name, folder]) => folder ?? name!);
     return {
       digest: compact({
@@ -52,7 +55,7 @@ export const SBT: ManifestFormat<JvmConfig> = {
           ["scala", setting("scalaVersion")],
         ]),
       }),
-      config: { dependencies: dependencies.map(({ name }) => name) },
+      config: { dependencies: [...dependencies.map(({ name }) => name), ...groups] },
     };
   },
 };

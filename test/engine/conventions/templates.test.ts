@@ -307,3 +307,17 @@ test.each([
 ])("the blocks of %s are its outline", async (path, text, outline) => {
   expect(await outlineOf(path, text)).toEqual(outline);
 });
+
+describe("Phoenix", () => {
+  const files = empty(`web/page/home.html.heex web/page/notes.md web/cart.html.heex
+    web/templates/admin/cart/show.html.eex web/templates/cart/show.html.eex`);
+  cases("web/cart.ex", files, [
+    ['embed_templates "page/*"', "web/page/home.html.heex"],
+    ['embed_templates "*.html", root: "page"', "web/page/home.html.heex"],
+    ['embed_templates "gone/*"', "./gone/*: no-such-file"],
+    ['# embed_templates "page/*"'],
+    ["use Web, :live_view", "web/cart.html.heex"],
+    ["use Web, :live_view\ndef render(a), do: a"],
+  ]);
+  cases("web/views/admin/cart_view.ex", files, [["use Web, :view", "web/templates/admin/cart/show.html.eex"]]);
+});

@@ -37,6 +37,8 @@ const SHOP = {
   "package.scala": "package shop\npackage object syntax extends AllSyntax { type Cents = Int }",
   "Cents.scala": "package shop.syntax\nobject Cents { class Cart }",
   "Ops.scala": "package shop\nextension (cart: Cart)\n  def taxed = 1",
+  "Rich.scala": "package shop\npackage object Rich { val low = 1 }",
+  "project/Libraries.scala": 'val tests = parts.map(x => "org.scalatest" %% s"scalatest-$x" % v)',
   "Cart.kt": "package shop\nclass Cart",
 };
 
@@ -48,6 +50,8 @@ test.each([
   ["package a\nimport shop.syntax.inherited", ["package.scala"]],
   ["package a\nclass A(context: Context) { import context._ }", []],
   ["package a\nimport shop.tax.Gone", ["shop.tax.Gone: no-such-file"]],
+  ["package a\nimport shop.Rich._", ["Rich.scala"]],
+  ["package a\nimport annotation.tailrec, org.scalatest.Suite\ntrait A { self: B =>\n  import self._\n}", []],
   ["package shop.syntax\nclass A(price: Cents)", ["package.scala"]],
   ["package shop\nimport syntax.Cents._\nclass A(cart: Cart)", ["Cents.scala"]],
 ])("%j links", async (text, targets) => {

@@ -37,7 +37,7 @@ function log::info
 
 const FILES = {
   "bin/near.sh": "",
-  "lib/log.sh": "",
+  "lib/log.sh": "log_info() { :; }; PATH=/bin",
   "lib/help.bash": "",
   "tools/gen.py": "",
   "tools/build": "#!/bin/sh",
@@ -68,6 +68,9 @@ test.each([
   ["A=1 exec ./tools/build --all", "tools/build"],
   ['if out=$(python3 -u "$(dirname "$0")/../tools/gen.py"); then :; fi', "tools/gen.py"],
   ['source "$ANY/log.sh"', "$ANY/log.sh: no-such-file"],
+  [". /opt/shop/log.sh; log_info", "lib/log.sh"],
+  [". /usr/local/tools/build", "tools/build"],
+  [". /usr/lib/log.sh; echo $PATH", "/usr/lib/log.sh: no-such-file"],
   ["source log.sh", "log.sh: no-such-file"],
   ['for f in *.sh; do . "$f"; done', "$f: no-such-file"],
   ["./gone.sh", "./gone.sh: no-such-file"],
@@ -76,7 +79,7 @@ test.each([
 });
 
 test("the system's files, programs, comments and texts make no edge", async () => {
-  const text = `. /etc/os-release; source ~/.bashrc; . "$HOME/lib/log.sh"; "$tool" a; /bin/ls; sh -c "a/b.sh"
+  const text = `. /etc/os-release; source ~/.bashrc; . "$HOME/lib/own.sh"; "$tool" a; /bin/ls; sh -c "a/b.sh"
     # source lib/log.sh
     echo "source lib/log.sh" > ./setup.sh; all=(./setup.sh)
     cat <<EOF\n./setup.sh\nEOF`;

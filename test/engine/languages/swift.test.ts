@@ -35,8 +35,11 @@ let package = Package(name: "Kit", targets: [
   "Kit/Sources/Money/Cents.swift": "public struct Cents {}\nprivate struct Hidden {}",
   "Kit/Sources/Money/List.swift": "public struct List {}",
   "Kit/Sources/All/All.swift": "@_exported import Money",
+  "Kit/Sources/All/Alias.swift": "public typealias Cents = Money.Cents",
   "App.xcodeproj/project.pbxproj": "",
   "App/Cart.swift": "struct Cart {}",
+  "App/Test.swift": "enum Test {}",
+  "App/Stored.swift": "@propertyWrapper\nstruct Stored {}",
   "AppTests/Fake.swift": "struct Fake {}",
 };
 
@@ -61,6 +64,8 @@ test.each([
     ["App/Cart.swift", "AppTests/Fake.swift"],
   ],
   ["App/A.swift", "import Money\nimport SwiftUI\nlet a = List {}", []],
+  ["App/A.swift", "@Test func a() { @Stored var b = 1 }", ["App/Stored.swift"]],
+  ["App/A.swift", "@Test func a() { Test.data }", ["App/Test.swift"]],
   [
     "App/A.swift",
     "import Money\nimport SwiftUI\nlet a: Money.List",

@@ -8,11 +8,12 @@ import { expectIncrementalEqualsClean } from "../../support/incremental.js";
 
 const PIECES =
   String.raw`a B _ . , ; : = => -> <- < > ? @ # " ' $ \ class object enum extension case fun func def val let
-  var final for if in new import package part of get init given type private typedef on with`.split(
+  var final for if in new import package part of get init given type private typedef on with
+  <a> </a> do end defmodule function local << ;; ~H`.split(
     /\s+/,
   );
 
-test.each(["kotlin", "scala", "swift", "dart"] as const)("any %s text is read or refused", (id) => {
+test.each(["kotlin", "scala", "swift", "dart", "elixir", "lua", "shell"] as const)("any %s text is read or refused", (id) => {
   const { code } = fc.letrec<{ code: string }>((tie) => ({
     code: fc
       .array(

@@ -5,13 +5,16 @@ import type { Naming, RepositoryView } from "../language.js";
 import { linkByNames } from "../table/names.js";
 import { MEMBER } from "../table/reader.js";
 import { firstFound } from "../targets.js";
-import { isCapitalised } from "../tokens.js";
+import { isCapitalised, setOf } from "../tokens.js";
 import { areVersions, chooseFor, isOutsidePackage, PLATFORM, visibleTo } from "./builds.js";
 import { ENCLOSING, PACKAGE_OBJECT } from "./imports.js";
 import { filesNaming, filesOfQualified, isPackage, sharesDefaultPackage } from "./packages.js";
 
 /** Android's build writes these into an application's own packages. */
 const GENERATED = /\.(?:R|BR|BuildConfig|databinding)(?:\.|$)/;
+
+/** What every Scala file has of the package `scala`. */
+const IN_SCALA = setOf("annotation beans collection compiletime concurrent jdk language math reflect sys util xml");
 
 /** The packages whose names a file can use as they are. */
 class PackagesInScope {
@@ -94,7 +97,9 @@ export function resolveJvm(path: string, linkage: Linkage, repository: Repositor
     const files = link(specifier, filesOfQualified(names, repository), kind);
     if (names.at(-1) === "*" && path.endsWith(".scala")) opened.push(...files);
     if (files.length > 0) continue;
-    const firstType = names.findIndex(isCapitalised);
+    const firstType = names.findIndex(
+      (name, at) => isCapitalised(name) && !isPackage(names.slice(0, at + 1).join("."), repository),
+    );
     const packageName = names.slice(0, firstType > 0 ? firstType : -1).join(".");
     const isOwn = isPackage(packageName, repository) && !PLATFORM.test(specifier);
     // A package object may inherit any name.
@@ -104,12 +109,12 @@ export function resolveJvm(path: string, linkage: Linkage, repository: Repositor
       names.at(-1) === "*"
         ? scope.wildcards.includes(packageName) && firstType < 0
         : isPackage(names.join("."), repository);
-    const isOfValue =
+    const isInScope =
       firstType === 0 ||
-      (path.endsWith(".scala") && repository.declaring(MEMBER + names[0]!).length > 0);
+      (path.endsWith(".scala") && (IN_SCALA.has(names[0]!) || repository.declaring(MEMBER + names[0]!).length > 0));
     const isPrivate =
       packageName === linkage.module && path.endsWith(".kt") && firstType < names.length - 1;
-    if (opens || isOfValue || isPrivate || names.length < 2 || GENERATED.test(specifier)) continue;
+    if (opens || isInScope || isPrivate || names.length < 2 || GENERATED.test(specifier)) continue;
     if (isOwn) unresolved.push({ specifier, reason: "no-such-file" });
     else if (!isOutsidePackage(packageName, repository))
       unresolved.push({ specifier, reason: "unknown-package" });

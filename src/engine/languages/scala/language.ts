@@ -81,6 +81,7 @@ function statement(reader: TableReader): boolean {
   else if (scope.kind === "type" && at === reader.bracket + 1 && /^(?::|=>)$/.test(next)) {
     // `self: Other =>` opens no lambda.
     reader.arrowAt = reader.find(ENDS_SELF_TYPE);
+    if (reader.token === NAME) reader.declare(word, "variable").type = reader.self();
     for (reader.at++; reader.take(":") || reader.take("with");) readType(reader);
     if (reader.take("=>") && reader.sees(INDENT)) reader.body();
   } else return false;

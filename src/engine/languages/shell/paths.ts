@@ -1,8 +1,9 @@
 // What a word says of a path, with nothing run, and the file that it then leads to.
 import type { Import } from "../../../model/facts.js";
-import { folderOf, foldersAbove, joinPath } from "../../../model/paths.js";
+import { folderOf, foldersAbove, joinPath, nameOf } from "../../../model/paths.js";
 import type { RepositoryView } from "../language.js";
 import { firstFound, onlyOf, NO_SUCH_FILE, OUTSIDE, type Target } from "../targets.js";
+import { setOf } from "../tokens.js";
 
 /** In a path's value: the script's folder, the repository's root, and what is not known. */
 export const HERE = "‹here›";
@@ -24,6 +25,9 @@ const GIVEN = new Map(
     HOME: "/home",
   }),
 );
+const SYSTEM_FOLDERS = setOf("bin default etc home init.d lib profile.d sbin share");
+/** Any script may set these. */
+const SHELL_VARIABLES = /^(?:\w*PATH|IFS|LANG|LC_\w+|PS\d|TERM|TMPDIR|USER)$/;
 const LONGEST_WORD = 400;
 /** An expansion with none inside it. */
 const INNERMOST = /\$(\w+)|\$\{(\w+)(?:\[0\])?([^${}]*)\}|\$\(([^$()]*)\)|`([^$`]*)`/;
@@ -81,7 +85,7 @@ export function spelledIn(word: string): string {
 /** An import's `form` lists the values that its path may have, best first. */
 export function scriptTarget(
   path: string,
-  { form = "" }: Import,
+  { form = "", kind }: Import,
   repository: RepositoryView,
 ): Target {
   const values = form.split("\n");
@@ -98,7 +102,32 @@ export function scriptTarget(
     );
     return onlyOf(files.length > 0 ? [...new Set(files)] : [fileAt(value, path) ?? []].flat());
   });
-  return target ?? (/^[/~]/.test(values[0]!) ? OUTSIDE : NO_SUCH_FILE);
+  if (target) return target;
+  const isAbsolute = /^[/~]/.test(values[0]!);
+  const isElsewhere = isAbsolute || !isKnown(values[0]!);
+  const namesakes = kind === "import" && isElsewhere ? repository.filesNamed(nameOf(values[0]!)) : [];
+  const scripts = namesakes.filter((file) => file !== path);
+  if (scripts.length === 0) return isAbsolute ? OUTSIDE : NO_SUCH_FILE;
+  return onlyOf(installedAs(values[0]!, scripts, path, repository)) ?? NO_SUCH_FILE;
+}
+
+/**
+ * A script is often read from where it is installed. A file of that name is its source when their
+ * last folder agrees too, or when it defines something that the reader uses.
+ */
+function installedAs(
+  value: string,
+  namesakes: readonly string[],
+  path: string,
+  repository: RepositoryView,
+): readonly string[] {
+  const folder = nameOf(folderOf(value));
+  const alike = namesakes.filter((file) => nameOf(folderOf(file)) === folder);
+  if (alike.length > 0 && !SYSTEM_FOLDERS.has(folder)) return alike;
+  const used = new Set(repository.linkage(path).references);
+  return namesakes.filter((file) =>
+    repository.linkage(file).declares.some((name) => used.has(name) && !SHELL_VARIABLES.test(name)),
+  );
 }
 
 function placesOf(value: string, path: string): (string | undefined)[] {

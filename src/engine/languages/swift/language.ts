@@ -4,7 +4,7 @@ import { stopsOf, tableOf } from "../scan/reader.js";
 import { moduleNamed } from "../scan/terms.js";
 import { tabledLanguage } from "../table/language.js";
 import { endingStatements, nestingComment, quotedName, readString } from "../table/lexicon.js";
-import type { Table, TableReader } from "../table/reader.js";
+import { type Table, type TableReader, TYPE } from "../table/reader.js";
 import { afterModifiers } from "../table/types.js";
 import { endOfMatch, offsetAfter, setOf } from "../tokens.js";
 import { filesNaming, resolveSwift, EXPORTER } from "./resolve.js";
@@ -102,6 +102,7 @@ const TABLE: Table = {
   label: ":",
   blockArrow: "in",
   hasBareHeads: true,
+  makeAnnotations: setOf("globalActor propertyWrapper resultBuilder"),
   isOrdered: true,
   bareMembers: "everywhere",
   statement,
@@ -119,6 +120,9 @@ function statement(reader: TableReader): boolean {
     for (reader.at = keyword + 1; reader.word || reader.token === ".";) reader.at++;
     return true;
   }
+  // `typealias Cart = Shop.Cart` only passes a type on.
+  if (tokens[keyword] === "typealias" && words[keyword + 5] === words[keyword + 1] && scope === reader.file)
+    reader.declares.add(TYPE + words[keyword + 1]!);
   if (!ACCESSORS.has(words[keyword]!) || scope.kind !== "function") return false;
   const after = tokens[keyword + 1] === "(" ? reader.after(keyword + 1) : keyword + 1;
   if (

@@ -5,9 +5,9 @@ import type { Link, Resolution, UnresolvedImport } from "../../../model/links.js
 import { folderOf, joinPath } from "../../../model/paths.js";
 import { SWIFT_PACKAGE } from "../../manifests/swift-package.js";
 import type { RepositoryView } from "../language.js";
-import { nearestAbove, nearestTo } from "../nearest.js";
+import { nearestAbove, nearestTo, preferring } from "../nearest.js";
 import { linkByNames } from "../table/names.js";
-import { ADDED } from "../table/reader.js";
+import { ADDED, ANNOTATION, TYPE } from "../table/reader.js";
 import { pathFrom, pathIn } from "../targets.js";
 import { isCapitalised, setOf } from "../tokens.js";
 
@@ -51,7 +51,7 @@ export function resolveSwift(
   const declarers = (name: string): readonly string[] =>
     filesNaming(name, path, repository).filter(
       (file) =>
-        !(SWIFT_UI.has(name) && imports.has("SwiftUI") && distance(path, file, repository) === 1),
+        !(SWIFT_UI.has(name.replace(ANNOTATION, "")) && imports.has("SwiftUI") && distance(path, file, repository) === 1),
     );
   linkByNames(linkage, repository, declarers, link);
   for (const [module, name] of (linkage.references ?? []).map((each) => each.split(ADDED)))
@@ -80,7 +80,10 @@ export function filesNaming(
   const files = filesDeclaring(name, repository);
   const distances = files.map((file) => distance(path, file, repository));
   const least = distances.reduce((one, other) => Math.min(one, other), Number.MAX_VALUE);
-  return files.filter((_, at) => distances[at] === least);
+  return preferring(
+    files.filter((_, at) => distances[at] === least),
+    (file) => !filesDeclaring(TYPE + name, repository).includes(file),
+  );
 }
 
 /** Its own module hides those that it imports, which hide the rest of its Xcode project. */

@@ -7,7 +7,7 @@ import { Lexer, Unreadable } from "../scan/lexer.js";
 import type { Dialect } from "../scan/reader.js";
 import { isCapitalised } from "../tokens.js";
 import { readLabel, readPostfix, readPrimary, readTableStatement } from "./code.js";
-import { ADDED, type Table, TableReader, TYPE } from "./reader.js";
+import { ADDED, ANNOTATION, type Table, TableReader, TYPE } from "./reader.js";
 
 const MOST_STEPS = 8;
 
@@ -46,7 +46,7 @@ function readingOf(text: string, table: Table, dialect: Dialect): Reading {
   const linkage: Linkage = {
     imports,
     declares: [...declares].sort(),
-    references: referencesIn(symbols, table),
+    references: referencesIn(symbols, reader),
     ...(module !== undefined && { module }),
   };
   return { text, definitions, linkage, symbols };
@@ -55,11 +55,14 @@ function readingOf(text: string, table: Table, dialect: Dialect): Reading {
 /** What the file does not explain: `name`, `module.name`, and `Type+name` for a member, or `+name`. */
 function referencesIn(
   { expressions, occurrences, declarations }: SymbolFacts,
-  table: Table,
+  { table, tokens, words }: TableReader,
 ): string[] {
   const values = new Set(
     expressions.flatMap(({ operation, name }) => (operation === "name" ? name : [])),
   );
+  const plain = table.makeAnnotations && new Set(words.filter((_, at) => tokens[at - 1] !== "@"));
+  const markOf = (name: string): string =>
+    plain && !plain.has(name) ? ANNOTATION : table.hasCompanions && !values.has(name) ? TYPE : "";
   const own = new Set(declarations.map(({ name }) => name));
   const names = new Set<string>();
 
@@ -79,7 +82,7 @@ function referencesIn(
     const { operation, name, of } = expressions[expression]!;
     if (kind === "import" || operation === "declared" || operation === "key") continue;
     const isMember = operation === "member" || operation === "field";
-    if (!isMember) names.add(table.hasCompanions && !values.has(name) ? TYPE + name : name);
+    if (!isMember) names.add(markOf(name) + name);
     if (expressions[of]!.operation === "module") names.add(`${expressions[of]!.name}.${name}`);
     // A bare name can be a member of the type around it.
     else if (isMember ? !own.has(name) : of !== NO_EXPRESSION) names.add(typeOf(of) + ADDED + name);

@@ -44,6 +44,8 @@ export interface Table extends Omit<Dialect, "statement" | "primary" | "postfix"
   readonly hasPackages?: boolean;
   /** An alias of a type and an object can have one name, in two files. */
   readonly hasCompanions?: boolean;
+  /** A type can be an annotation only with one of these of its own. Any other is a macro's name. */
+  readonly makeAnnotations?: ReadonlySet<string>;
   /** A name in lower case in a pattern is a new variable. */
   readonly patternsBind?: boolean;
   /** What rows cannot say. Each is asked first, and reads from the reader's position or declines. */
@@ -73,6 +75,9 @@ export const MEMBER = "#";
 export const ADDED = "+";
 /** The same: an alias that is declared, and a name that is used only as a type. */
 export const TYPE = "=";
+
+/** The same: what can be an annotation, and a name that is used only as one. */
+export const ANNOTATION = "@";
 
 /** Among modifiers, and before a declared function that yields to its namesakes in other files. */
 export const DEPRECATED = "~";
@@ -125,6 +130,9 @@ export class TableReader extends Reader {
     this.offer(name, head, extended);
     if (kind === "type" && this.table.hasCompanions && this.scope === this.file)
       this.offer(TYPE + name, head);
+    const { makeAnnotations } = this.table;
+    if (makeAnnotations && this.scope === this.file)
+      if (kind === "macro" || kind === "type" || head.modifiers.includes(ANNOTATION)) this.offer(ANNOTATION + name, head);
     this.found.push({
       name,
       kind: kind === "function" && this.scope.kind === "type" ? "method" : kind,

@@ -1,7 +1,7 @@
 import type { UseKind } from "../../../model/symbol-facts.js";
 import { CLOSE, interned, NAME } from "../scan/lexer.js";
 import { derived, type Term, UNKNOWN } from "../scan/terms.js";
-import { type Head, type TableReader, DEPRECATED } from "./reader.js";
+import { ANNOTATION, type Head, type TableReader, DEPRECATED } from "./reader.js";
 
 const SUFFIXES = new Set(interned("? ! ?? ..."));
 const ENDS_ITEM = new Set(interned(","));
@@ -51,6 +51,7 @@ export function readModifiers(reader: TableReader, end = afterModifiers(reader))
     if (reader.token === "@") {
       const after = afterAnnotation(reader, reader.at++);
       if (/^deprecated$/i.test(reader.word)) modifiers.push(DEPRECATED);
+      if (reader.table.makeAnnotations?.has(reader.word)) modifiers.push(ANNOTATION);
       if (reader.next === ":") reader.at += 2;
       if (reader.sees(NAME)) readNamedType(reader, "type");
       if (reader.at < after && reader.sees("(")) reader.group();
