@@ -14,17 +14,24 @@ end`;
 export const ELIXIR_ORACLE: Oracle = {
   language: "elixir",
   tool: "mix xref",
-  floor: { precision: 97 },
+  // xref does not count a module that only a type names.
+  floor: { precision: 95 },
   compare({ folder, edges }) {
     const copy = mkdtempSync(join(tmpdir(), "madebook-elixir-"));
     try {
       cpSync(folder, copy, { recursive: true, filter: (path) => !path.endsWith("/.git") });
       rmSync(join(copy, "config"), { recursive: true, force: true });
       writeFileSync(join(copy, "mix.exs"), PROJECT);
-      execFileSync("mix", ["xref", "graph", "--format", "dot"], { cwd: copy, stdio: "pipe", encoding: "utf8" });
+      execFileSync("mix", ["xref", "graph", "--format", "dot"], {
+        cwd: copy,
+        stdio: "pipe",
+        encoding: "utf8",
+      });
       const graph = readFileSync(join(copy, "xref_graph.dot"), "utf8");
       const uses = [...graph.matchAll(/"(.+?)" -> "(.+?)"/g)];
-      const judged = edges.filter(({ from, to }) => [from, to].every((path) => /^lib\/.*\.ex$/.test(path)));
+      const judged = edges.filter(({ from, to }) =>
+        [from, to].every((path) => /^lib\/.*\.ex$/.test(path)),
+      );
       return {
         expected: new Set(uses.map(([, from, to]) => pair(from!, to!))),
         actual: new Set(judged.map(({ from, to }) => pair(from, to))),

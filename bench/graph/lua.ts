@@ -1,7 +1,9 @@
 import { spawnSync } from "node:child_process";
 import { type Oracle, pair } from "./oracle.js";
 
-const SEARCHED = ["", "lua/", "src/", "lib/"].map((root) => `${root}?.lua;${root}?/init.lua`).join(";");
+const SEARCHED = ["", "lua/", "src/", "lib/"]
+  .map((root) => `${root}?.lua;${root}?/init.lua`)
+  .join(";");
 const SEARCH = `for name in io.lines() do print(package.searchpath(name, "${SEARCHED}") or "") end`;
 /** In a listing: `require` is loaded, then a constant, and then comes the call. */
 const REQUIRE = /; _ENV "require"\n.*LOADK.*; "(.+)"\n.*CALL/g;
@@ -23,7 +25,11 @@ export const LUA_ORACLE: Oracle = {
     const input = required.map(({ name }) => name).join("\n");
     const files = spawnSync("lua", ["-e", SEARCH], { ...options, input }).stdout.split("\n");
     return {
-      expected: new Set(required.flatMap(({ from }, at) => (files[at] && files[at] !== from ? pair(from, files[at]) : []))),
+      expected: new Set(
+        required.flatMap(({ from }, at) =>
+          files[at] && files[at] !== from ? pair(from, files[at]) : [],
+        ),
+      ),
       actual: new Set(edges.flatMap(({ from, to }) => (compiled.has(from) ? pair(from, to) : []))),
     };
   },

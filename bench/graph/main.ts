@@ -44,8 +44,7 @@ async function judge(oracle: Oracle, subject: Subject, shown: number): Promise<b
   const agreed = actual.size - extra.length;
   const precision = (100 * agreed) / actual.size;
   const recall = (100 * agreed) / expected.size;
-  const holds =
-    precision >= (oracle.floor.precision ?? 0) && recall >= (oracle.floor.recall ?? 0);
+  const holds = precision >= (oracle.floor.precision ?? 0) && recall >= (oracle.floor.recall ?? 0);
 
   console.log(
     `${basename(subject.folder)} at ${subject.index.commit?.slice(0, 7)}, against ${oracle.tool}`,

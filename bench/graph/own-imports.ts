@@ -43,14 +43,21 @@ const ROWS: Readonly<Record<string, Row>> = {
   },
   shell: {
     pattern: /^[ \t]*(?:source|\.|load) +[^#\n]*?([\w.-]+)["']?[ \t]*$/gm,
-    homes: (name, texts) => filesWhere(texts, (_, path) => [name, `${name}.bash`].includes(nameOf(path))),
+    homes: (name, texts) =>
+      filesWhere(texts, (_, path) => [name, `${name}.bash`].includes(nameOf(path))),
   },
 };
 
-export function printOwnImports({ folder, index, edges }: Subject, language: string, shown: number): void {
+export function printOwnImports(
+  { folder, index, edges }: Subject,
+  language: string,
+  shown: number,
+): void {
   const row = ROWS[language];
   if (row === undefined) return;
-  const files = index.files.filter((file) => ROWS[file.language] === row || file.language === "java");
+  const files = index.files.filter(
+    (file) => ROWS[file.language] === row || file.language === "java",
+  );
   const texts = new Map(files.map(({ path }) => [path, readFileSync(join(folder, path), "utf8")]));
   const linked = new Set(edges.map(({ from, to }) => `${from}\n${to}`));
   const known = new Map<string, string[]>();
@@ -62,7 +69,8 @@ export function printOwnImports({ folder, index, edges }: Subject, language: str
       known.set(imported!, homes);
       if (homes.length === 0 || homes.includes(path)) continue;
       count++;
-      if (!homes.some((home) => linked.has(`${path}\n${home}`))) missed.push(`${path}: ${line.trim()}`);
+      if (!homes.some((home) => linked.has(`${path}\n${home}`)))
+        missed.push(`${path}: ${line.trim()}`);
     }
   console.log(`  own imports with an edge: ${count - missed.length} of ${count}`);
   for (const line of missed.slice(0, shown)) console.log(`  no edge  ${line}`);

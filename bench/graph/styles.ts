@@ -52,6 +52,9 @@ export const SASS_ORACLE = compilerOracle<Sass>("sass", /^[^_].*\.s[ac]ss$/, (sa
   sass.compile(file, { logger: sass.Logger.silent }).loadedUrls.map((url) => fileURLToPath(url)),
 );
 
-export const LESS_ORACLE = compilerOracle<Less>("less", /^[^_].*\.less$/, async (less, filename) =>
-  (await less.render(readFileSync(filename, "utf8"), { filename })).imports,
+export const LESS_ORACLE = compilerOracle<Less>(
+  "less",
+  /^[^_].*\.less$/,
+  async (less, filename) =>
+    (await less.render(readFileSync(filename, "utf8"), { filename })).imports,
 );

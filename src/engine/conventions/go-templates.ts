@@ -6,7 +6,7 @@ import { fileTarget, firstFound, type Target } from "../languages/targets.js";
 import { asWritten, go, goTemplate, PAGES } from "./code.js";
 import type { Convention, Named, Site } from "./convention.js";
 import { blocksIn, computed, itemsAt, literal, literals, named, valueOf } from "./expressions.js";
-import { eachOf, globbed, onlyOf, visibleTo } from "./places.js";
+import { eachOf, globbed, ifFound, nearestOf, onlyOf, visibleTo } from "./places.js";
 
 const [PARSE, EMBED, DEFINE, CALL] = ["go-parse", "go-embed", "go-define", "go-call"];
 const IN_TEMPLATES = {
@@ -14,6 +14,7 @@ const IN_TEMPLATES = {
   reader: goTemplate,
   kind: "template",
 } as const;
+const EXTENSIONS = [".html", ".tmpl", ".gohtml", ".gotmpl", ".tpl"];
 const ACTIONS =
   /\{\{-?\s*(?:(?<end>end)|(?:(?<macro>define)|block)\s+"(?<name>[^"\n]+)"|(?:if|range|with)\b)[^}]{0,500}\}\}/g;
 
@@ -60,6 +61,10 @@ function loadedFiles({ repository }: Site): ReadonlyMap<string, ReadonlySet<stri
   });
 }
 
+function isLoaded(file: string, site: Site): boolean {
+  return [...loadedFiles(site).values()].some((files) => files.has(file));
+}
+
 /** Those that are loaded together with the file, or else the nearest. */
 function companions(candidates: readonly string[], site: Site): readonly string[] {
   const sets = [...loadedFiles(site)].filter(
@@ -77,11 +82,9 @@ function companions(candidates: readonly string[], site: Site): readonly string[
 function templateNamed({ name }: Named, site: Site): Target[] {
   const definers = filesSharing(DEFINE, site.repository, name);
   if (definers.includes(site.path)) return [];
-  const isLoaded = (file: string): boolean =>
-    [...loadedFiles(site).values()].some((files) => files.has(file));
   const files = site.repository
     .filesNamed(nameOf(name))
-    .filter((file) => `/${file}`.endsWith(`/${name}`) && isLoaded(file));
+    .filter((file) => `/${file}`.endsWith(`/${name}`) && isLoaded(file, site));
   return onlyOf(companions([...new Set([...definers, ...files])], site));
 }
 
@@ -132,6 +135,26 @@ export const GO_TEMPLATES: Convention = {
       return isInline ? [] : ofGin ? literals([name]) : named(valueOf(name!, code));
     },
     follow: templateNamed,
+  },
+  // An application's own helper. The name, with or without an extension, must be one loaded file's.
+  "go-helper": {
+    languages: ["go"],
+    pattern: /[rR]ender\w{0,40}\(\s*(?:[\w.]{1,60},\s*){0,3}"([\w/.-]{1,200})"\s*[,)]/g,
+    reader: go,
+    kind: "template",
+    read: ({ groups: [, name] }) => [{ name: name! }],
+    follow({ name }, site) {
+      const names = EXTENSIONS.map((each) => (name.endsWith(each) ? name : name + each));
+      const files = names.flatMap((each) =>
+        site.repository.filesNamed(nameOf(each)).filter((file) => `/${file}`.endsWith(`/${each}`)),
+      );
+      return ifFound(
+        nearestOf(
+          files.filter((file) => isLoaded(file, site)),
+          site,
+        ),
+      );
+    },
   },
   [CALL]: {
     ...IN_TEMPLATES,

@@ -26,7 +26,7 @@ import {
   named,
   valueOf,
 } from "./expressions.js";
-import { fileAmong, nearestOf, onlyOf, visibleTo, fileAbove } from "./places.js";
+import { fileAmong, ifFound, nearestOf, onlyOf, visibleTo, fileAbove } from "./places.js";
 
 const MOST_CHOICES = 32;
 const FOLDER = "template-folder";
@@ -195,6 +195,14 @@ export const JINJA: Convention = {
     },
     follow: firstTemplate,
   },
+  // An application's own helper, which is given a name that the loader finds.
+  "jinja-helper": {
+    ...IN_PYTHON,
+    pattern:
+      /(?!render\(\s*[\w.]*req)(?:[rR]ender|[tT]emplate|tmpl)\w{0,40}(?<!render_template|render_to_string|get_template)\(\s*(?:[\w.]{1,60},\s*){0,3}["']([\w/-]{1,200}\.[\w.]{2,20})["']\s*[,)]/g,
+    read: ({ groups: [, name] }) => [{ name: name! }],
+    follow: ({ name }, site) => ifFound(templateNamed(name, site)),
+  },
   "django-template-name": {
     ...IN_PYTHON,
     pattern: /["']?template(?:_name(?!_suffix|_field)\w*)?["']?\s*[:=]\s*(?=[["'])/g,
@@ -254,7 +262,11 @@ export const JINJA: Convention = {
       const isDeclared = words.some((_, last) =>
         isDeclaredModule(words.slice(0, last + 1).join("_"), site.repository),
       );
-      return [isDeclared || DJANGO_LIBRARIES.has(name) ? OUTSIDE : UNKNOWN_PACKAGE];
+      // The app `compressor` has the library `compress`.
+      const isInstalled = sharedMentions(INSTALLED_APP, site.repository).some(
+        (app) => app.name.startsWith(name) && !site.repository.hasFolder(app.name.split(".")[0]!),
+      );
+      return [isDeclared || isInstalled || DJANGO_LIBRARIES.has(name) ? OUTSIDE : UNKNOWN_PACKAGE];
     },
   },
   "static-file": {

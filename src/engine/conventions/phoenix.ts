@@ -13,7 +13,8 @@ export const PHOENIX: Convention = {
     ...IN_ELIXIR,
     pattern: /\bembed_templates[ (]"([^"\n]{1,200})"(?:,\s*root: "([^"\n]{1,200})")?/g,
     read: ({ groups: [, pattern, root = "."] }) => [{ name: `${root}/${pattern!}` }],
-    follow: ({ name }, site) => eachOf(globbed(joinPath(folderOf(site.path), name + ENGINES), site)),
+    follow: ({ name }, site) =>
+      eachOf(globbed(joinPath(folderOf(site.path), name + ENGINES), site)),
   },
   // A live view or component with no `render` of its own has its template beside it.
   "phoenix-live": {

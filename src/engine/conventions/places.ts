@@ -46,6 +46,11 @@ export function onlyOf([first, second]: readonly string[]): Target[] {
   return [second === undefined ? fileTarget(first) : AMBIGUOUS];
 }
 
+/** For a name that need not mean a file, and so is no fault when it leads to none. */
+export function ifFound(targets: readonly Target[]): Target[] {
+  return targets.filter(({ kind }) => kind === "file");
+}
+
 const AUXILIARY = ["test", "fixture", "example", "benchmark"];
 
 /** Shipped code never uses what tests and examples have for themselves. */

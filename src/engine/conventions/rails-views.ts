@@ -4,7 +4,7 @@ import { COMPUTED, fileTarget, pathIn, type Target } from "../languages/targets.
 import { ruby } from "./code.js";
 import type { Convention, Named, Site } from "./convention.js";
 import { keyed, literal, literals, named } from "./expressions.js";
-import { eachOf } from "./places.js";
+import { eachOf, ifFound } from "./places.js";
 import { argumentsAt, constantNamed, inflected, railsRoot, ROUTE } from "./rails.js";
 
 const CONTROLLER = "rails-controller";
@@ -154,6 +154,13 @@ export const RAILS_VIEWS: Convention = {
       return [...given, ...named(first, isPartial ? "partial" : "plain")];
     },
     follow: rendered,
+  },
+  // Turbo's broadcasts, and options that are rendered elsewhere.
+  "rails-partial": {
+    ...IN_RAILS,
+    pattern: /\bpartial: (["'][\w/]{1,200}["'])/g,
+    read: ({ groups: [, name] }) => named(name, "partial"),
+    follow: (mention, site) => ifFound(rendered(mention, site)),
   },
   "rails-layout": {
     ...IN_RAILS,

@@ -311,13 +311,46 @@ test.each([
 describe("Phoenix", () => {
   const files = empty(`web/page/home.html.heex web/page/notes.md web/cart.html.heex
     web/templates/admin/cart/show.html.eex web/templates/cart/show.html.eex`);
-  cases("web/cart.ex", files, [
+  const web = { ...files, "web/web.ex": "defmodule Web do\nend" };
+  cases("web/cart.ex", web, [
     ['embed_templates "page/*"', "web/page/home.html.heex"],
     ['embed_templates "*.html", root: "page"', "web/page/home.html.heex"],
     ['embed_templates "gone/*"', "./gone/*: no-such-file"],
     ['# embed_templates "page/*"'],
-    ["use Web, :live_view", "web/cart.html.heex"],
-    ["use Web, :live_view\ndef render(a), do: a"],
+    ["use Web, :live_view", "web/cart.html.heex", "web/web.ex"],
+    ["use Web, :live_view\ndef render(a), do: a", "web/web.ex"],
   ]);
-  cases("web/views/admin/cart_view.ex", files, [["use Web, :view", "web/templates/admin/cart/show.html.eex"]]);
+  cases("web/views/admin/cart_view.ex", web, [
+    ["use Web, :view", "web/templates/admin/cart/show.html.eex", "web/web.ex"],
+  ]);
+});
+
+describe("an application's own helper", () => {
+  cases("shop/mail.py", empty("shop/templates/mail/paid.html notes/paid.html"), [
+    ['self.tmpl("mail/paid.html", order=order)', "shop/templates/mail/paid.html"],
+    ['render_mail(user, "mail/paid.html")', "shop/templates/mail/paid.html"],
+    ['render_mail("paid.html"); open("mail/paid.html")'],
+  ]);
+  const pages = {
+    ...empty("ui/pages/home.tmpl ui/pages/cart.html docs/help.html"),
+    "ui/files.go": "package ui\n//go:embed pages\nvar Files embed.FS",
+  };
+  cases("web/home.go", pages, [
+    [
+      'package web\nfunc a() { app.render(w, r, http.StatusOK, "home.tmpl", data) }',
+      "ui/pages/home.tmpl",
+    ],
+    ['package web\nfunc a() { view.Render("cart") }', "ui/pages/cart.html"],
+    ['package web\nfunc a() { view.Render("help"); log("cart") }'],
+  ]);
+  cases(
+    "app/models/post.rb",
+    empty(
+      "config/routes.rb config/application.rb app/controllers/a.rb app/views/posts/_row.html.erb",
+    ),
+    [['broadcast_append_to "all", partial: "posts/row"', "app/views/posts/_row.html.erb"]],
+  );
+  cases("templates/a.html", { "settings.py": 'INSTALLED_APPS = ["compressor"]' }, [
+    ["{% load compress gone %}", "gone: unknown-package"],
+  ]);
 });

@@ -29,7 +29,10 @@ test.each<[keyof typeof AFTER, string]>([
   ["swift", String.raw`let a = /[({"]+\/x/; let b = #/ ghost( " /#; let c = d / used / e`],
   ["swift", "#if os(iOS) /* ghost\n ( */\nlet a = used\n#endif"],
   ["dart", "var a = '${used('}')} \\${ghost(}' r'\\' r\"\"\"${ghost(\"\"\";"],
-  ["ex", String.raw`a = "#{used("}")} \#{ghost(" <> ~r/[(\/]end/u <> ~S(#{ghost) <> [?(, ?", :"a(", end: 1]`],
+  [
+    "ex",
+    String.raw`a = "#{used("}")} \#{ghost(" <> ~r/[(\/]end/u <> ~S(#{ghost) <> [?(, ?", :"a(", end: 1]`,
+  ],
   ["lua", "a = [==[ ]] ghost( ]==] --[[ ghost( ]] .. 'x\\z\n\n  ghost(' .. used"],
   ["sh", "cat <<EOF | cat <<-'B'\nghost() { it's $(used)\nEOF\n\t$(ghost\n\tB"],
   ["sh", 'used << "END OF" <<E\\OF\nit\'s $(ghost)\nEND OF\n$(ghost)\nEOF'],
@@ -37,13 +40,18 @@ test.each<[keyof typeof AFTER, string]>([
 ])("%s reads on after %j", async (extension, text) => {
   const { definitions, linkage } = await factsOf(`a.${extension}`, `${text}\n${AFTER[extension]}`);
   const line = text.split("\n").length + 1;
-  expect(definitions.filter(({ endLine }) => endLine >= line)).toMatchObject([{ name: "after", line }]);
+  expect(definitions.filter(({ endLine }) => endLine >= line)).toMatchObject([
+    { name: "after", line },
+  ]);
   expect(JSON.stringify([definitions.map(({ name }) => name), linkage])).not.toContain("ghost");
   expect(linkage.references).toContain("used");
 });
 
 test("Scala's extension is read wherever it stands, and Elixir's operator has its own name", async () => {
-  const scala = await factsOf("a.scala", "val a = 1\n\nextension (b: Cart)\n  def c = 1\n  def d = 2");
+  const scala = await factsOf(
+    "a.scala",
+    "val a = 1\n\nextension (b: Cart)\n  def c = 1\n  def d = 2",
+  );
   expect(scala.definitions.map(({ parent }) => parent)).toEqual([undefined, "Cart", "Cart"]);
   const elixir = await factsOf("a.ex", "def a <~> b, do: 1");
   expect(elixir.definitions).toMatchObject([{ name: "<~>" }]);

@@ -51,7 +51,10 @@ test.each([
   ["package a\nclass A(context: Context) { import context._ }", []],
   ["package a\nimport shop.tax.Gone", ["shop.tax.Gone: no-such-file"]],
   ["package a\nimport shop.Rich._", ["Rich.scala"]],
-  ["package a\nimport annotation.tailrec, org.scalatest.Suite\ntrait A { self: B =>\n  import self._\n}", []],
+  [
+    "package a\nimport annotation.tailrec, org.scalatest.Suite\ntrait A { self: B =>\n  import self._\n}",
+    [],
+  ],
   ["package shop.syntax\nclass A(price: Cents)", ["package.scala"]],
   ["package shop\nimport syntax.Cents._\nclass A(cart: Cart)", ["Cents.scala"]],
 ])("%j links", async (text, targets) => {

@@ -9,35 +9,36 @@ import { expectIncrementalEqualsClean } from "../../support/incremental.js";
 const PIECES =
   String.raw`a B _ . , ; : = => -> <- < > ? @ # " ' $ \ class object enum extension case fun func def val let
   var final for if in new import package part of get init given type private typedef on with
-  <a> </a> do end defmodule function local << ;; ~H`.split(
-    /\s+/,
-  );
+  <a> </a> do end defmodule function local << ;; ~H`.split(/\s+/);
 
-test.each(["kotlin", "scala", "swift", "dart", "elixir", "lua", "shell"] as const)("any %s text is read or refused", (id) => {
-  const { code } = fc.letrec<{ code: string }>((tie) => ({
-    code: fc
-      .array(
-        fc.oneof(
-          { maxDepth: 3 },
-          { arbitrary: fc.constantFrom(...PIECES, "\n", "\n  "), weight: 8 },
-          fc
-            .tuple(fc.constantFrom("()", "[]", "{}"), tie("code"))
-            .map(([[open, close], inner]) => open + inner + close),
-        ),
-        { maxLength: 14, size: "max" },
-      )
-      .map((pieces) => pieces.join(" ")),
-  }));
-  const property = fc.property(code, (text) => {
-    try {
-      for (const { line, endLine } of parsedLanguage(id).extract(text, id, undefined).definitions)
-        expect(endLine).toBeGreaterThanOrEqual(line);
-    } catch (error) {
-      if (!(error instanceof Unreadable)) throw error;
-    }
-  });
-  fc.assert(property, { seed: 1, numRuns: 500 });
-});
+test.each(["kotlin", "scala", "swift", "dart", "elixir", "lua", "shell"] as const)(
+  "any %s text is read or refused",
+  (id) => {
+    const { code } = fc.letrec<{ code: string }>((tie) => ({
+      code: fc
+        .array(
+          fc.oneof(
+            { maxDepth: 3 },
+            { arbitrary: fc.constantFrom(...PIECES, "\n", "\n  "), weight: 8 },
+            fc
+              .tuple(fc.constantFrom("()", "[]", "{}"), tie("code"))
+              .map(([[open, close], inner]) => open + inner + close),
+          ),
+          { maxLength: 14, size: "max" },
+        )
+        .map((pieces) => pieces.join(" ")),
+    }));
+    const property = fc.property(code, (text) => {
+      try {
+        for (const { line, endLine } of parsedLanguage(id).extract(text, id, undefined).definitions)
+          expect(endLine).toBeGreaterThanOrEqual(line);
+      } catch (error) {
+        if (!(error instanceof Unreadable)) throw error;
+      }
+    });
+    fc.assert(property, { seed: 1, numRuns: 500 });
+  },
+);
 
 test.each([
   {

@@ -129,7 +129,9 @@ function readDefinition(reader: TableReader, kind: DefinitionKind): void {
   const { at: start, word: keyword, found } = reader;
   const first = reader.words[++reader.at]!;
   if (first === "unquote") return;
-  const operator = OPERATOR.exec(reader.lexer.text.slice(reader.lexer.starts[reader.at], reader.lexer.starts[reader.at]! + 100))?.[1];
+  const operator = OPERATOR.exec(
+    reader.lexer.text.slice(reader.lexer.starts[reader.at], reader.lexer.starts[reader.at]! + 100),
+  )?.[1];
   const name = operator ?? first;
   const arity = reader.next === "(" ? arityAt(reader, reader.at + 1) : 0;
   reader.declare(name, kind === "type" ? "class" : "function");

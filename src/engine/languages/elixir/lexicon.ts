@@ -1,4 +1,13 @@
-import { HOLE, INDENT, type Lexer, lexiconOf, lineComment, NAME, type Opener, quoted } from "../scan/lexer.js";
+import {
+  HOLE,
+  INDENT,
+  type Lexer,
+  lexiconOf,
+  lineComment,
+  NAME,
+  type Opener,
+  quoted,
+} from "../scan/lexer.js";
 import { closeBlock, endingStatements } from "../table/lexicon.js";
 import { endOfMatch, isCapitalised } from "../tokens.js";
 

@@ -14,7 +14,9 @@ import { filesNaming, filesOfQualified, isPackage, sharesDefaultPackage } from "
 const GENERATED = /\.(?:R|BR|BuildConfig|databinding)(?:\.|$)/;
 
 /** What every Scala file has of the package `scala`. */
-const IN_SCALA = setOf("annotation beans collection compiletime concurrent jdk language math reflect sys util xml");
+const IN_SCALA = setOf(
+  "annotation beans collection compiletime concurrent jdk language math reflect sys util xml",
+);
 
 /** The packages whose names a file can use as they are. */
 class PackagesInScope {
@@ -111,7 +113,8 @@ export function resolveJvm(path: string, linkage: Linkage, repository: Repositor
         : isPackage(names.join("."), repository);
     const isInScope =
       firstType === 0 ||
-      (path.endsWith(".scala") && (IN_SCALA.has(names[0]!) || repository.declaring(MEMBER + names[0]!).length > 0));
+      (path.endsWith(".scala") &&
+        (IN_SCALA.has(names[0]!) || repository.declaring(MEMBER + names[0]!).length > 0));
     const isPrivate =
       packageName === linkage.module && path.endsWith(".kt") && firstType < names.length - 1;
     if (opens || isInScope || isPrivate || names.length < 2 || GENERATED.test(specifier)) continue;

@@ -35,7 +35,12 @@ function endOfLong(text: string, start: number): number {
 /** `\z` skips the white space after it, line breaks included. */
 const escape: Opener = ({ text }, start) => endOfMatch(ESCAPE, text, start);
 const string: Opener = (lexer, start) =>
-  quoted(lexer, start, start + 1, { closer: lexer.text[start]!, isRaw: true, hole: escape, holeStarts: "\\" });
+  quoted(lexer, start, start + 1, {
+    closer: lexer.text[start]!,
+    isRaw: true,
+    hole: escape,
+    holeStarts: "\\",
+  });
 
 function word(lexer: Lexer, start: number, end: number, keyword: string | undefined): number {
   if (keyword === "end" || keyword === "until") return closeBlock(lexer, INDENT, end);

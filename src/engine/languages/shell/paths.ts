@@ -105,7 +105,8 @@ export function scriptTarget(
   if (target) return target;
   const isAbsolute = /^[/~]/.test(values[0]!);
   const isElsewhere = isAbsolute || !isKnown(values[0]!);
-  const namesakes = kind === "import" && isElsewhere ? repository.filesNamed(nameOf(values[0]!)) : [];
+  const namesakes =
+    kind === "import" && isElsewhere ? repository.filesNamed(nameOf(values[0]!)) : [];
   const scripts = namesakes.filter((file) => file !== path);
   if (scripts.length === 0) return isAbsolute ? OUTSIDE : NO_SUCH_FILE;
   return onlyOf(installedAs(values[0]!, scripts, path, repository)) ?? NO_SUCH_FILE;

@@ -63,12 +63,14 @@ export function styleTargets(
   if (near !== undefined || RELATIVE.test(address)) return [fileTarget(near)];
 
   const asBundler = resolverFor(path, repository);
-  const bundled = [...names, address].map((name) =>
-    asBundler({ specifier: name, kind: "import", form: STYLE }),
-  );
-  const sheet = bundled.find((target) => target.kind === "file" && isSheet(target.path));
+  const bundled = (name: string): Target =>
+    asBundler({ specifier: name, kind: "import", form: STYLE });
+  const sheet = firstFound([...names, address], (name) => {
+    const target = bundled(name);
+    return target.kind === "file" && isSheet(target.path) ? target : undefined;
+  });
   if (sheet) return [sheet];
-  const whole = bundled.at(-1)!;
+  const whole = bundled(address);
   const usual = foldersAbove(path).flatMap((above) =>
     LOAD_PATHS.map((folder) => joinPath(above, folder)),
   );

@@ -121,7 +121,11 @@ function statement(reader: TableReader): boolean {
     return true;
   }
   // `typealias Cart = Shop.Cart` only passes a type on.
-  if (tokens[keyword] === "typealias" && words[keyword + 5] === words[keyword + 1] && scope === reader.file)
+  if (
+    tokens[keyword] === "typealias" &&
+    words[keyword + 5] === words[keyword + 1] &&
+    scope === reader.file
+  )
     reader.declares.add(TYPE + words[keyword + 1]!);
   if (!ACCESSORS.has(words[keyword]!) || scope.kind !== "function") return false;
   const after = tokens[keyword + 1] === "(" ? reader.after(keyword + 1) : keyword + 1;

@@ -51,7 +51,11 @@ export function resolveSwift(
   const declarers = (name: string): readonly string[] =>
     filesNaming(name, path, repository).filter(
       (file) =>
-        !(SWIFT_UI.has(name.replace(ANNOTATION, "")) && imports.has("SwiftUI") && distance(path, file, repository) === 1),
+        !(
+          SWIFT_UI.has(name.replace(ANNOTATION, "")) &&
+          imports.has("SwiftUI") &&
+          distance(path, file, repository) === 1
+        ),
     );
   linkByNames(linkage, repository, declarers, link);
   for (const [module, name] of (linkage.references ?? []).map((each) => each.split(ADDED)))

@@ -132,7 +132,8 @@ export class TableReader extends Reader {
       this.offer(TYPE + name, head);
     const { makeAnnotations } = this.table;
     if (makeAnnotations && this.scope === this.file)
-      if (kind === "macro" || kind === "type" || head.modifiers.includes(ANNOTATION)) this.offer(ANNOTATION + name, head);
+      if (kind === "macro" || kind === "type" || head.modifiers.includes(ANNOTATION))
+        this.offer(ANNOTATION + name, head);
     this.found.push({
       name,
       kind: kind === "function" && this.scope.kind === "type" ? "method" : kind,
@@ -140,7 +141,7 @@ export class TableReader extends Reader {
       signatureEnd: this.offsetBefore(body),
       end: this.offsetBefore(this.at),
       exported: this.isExported(name, head),
-      parent: container.name ?? extended,
+      parent: container.name ?? extended ?? container.extended,
     });
   }
 
