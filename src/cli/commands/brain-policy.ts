@@ -28,6 +28,8 @@ export async function runDraftPolicy(
   const offers = [...proposals, ...entries].filter(({ companion }) => companion !== null);
   if (flags.json) printJson({ proposals: offers });
   else if (offers.length === 0)
-    printNotice("History shows no files that nearly always change together.");
+    printNotice(
+      "No proposal offers a policy. `madebook brain <source> --policies` prints all that history shows.",
+    );
   else printText(offers.map((offer) => inertLine(`${offer.id}  ${offer.text}`)).join("\n"));
 }
