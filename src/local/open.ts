@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { indexSource, type IndexRun } from "../engine/indexing/index-source.js";
 import { ParserPool } from "../engine/indexing/parser-pool.js";
-import { listingRulesOf } from "../engine/indexing/rules.js";
+import { followsRules, listingRulesOf } from "../engine/indexing/rules.js";
 import { errorWithoutSecrets, withoutSecrets } from "../engine/secrets/typed.js";
 import type { NamedRepository } from "../engine/selection/selection.js";
 import type { Settings } from "../platform/settings/settings.js";
@@ -18,6 +18,11 @@ export interface LocalRequest extends Omit<IndexOptions, "home"> {
   readonly settings: Settings;
   /** For a caller that parses more afterwards, and closes it itself. */
   readonly pool?: ParserPool | undefined;
+  /**
+   * Gets the last index of the same commit while git compares the checkout with it. What is made
+   * of that holds only if the index that is opened in the end is the same object.
+   */
+  readonly onLikely?: ((likely: LocalRepository) => void) | undefined;
 }
 
 export interface LocalRepository extends NamedRepository {
@@ -46,12 +51,20 @@ export async function openLocalRepository(request: LocalRequest): Promise<LocalR
     const { snapshot: previous, bookmark, damage } = await openParent(folder, source);
     if (damage !== undefined) request.onNotice?.(`${damage} Indexing again from the source.`);
 
+    const name = withoutSecrets(nameOfLocation(location));
+    const opened = (run: IndexRun): LocalRepository => {
+      return { name, branch: source.branch, index: run.snapshot, location, source, run };
+    };
+    if (!source.immutable && previous?.commit === source.commit && followsRules(previous, settings)) {
+      const firstNewDocument = previous.contents.documentCount;
+      request.onLikely?.(opened({ snapshot: previous, firstNewDocument }));
+    }
+
     const job = { source: listed, store: folder.store, previous, bookmark, pool, settings };
     const isLastJob = pool !== request.pool;
     const run = await indexSource({ ...job, isLastJob, retry: request.retry, signal, onProgress });
     await movePointer(folder, addressOf(location), source, run);
-    const name = withoutSecrets(nameOfLocation(location));
-    return { name, branch: source.branch, index: run.snapshot, location, source, run };
+    return opened(run);
   } catch (error) {
     throw errorWithoutSecrets(explainHomeFailure(settings.home, error));
   } finally {

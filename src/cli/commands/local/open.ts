@@ -6,7 +6,6 @@ import {
   type LocalRepository,
   type LocalRequest,
 } from "../../../local/open.js";
-import { repositoryOf } from "../../../local/repository.js";
 import { readSettings } from "../../../platform/settings/settings.js";
 import { debugLogger } from "../../log.js";
 import { printNotice } from "../../output.js";
@@ -21,14 +20,43 @@ export interface SourceFlags {
 
 const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
+/** It brings in all languages, which is better done while git works than before git starts. */
+async function faceOf(local: LocalRepository): Promise<Repository> {
+  const { repositoryOf } = await import("../../../local/repository.js");
+  return repositoryOf(local, readSettings());
+}
+
 export async function openRepository(location: string, flags: SourceFlags): Promise<Repository> {
-  return repositoryOf(await openLocal(location, flags), readSettings());
+  return faceOf(await openLocal(location, flags));
+}
+
+/**
+ * For a question that reads only the index. It is asked of the last index while git checks the
+ * checkout, which hides 250 ms of git's work on 11,000 files, and asked again if anything changed.
+ */
+export async function answerOf<Answer>(
+  location: string,
+  flags: SourceFlags,
+  ask: (repository: Repository) => Answer | Promise<Answer>,
+): Promise<Answer> {
+  const early = new Map<LocalRepository["index"], Promise<Answer>>();
+  const local = await openLocal(location, flags, (likely) => {
+    const answer = faceOf(likely).then(ask);
+    // A failure counts only if this answer is the one that is given.
+    answer.catch(() => {});
+    early.set(likely.index, answer);
+  });
+  return early.get(local.index) ?? ask(await faceOf(local));
 }
 
 /** Indexes where it must. */
-export function openLocal(location: string, flags: SourceFlags): Promise<LocalRepository> {
+export function openLocal(
+  location: string,
+  flags: SourceFlags,
+  onLikely?: LocalRequest["onLikely"],
+): Promise<LocalRepository> {
   return withProgress(location, flags, async (request, log) => {
-    const local = await openLocalRepository(request);
+    const local = await openLocalRepository({ ...request, onLikely });
     log?.debug({ repository: local.name, ...summarize(local.run) }, "indexed");
     const { commit, files, skipped } = local.index;
     if (commit === null && files.length + skipped.length === 0) {

@@ -1,9 +1,9 @@
-import type { SelectedFile } from "../../../local/api.js";
+import type { Repository, SelectedFile, Selection } from "../../../local/api.js";
 import { readSettings } from "../../../platform/settings/settings.js";
 import { printJson, printNotice, printTable, printText } from "../../output.js";
 import { readTask } from "../../task.js";
 import type { SelectionFlags } from "../selection-options.js";
-import { openRepository, type SourceFlags } from "./open.js";
+import { answerOf, openRepository, type SourceFlags } from "./open.js";
 
 export interface SelectFlags extends SourceFlags, SelectionFlags {
   readonly explain?: boolean;
@@ -15,16 +15,13 @@ export async function runSelect(
   flags: SelectFlags,
 ): Promise<void> {
   const task = await readTask(words, flags, readSettings().limits);
-  const repository = await openRepository(source, flags);
   const { file: files, symbol: symbols, limit, budget, bodies, explain } = flags;
-  const selection = await repository.select(task, {
-    files,
-    symbols,
-    limit,
-    budget,
-    bodies,
-    explain,
-  });
+  const select = (repository: Repository): Promise<Selection> =>
+    repository.select(task, { files, symbols, limit, budget, bodies, explain });
+  // Bodies are read from the disk, which may happen only once it has been listed.
+  const selection = bodies
+    ? await select(await openRepository(source, flags))
+    : await answerOf(source, flags, select);
   if (flags.json) return printJson(selection);
 
   if (explain) printTable(selection.files.flatMap(explanationOf));
