@@ -55,7 +55,11 @@ export async function openLocalRepository(request: LocalRequest): Promise<LocalR
     const opened = (run: IndexRun): LocalRepository => {
       return { name, branch: source.branch, index: run.snapshot, location, source, run };
     };
-    if (!source.immutable && previous?.commit === source.commit && followsRules(previous, settings)) {
+    if (
+      !source.immutable &&
+      previous?.commit === source.commit &&
+      followsRules(previous, settings)
+    ) {
       const firstNewDocument = previous.contents.documentCount;
       request.onLikely?.(opened({ snapshot: previous, firstNewDocument }));
     }

@@ -1,6 +1,10 @@
 import { setFlagsFromString } from "node:v8";
 
-const SHORT_RUN = ["--max-inlined-bytecode-size-cumulative=100", "--semi-space-growth-factor=16"];
+const SHORT_RUN = [
+  "--max-inlined-bytecode-size-cumulative=100",
+  // The young generation stays small, which takes a cold index of vite from 289 MB to 220.
+  "--semi-space-growth-factor=1",
+];
 
 /** By V8's version, as flags are no stable interface. From Node.js 24 on, the defaults do as well. */
 const FLAGS: Readonly<Record<string, readonly string[]>> = {

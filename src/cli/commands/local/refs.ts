@@ -7,7 +7,9 @@ export interface RefsFlags extends SourceFlags {
 }
 
 export async function runRefs(source: string, symbol: string, flags: RefsFlags): Promise<void> {
-  const references = await answerOf(source, flags, (repository) => repository.refs(symbol, { file: flags.file }));
+  const references = await answerOf(source, flags, (repository) =>
+    repository.refs(symbol, { file: flags.file }),
+  );
   if (flags.json) return printJson(references);
   printReferences(references, symbol);
 }
