@@ -10,6 +10,8 @@ import type { SnapshotStore } from "./store.js";
 const BYTES_PER_STORED_BYTE = 1;
 const BYTES_PER_FILE = 1_000;
 const BYTES_PER_COMMIT = 600;
+/** A reader also remembers the definitions and the symbols of the files that tasks select. */
+const REMEMBERED = { files: 1_000, bytesEach: 10_000 };
 /** The thread that keeps the cache only indexes and looks things up. */
 const KEEPERS_SHARE = 0.5;
 
@@ -18,7 +20,14 @@ export function memoryOf({ segments, bytes, files }: Snapshot, readers: number):
   const commits = segments.reduce((sum, segment) => sum + segment.commits.length, 0);
   const decoded =
     bytes * BYTES_PER_STORED_BYTE + files.length * BYTES_PER_FILE + commits * BYTES_PER_COMMIT;
-  return Math.ceil(bytes + decoded * (KEEPERS_SHARE + Math.max(1, readers)));
+  const remembered = Math.min(files.length, REMEMBERED.files) * REMEMBERED.bytesEach;
+  return Math.ceil(bytes + decoded * KEEPERS_SHARE + (decoded + remembered) * Math.max(1, readers));
+}
+
+interface Watcher {
+  onLoad(bytes: number): void;
+  /** Once a snapshot has been dropped or replaced. */
+  onDrop(): void;
 }
 
 interface Held {
@@ -31,8 +40,7 @@ interface Held {
  * branch of one repository, holds only its latest snapshot. Their bytes lie in shared memory.
  */
 export class SnapshotCache {
-  /** Called once a snapshot has been dropped or replaced. */
-  onDrop: () => void = () => undefined;
+  private watcher: Watcher | undefined;
   private readonly bySlot: LRUCache<string, Held>;
   private readonly opening = new Map<SnapshotId, Promise<Snapshot>>();
 
@@ -41,13 +49,17 @@ export class SnapshotCache {
       maxSize: maxBytes,
       // One that exceeds the cap by itself is still kept, alone.
       sizeCalculation: ({ snapshot, readers }) => Math.min(memoryOf(snapshot, readers), maxBytes),
-      disposeAfter: () => this.onDrop(),
+      disposeAfter: () => this.watcher?.onDrop(),
     });
   }
 
   /** The estimated memory in use, in all threads. */
   get bytes(): number {
     return this.bySlot.calculatedSize;
+  }
+
+  watch(watcher: Watcher): void {
+    this.watcher = watcher;
   }
 
   snapshots(): Snapshot[] {
@@ -81,9 +93,12 @@ export class SnapshotCache {
     for (const snapshot of this.snapshots()) {
       for (const segment of snapshot.segments) held.set(segment.id, segment);
     }
-    const segments = segmentIdsOf(id).map(
-      async (segment) => held.get(segment) ?? loadSegment(store, segment, readShared),
-    );
+    const segments = segmentIdsOf(id).map(async (segment) => {
+      if (held.has(segment)) return held.get(segment)!;
+      const loaded = await loadSegment(store, segment, readShared);
+      this.watcher?.onLoad(loaded.bytes);
+      return loaded;
+    });
     return new Snapshot(await Promise.all(segments));
   }
 }

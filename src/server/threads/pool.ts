@@ -10,6 +10,7 @@ import {
 } from "../../workspace/repositories/computation.js";
 import { COMPUTATIONS } from "./computations.js";
 import { type FromThread, type Outcome, outcomeOf, type ToThread, valueOf } from "./messages.js";
+import { reclaimAfter } from "./reclaim.js";
 
 interface PoolOptions {
   readonly size: number;
@@ -55,7 +56,7 @@ export class ThreadPool {
   constructor(private readonly options: PoolOptions) {
     const named = Object.entries(options.program?.computations ?? COMPUTATIONS);
     this.#names = new Map(named.map(([name, computation]) => [computation, name]));
-    if (options.cache) options.cache.onDrop = () => this.#forgetDropped();
+    options.cache?.watch({ onLoad: reclaimAfter, onDrop: () => this.#forgetDropped() });
   }
 
   /** The indexes are snapshots from a `SnapshotCache`. */

@@ -12,6 +12,7 @@ import {
   type ToThread,
   valueOf,
 } from "./messages.js";
+import { reclaimAfter } from "./reclaim.js";
 
 export function answerOrders(
   port: MessagePort,
@@ -60,7 +61,10 @@ export function answerOrders(
         return reads.get(message.read)!(message.outcome);
       case "forget":
         for (const id of message.snapshots) snapshots.delete(id);
-        for (const id of message.segments) segments.delete(id);
+        for (const id of message.segments) {
+          reclaimAfter(segments.get(id)!.bytes);
+          segments.delete(id);
+        }
     }
   });
 }
