@@ -26,7 +26,9 @@ export interface Checkout {
 }
 
 const SYMBOL = "benchmarkAddedFunction";
-const FUNCTION = /^(?:export (?:async )?function|def) ([a-z]\w{5,})/gm;
+/** Of several words, and so likely to be the only one of its name. */
+const FUNCTION = /^(?:export (?:async )?function|def) ([a-z]+[A-Z_]\w+)/gm;
+const MOST_CANDIDATES = 5;
 const IDENTITY = ["-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.com"];
 
 export function git(folder: string, ...args: string[]): string {
@@ -57,7 +59,7 @@ export function checkOut(repository: string, folder: string): Checkout {
 /** By the number of files that have its name. */
 function mostUsedFunction(folder: string, path: string): string | undefined {
   const functions = [...readFileSync(join(folder, path), "utf8").matchAll(FUNCTION)];
-  const counted = functions.map(([, name]) => ({
+  const counted = functions.slice(0, MOST_CANDIDATES).map(([, name]) => ({
     name,
     files: git(folder, "grep", "-lwF", name!).split("\n").length,
   }));
@@ -99,7 +101,7 @@ export async function runRound(
     git(folder, "commit", "--quiet", "--message", "Add a function", changedPath);
     await run("change", tool.update);
     await run("query", tool.query(SYMBOL, changedPath), changedPath);
-    if (tool.refs) await run("refs", tool.refs(usedSymbol, changedPath), changedPath);
+    if (tool.refs) await run("refs", tool.refs(usedSymbol), changedPath);
     if (tool.readsManifests && manifestPath !== undefined) {
       addDependency(join(folder, manifestPath));
       git(folder, "commit", "--quiet", "--message", "Add a dependency", manifestPath);

@@ -11,7 +11,7 @@ export interface Tool {
   /** Must print the path of the file that defines the symbol, which shows that the index is real. */
   query(symbol: string, path: string): Command;
   /** The uses of a function, and again the path of its file. */
-  refs?(symbol: string, path: string): Command;
+  refs?(symbol: string): Command;
   /** It follows package.json files, so a change to one is timed too. */
   readonly readsManifests?: boolean;
 }
@@ -27,7 +27,7 @@ export function madebook(name: string, home: string, settings: Command["env"] = 
     cold: command("index", "."),
     update: command("index", "."),
     query: (symbol) => command("select", ".", `${symbol} returns the wrong result for a new file`),
-    refs: (symbol, path) => command("refs", ".", symbol, "--file", path),
+    refs: (symbol) => command("refs", ".", symbol),
     readsManifests: true,
   };
 }
@@ -63,7 +63,7 @@ export function peers(installation: string, node: string, checkout: string): Too
       cold: optave("build"),
       update: optave("build"),
       query: (symbol) => optave("query", symbol),
-      refs: (symbol, path) => optave("query", symbol, "--file", path),
+      refs: (symbol) => optave("query", symbol),
     },
     {
       name: "@colbymchenry/codegraph",
