@@ -110,9 +110,9 @@ test("tests are known by their names", () => {
 test("an incremental index of scripts equals a clean one", () =>
   expectIncrementalEqualsClean(
     {
-      "a/run.sh": ['. "$TOP/b.sh"', ". ./b.sh"],
+      "a/run.sh": ['. "$TOP/b.sh"', ". ./b.sh", ". /opt/b.sh; up"],
       "env.sh": ['TOP=$(dirname "$0")', 'TOP=$(dirname "$0")/a', ""],
-      "a/b.sh": [""],
+      "a/b.sh": ["", "up() { :; }"],
       "b.sh": [""],
     },
     { numRuns: 6 },

@@ -125,9 +125,13 @@ function installedAs(
   const folder = nameOf(folderOf(value));
   const alike = namesakes.filter((file) => nameOf(folderOf(file)) === folder);
   if (alike.length > 0 && !SYSTEM_FOLDERS.has(folder)) return alike;
-  const used = new Set(repository.linkage(path).references);
-  return namesakes.filter((file) =>
-    repository.linkage(file).declares.some((name) => used.has(name) && !SHELL_VARIABLES.test(name)),
+  const used = repository.memo(
+    `shell:used:${path}`,
+    () => new Set(repository.linkage(path).references),
+  );
+  const isUsed = (name: string): boolean => used.has(name) && !SHELL_VARIABLES.test(name);
+  return repository.memo(`shell:installed:${path}:${nameOf(value)}`, () =>
+    namesakes.filter((file) => repository.linkage(file).declares.some(isUsed)),
   );
 }
 

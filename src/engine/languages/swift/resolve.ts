@@ -84,9 +84,10 @@ export function filesNaming(
   const files = filesDeclaring(name, repository);
   const distances = files.map((file) => distance(path, file, repository));
   const least = distances.reduce((one, other) => Math.min(one, other), Number.MAX_VALUE);
+  const aliases = new Set(files.length > 1 ? filesDeclaring(TYPE + name, repository) : []);
   return preferring(
     files.filter((_, at) => distances[at] === least),
-    (file) => !filesDeclaring(TYPE + name, repository).includes(file),
+    (file) => !aliases.has(file),
   );
 }
 
