@@ -48,7 +48,7 @@ export interface MountFact extends OnRouter {
 }
 
 /** A router that puts a path before all its routes. */
-export interface PrefixFact extends Pick<OnRouter, "router" | "path"> {
+interface PrefixFact extends Pick<OnRouter, "router" | "path"> {
   readonly role: "prefix";
 }
 
@@ -62,7 +62,7 @@ export interface CallFact {
 }
 
 /** The path of a base URL, which the repository's clients may put before their calls. */
-export interface BaseFact {
+interface BaseFact {
   readonly role: "base";
   readonly path: string;
 }

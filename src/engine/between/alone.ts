@@ -5,12 +5,13 @@ import { impactAmong, symbolImpactAmong } from "./impact.js";
 import { Links, type Member } from "./links.js";
 import { referencesAmong } from "./references.js";
 
-function askedAlone<Asked extends unknown[], Answer extends { other_repositories: unknown }>(
+function askedAlone<Asked extends unknown[], Answer extends { other_repositories?: unknown }>(
   answer: (links: Links, home: Member, ...asked: Asked) => Answer,
 ): (index: RepositoryIndex, ...asked: Asked) => Omit<Answer, "other_repositories"> {
   return (index, ...asked) => {
     const home: Member = { name: "", branch: null, index };
-    const { other_repositories: _, ...own } = answer(new Links([home]), home, ...asked);
+    const own = answer(new Links([home]), home, ...asked);
+    delete own.other_repositories;
     return own;
   };
 }

@@ -23,7 +23,7 @@ interface LinkedFile extends OtherRepository {
 }
 
 /** One for each file at the links' other end. */
-export function filesAt(side: "from" | "to", crossings: readonly Crossing<Member>[]): LinkedFile[] {
+function filesAt(side: "from" | "to", crossings: readonly Crossing<Member>[]): LinkedFile[] {
   const byFile = new Map<string, Crossing<Member>[]>();
   for (const link of crossings)
     addTo(byFile, `${link[side].repository.name}\0${pathAt(link[side])}`, link);

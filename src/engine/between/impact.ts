@@ -44,7 +44,8 @@ export function impactAmong(
   home: Member,
   paths: readonly string[],
 ): Impact & Elsewhere {
-  const calls = links.callsOf(home).filter(({ to }) => to.repository === home);
+  const calls = (): RouteLink<Member>[] =>
+    links.callsOf(home).filter(({ to }) => to.repository === home);
   const ground = {
     index: home.index,
     calls,
@@ -80,7 +81,7 @@ function spreadAbroad(
   );
   const ground: Ground = {
     index,
-    calls,
+    calls: () => calls,
     fileOf: (end) => together.fileOf(end),
     isContested: (from, to) => contested.has(`${from} ${to}`),
   };
@@ -128,7 +129,8 @@ export function symbolImpactAmong(
   place?: string,
 ): SymbolImpact & Elsewhere {
   const { other_repositories: abroad, ...references } = referencesAmong(links, home, symbol, place);
-  const { definitions, uses } = references;
+  const { uses, ...rest } = references;
+  const { definitions } = rest;
   const isOwn = definitions.every(({ repository }) => repository === undefined);
   const answering = [
     ...(isOwn ? definitions : []),
@@ -168,7 +170,6 @@ export function symbolImpactAmong(
         found.map((each) => ({ ...each, through_repository: way(each) })),
       );
     });
-  const { uses: _, ...rest } = references;
   return {
     ...rest,
     files: [...new Set(definitions.map(({ path }) => path))],

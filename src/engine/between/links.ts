@@ -40,8 +40,7 @@ interface Between<Repository> {
   readonly rivals: readonly string[];
 }
 
-export interface PackageLink<Repository>
-  extends Between<Repository>, Pick<ImportLink, "kind" | "reach"> {}
+interface PackageLink<Repository> extends Between<Repository>, Pick<ImportLink, "kind" | "reach"> {}
 
 export interface RouteLink<Repository> extends Between<Repository>, Match {
   readonly kind: "route";
@@ -178,6 +177,7 @@ export class Links<Repository extends Member = Member> {
   }
 
   callsOfRoutes(server: Repository, routes: readonly Route[]): RouteLink<Repository>[] {
+    if (routes.length === 0) return [];
     const sought = new Set(routes);
     return this.callsInto(server).filter(({ route }) => sought.has(route));
   }

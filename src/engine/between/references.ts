@@ -22,7 +22,7 @@ import {
 import { definitionOfRoute, routeNamed, routesNamed, useOfCall } from "./routes/lookup.js";
 import { nameOfRoute } from "./routes/table.js";
 
-export interface ReferencesAmong extends References {
+interface ReferencesAmong extends References {
   readonly other_repositories: readonly UsesElsewhere[];
 }
 

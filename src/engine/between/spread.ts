@@ -3,12 +3,12 @@ import type { FileId } from "../../model/files.js";
 import type { RepositoryIndex } from "../../model/repository-index.js";
 import { spreadOf, type Step } from "../graph/impact.js";
 import type { End, Member, RouteLink } from "./links.js";
-import { handlerOf, handlersOfFile } from "./routes/table.js";
+import { handlerOf, handlersOfFile, mayServe } from "./routes/table.js";
 
 /** An index of one repository or of several, with the links that it does not hold. */
 export interface Ground {
   readonly index: RepositoryIndex;
-  readonly calls: readonly RouteLink<Member>[];
+  calls(): readonly RouteLink<Member>[];
   fileOf(end: End<Member>): FileId;
   /** Whether the one file's import of the other could mean another repository. */
   isContested(from: FileId, to: FileId): boolean;
@@ -64,7 +64,8 @@ export function spreadOver(ground: Ground, changed: readonly FileId[]): Step[] {
   for (let seeds = changed; seeds.length > 0;) {
     for (const { file, through } of spreadOf(ground.index, seeds))
       if (!distances.has(file)) add(file, through);
-    const calls = ground.calls.flatMap((link) => {
+    if (![...distances.keys()].some((file) => mayServe(ground.index, file))) break;
+    const calls = ground.calls().flatMap((link) => {
       const caller = ground.fileOf(link.from);
       const through = distances.has(caller) ? undefined : carrierOf(link, ground, distances);
       return through === undefined ? [] : { caller, through, route: link.name };

@@ -20,7 +20,7 @@ export function mayImport(consumer: Surface, provider: Surface): boolean {
   return consumer !== provider && offersTo(consumer.packages, provider.packages).length > 0;
 }
 
-export function mayUse(user: Surface, used: Surface): boolean {
+function mayUse(user: Surface, used: Surface): boolean {
   if (user === used) return false;
   return mayImport(user, used) || matchesBetween([user.routes, used.routes]).size > 0;
 }

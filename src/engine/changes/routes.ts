@@ -2,10 +2,15 @@
 import type { SymbolChange } from "../../model/changes.js";
 import type { RepositoryIndex } from "../../model/repository-index.js";
 import { ANY_METHOD } from "../../model/routes.js";
-import { mayBeRouteFile } from "../between/routes/file-routes.js";
 import { useOfCall } from "../between/routes/lookup.js";
 import { callsLeftBy } from "../between/routes/matching.js";
-import { nameOfRoute, type Route, routeTableOf, shapeOfPath } from "../between/routes/table.js";
+import {
+  mayServe,
+  nameOfRoute,
+  type Route,
+  routeTableOf,
+  shapeOfPath,
+} from "../between/routes/table.js";
 import { type ChangedFile, describeFile } from "./files.js";
 import { fileOf, type States } from "./states.js";
 
@@ -13,11 +18,7 @@ const keyOf = (method: string, { path }: Route): string => `${method} ${shapeOfP
 
 function mayRoute(index: RepositoryIndex, version: ChangedFile["before"]): boolean {
   const file = fileOf(index, version);
-  if (file === undefined) return false;
-  const { routes = [] } = index.linkage(file);
-  return (
-    mayBeRouteFile(version!.path) || routes.some(({ role }) => role !== "calls" && role !== "base")
-  );
+  return file !== undefined && mayServe(index, file);
 }
 
 /** `files` are those whose both versions were read. */

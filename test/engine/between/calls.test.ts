@@ -67,6 +67,17 @@ test.each([
     `class A { void F() { http.GetFromJsonAsync<T>($"api/orders/{id}"); } }`,
     ["GET /api/orders/:"],
   ],
+  ["A.java", `class A { void f() { mvc.perform(get("/tags")); } }`, ["GET /tags"]],
+  [
+    "a.ts",
+    `class A {\n  private url = this.config.endpointFor("api/tags");\n  all = () => this.http.get(this.url);\n}`,
+    ["GET /api/tags"],
+  ],
+  [
+    "a.go",
+    `package a\nimport "net/http"\nfunc f() { c.request.Get(ctx, "/v1/me") }`,
+    ["GET /v1/me"],
+  ],
   ["a.dart", `f() { http.post(Uri.parse('$base/users/login')); }`, ["POST /users/login"]],
   ["a.rs", `fn f() { client.get(format!("{}/users/{id}", base)); }`, ["GET /users/:"]],
   ["a.php", `<?php\nHttp::get($base . "/users/{$id}");`, ["GET /users/:"]],
@@ -126,6 +137,16 @@ test("a prefix that is no usual one needs a base URL that the caller declares", 
     },
   });
   expect([calls("bare"), calls("based")]).toEqual([[], ["1 -> [api] GET /shop/orders"]]);
+});
+
+test("of a page and an API with one path, a file means the one that its other calls fit", async () => {
+  const { calls } = await workspaceOf({
+    api: {
+      "app.js": `app.get("/feeds", page);\napp.get("/v1/feeds", list);\napp.get("/v1/me", me);`,
+    },
+    client: { "client.py": `requests.get(f"{base}/feeds")\nrequests.get(f"{base}/me")` },
+  });
+  expect(calls("client")).toEqual(["1 -> [api] GET /v1/feeds", "2 -> [api] GET /v1/me"]);
 });
 
 test("a repository's own route wins, a test's serves no other, and two servers are both named", async () => {

@@ -74,6 +74,12 @@ const SERVERS: Record<string, [Record<string, string>, string[]]> = {
     },
     ["GET /api/users/:id", "PUT /api/users/:id"],
   ],
+  "Flask-RESTful": [
+    {
+      "api.py": `bp = Blueprint("a", __name__, url_prefix="/a")\napi = Api(bp)\napi.add_resource(Bill, "/bills/<id>")`,
+    },
+    ["ANY /a/bills/:id"],
+  ],
   FastAPI: [
     {
       "app/__init__.py": "",

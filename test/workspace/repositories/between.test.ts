@@ -167,7 +167,7 @@ test("the hooks see a route removed, and the sessions that call it are warned on
     { ...change, uses: [{ path: "src/home.ts", line: 2 }] },
   ]);
   expect(other.other_sessions.changed_under_you).toEqual([]);
-  expect(JSON.stringify(await readers[0].page())).toContain("removed the route");
+  expect(JSON.stringify(await readers[0].read("timeline"))).toContain("removed the route");
 
   web.checkout.commit({ "README.md": "# Web\n" });
   await team.admin.reindex(web.id);

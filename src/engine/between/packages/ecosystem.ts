@@ -11,7 +11,7 @@ export interface Published {
   readonly keys: readonly string[];
 }
 
-export interface Site {
+interface Site {
   readonly path: string;
   readonly repository: RepositoryView;
 }

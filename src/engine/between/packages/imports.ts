@@ -22,7 +22,7 @@ export interface ImportLink extends Neighbour {
   readonly identity: string;
 }
 
-export interface Guest {
+interface Guest {
   /** Its path in the provider's view. */
   readonly path: string;
   readonly offer: Offer;
@@ -30,7 +30,7 @@ export interface Guest {
   readonly links: readonly ImportLink[];
 }
 
-export interface Imports {
+interface Imports {
   /** Of the provider, with the guests in it. */
   readonly view: RecordingView;
   /** By the consumer's file. */

@@ -11,7 +11,14 @@ import { addTo } from "../../languages/nearest.js";
 import { withoutSecrets } from "../../secrets/typed.js";
 import { fullNameOf } from "../../symbols/uses.js";
 import { agreeOnMethod } from "./matching.js";
-import { type Call, nameOfRoute, type Route, routeTableOf, shapeOfPath } from "./table.js";
+import {
+  type Call,
+  mayServe,
+  nameOfRoute,
+  type Route,
+  routeTableOf,
+  shapeOfPath,
+} from "./table.js";
 
 type Named = Pick<Route, "method" | "path">;
 
@@ -66,6 +73,7 @@ export function routesAround(
 ): Route[] {
   const lines = new Map<string, number[]>();
   for (const { path, line } of places) addTo(lines, path, line);
+  if (![...lines.keys()].some((path) => mayServe(index, index.fileAt(path)!))) return [];
   return routeTableOf(index).routes.filter(({ file, line, endLine }) =>
     lines.get(file)?.some((each) => each >= line && each <= endLine),
   );

@@ -14,6 +14,8 @@ export interface Match {
   readonly guesses: number;
   /** The paths agree from their start, or after a base URL that the caller declares. */
   readonly isWhole: boolean;
+  /** The start of the route's path that the call leaves out. */
+  readonly base: string;
 }
 
 const LONGEST_BASE = 4;
@@ -71,11 +73,7 @@ export function agreeOnMethod(called: string, served: string): boolean {
   );
 }
 
-export function matchesOf(
-  call: Call,
-  routes: readonly Route[],
-  bases: ReadonlySet<string>,
-): Match[] {
+function matchesOf(call: Call, routes: readonly Route[], bases: ReadonlySet<string>): Match[] {
   const segments = segmentsOf(call.path);
   const matches: Match[] = [];
   const walk = (
@@ -104,8 +102,12 @@ export function matchesOf(
     if (words === 0 || guesses > words) return;
     for (const { route, base } of node.ends) {
       if (!agreeOnMethod(call.method, route.method) || (start > 0 && base.length > 0)) continue;
-      const isWhole = start === 0 && (base.length === 0 || bases.has(`/${base.join("/")}`));
-      if (isWhole || isUsualBase(base)) matches.push({ call, route, words, guesses, isWhole });
+      const written = base.map((word) => `/${word}`).join("");
+      // What stands before the path of a call with an unknown base is not known to be nothing.
+      const isPlain = base.length === 0 && call.host !== UNKNOWN_HOST;
+      const isWhole = start === 0 && (isPlain || bases.has(written));
+      if (isWhole || isUsualBase(base))
+        matches.push({ call, route, words, guesses, isWhole, base: written });
     }
   };
   for (let start = 0; start === 0 || BASE_WORD.test(segments[start - 1] ?? ""); start++)
@@ -114,11 +116,11 @@ export function matchesOf(
 }
 
 /** Positive when the first is the more specific. */
-export function compareMatches(left: Match, right: Match): number {
+function compareMatches(left: Match, right: Match): number {
   return left.words - right.words || right.guesses - left.guesses;
 }
 
-export function bestAmong<Item>(
+function bestAmong<Item>(
   items: readonly Item[],
   compare: (left: Item, right: Item) => number,
 ): Item[] {
@@ -152,6 +154,19 @@ function bestFor(call: Call, caller: RouteTable, server: RouteTable): Match[] {
   return distinct.filter(({ route }) => caller !== server || route.file !== call.file);
 }
 
+/** Where a path is served below several bases, a file means the one that its other calls fit. */
+function settleBases(matches: Map<Call, Match[]>): void {
+  const votes = new Map<string, number>();
+  const keyOf = ({ call, base }: Match): string => `${call.file}\0${base}`;
+  for (const fitting of matches.values())
+    for (const key of new Set(fitting.map(keyOf))) votes.set(key, (votes.get(key) ?? 0) + 1);
+  for (const [call, fitting] of matches)
+    matches.set(
+      call,
+      bestAmong(fitting, (left, right) => votes.get(keyOf(left))! - votes.get(keyOf(right))!),
+    );
+}
+
 /** A host is the server's when most paths that are asked of it are served there. */
 function hostsServed(
   matches: ReadonlyMap<Call, readonly Match[]>,
@@ -178,12 +193,13 @@ export const matchesBetween = rememberedTogether(
       const best = bestFor(call, caller, server);
       if (best.length > 0) matches.set(call, best);
     }
+    settleBases(matches);
     const hosts = hostsServed(matches, caller.calls);
     return new Map([...matches].filter(([{ host }]) => host === undefined || hosts.has(host)));
   },
 );
 
-export interface ServedBy extends Match {
+interface ServedBy extends Match {
   readonly server: RouteTable;
 }
 

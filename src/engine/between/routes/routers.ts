@@ -6,7 +6,7 @@ import type { MountFact, RouteFact } from "../../../model/routes.js";
 import { addTo } from "../../languages/nearest.js";
 import { type Found, References } from "./references.js";
 
-export interface Mounting {
+interface Mounting {
   readonly prefix: string;
   /** The other files that give a part of the prefix. */
   readonly files: readonly FileId[];

@@ -42,8 +42,20 @@ export function shapeOfPath(path: string): string {
   return path.toLowerCase().replace(/\/:\w*/g, "/:");
 }
 
+const filesWithFacts = remembered(
+  (index: RepositoryIndex) =>
+    new Set(index.words.inField(DECLARES_FIELD, HAS_ROUTES).units.toSorted()),
+);
+
+/** Whether it has a part in any route. Most questions need no table, which costs far more. */
+export function mayServe(index: RepositoryIndex, file: FileId): boolean {
+  if (mayBeRouteFile(index.files[file]!.path)) return true;
+  const facts = filesWithFacts(index).has(file) ? index.linkage(file).routes : undefined;
+  return facts?.some(({ role }) => role !== "calls" && role !== "base") ?? false;
+}
+
 function factsByFile(index: RepositoryIndex): Map<FileId, readonly RouteFact[]> {
-  const files = [...index.words.inField(DECLARES_FIELD, HAS_ROUTES).units.toSorted()];
+  const files = [...filesWithFacts(index)];
   return new Map(
     files
       .filter((file) => index.files[file]!.origin !== "vendored")

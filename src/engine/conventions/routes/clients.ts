@@ -38,7 +38,7 @@ export function readMethodCall(writer: RouteWriter, { receiver }: Chain, step: S
   const isSession = writer.language === "python" && /(?<!request\.)session$/i.test(receiver);
   if (method === undefined || method === ANY_METHOD || (NO_CLIENT.test(receiver) && !isSession))
     return;
-  const url = optionsIn(step.items).get("url") ?? step.items[0];
+  const url = optionsIn(step.items).get("url") ?? step.items[step.items[0] === "ctx" ? 1 : 0];
   const isClient = CLIENT.test(receiver) && !/(?:^|\.)request$/.test(receiver);
   const urls = writer.texts(url, step.at);
   writer.call(method, urls, step.at, isClient);
@@ -73,7 +73,10 @@ function requests(languages: readonly LanguageId[], reader: Reader, source: stri
 }
 
 function methodCalls(languages: readonly LanguageId[], reader: Reader, methods: string): Row {
-  const pattern = new RegExp(`(?:\\.|->|::)${callOf(methods)}|${onClient(methods)}`, "g");
+  const pattern = new RegExp(
+    `(?:\\.|->|::|\\((?<=perform\\()\\s{0,40})${callOf(methods)}|${onClient(methods)}`,
+    "g",
+  );
   return {
     languages,
     pattern,

@@ -9,7 +9,7 @@ import { callOf, onClient, readMethodCall } from "./clients.js";
 import { methodOfName, methodsIn, referenceTo, type RouteWriter } from "./writer.js";
 
 const VERBS = "get|post|put|patch|delete|head|options";
-const CREATORS = "Flask|Quart|FastAPI|APIRouter|Blueprint|NinjaAPI";
+const CREATORS = "Flask|Quart|FastAPI|APIRouter|Blueprint|NinjaAPI|Api";
 const MOUNTS = "include_router|register_blueprint|add_router|mount";
 const ADDERS = "add_url_rule|add_api_route|add_route|add_resource";
 const PATTERN = new RegExp(
@@ -30,7 +30,10 @@ function readChain(writer: RouteWriter, chain: Chain): void {
   const options = keyed(items);
   const prefix = options.get("prefix") ?? options.get("url_prefix");
   const methods = methodsIn(options.get("methods"));
-  if (CREATOR!.test(name)) {
+  const wrapped = name === "Api" ? writer.held(items[0] ?? "", at) : undefined;
+  if (wrapped) {
+    writer.hold(chain.assigned, at, writer.below(wrapped, writer.path(prefix, at)));
+  } else if (CREATOR!.test(name)) {
     const place = writer.created(chain);
     writer.hold(chain.assigned, at, place);
     writer.prefix(place.router, writer.path(prefix, at));

@@ -24,7 +24,12 @@ const WITH_METHOD = /^([A-Z]+) +[^/]*(.*)/;
 
 function isCall({ receiver, steps: [{ name, items }] }: Chain): boolean {
   if (!RegExp(`^(?:${VERBS}|PostForm)$`).test(name)) return false;
-  return items.length < 2 || /http$|client$/i.test(receiver) || !/^(?:"\/|""|\w+$)/.test(items[0]!);
+  return (
+    items.length < 2 ||
+    /http$|client$/i.test(receiver) ||
+    items[0] === "ctx" ||
+    !/^(?:"\/|""|\w+$)/.test(items[0]!)
+  );
 }
 
 function readHandler(writer: RouteWriter, place: Place, step: Step, methods: string[]): void {

@@ -144,8 +144,8 @@ class Evaluation {
     if (/^(?:URL|Uri|Request|encodeURI|Uri\.parse|URI\.create|URI)$/.test(callee))
       return this.of(first);
     // A function such as `apiUrl("/articles")` puts a base before its path.
-    const addsBase = /ur[li]|endpoint/i.test(callee) && /^["'`]\//.test(first);
-    return addsBase ? inARow([[HOLE], this.of(first)]) : [HOLE];
+    const addsBase = /ur[li]|endpoint/i.test(callee) && /^f?["'`][\w-]*\//.test(first);
+    return addsBase ? inARow([[`${HOLE}/`], this.of(first)]) : [HOLE];
   }
 
   private filled(format: string, values: readonly string[]): string[] {
