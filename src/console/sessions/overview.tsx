@@ -180,7 +180,7 @@ function Changes({ session: { changes } }: Props): ReactNode {
         columns={{
           File: ({ path }) => <FilePath path={path} />,
           Change: ({ change_kind }) => change_kind,
-          Lines: ({ lines_added, lines_removed }) => `+${lines_added ?? 0} −${lines_removed ?? 0}`,
+          Lines: ({ lines_added, lines_removed }) => (lines_added ?? lines_removed) === undefined ? "Not counted" : `+${lines_added ?? 0} −${lines_removed ?? 0}`,
         }}
       />
       <Table

@@ -3,10 +3,10 @@ import { remembered } from "../../model/remember.js";
 import type { DefinedName, Outline } from "./outlines.js";
 import { NAME } from "./shapes.js";
 
-export function headComparer(
-  old: DefinedName,
-  now: DefinedName,
-): (was: string, is: string) => boolean {
+/** The new name of each type that the change renames. That is said of the type alone. */
+export type RenamedTypes = ReadonlyMap<string, string>;
+
+export function headComparer(old: DefinedName, now: DefinedName, renamed: RenamedTypes): (was: string, is: string) => boolean {
   const { isKnownByArity, unseenNames } = old.outline.notation;
   // The parameters of a constructor may also be its fields.
   const unseen = old.parts[0].definition.name === "constructor" ? undefined : unseenNames;
@@ -19,7 +19,7 @@ export function headComparer(
     const [seen, seenNow] = [masked(was), masked(is)];
     return words.every((word, at) => {
       const other = others[at]!;
-      if (word === other) return true;
+      if (word === other || renamed.get(word) === other) return true;
       // A name that was another parameter's means that they have changed places.
       if (seen[at] === "" && seenNow[at] === "")
         return !words.includes(other) && !others.includes(word);

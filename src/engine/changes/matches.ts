@@ -2,6 +2,7 @@
 import { addTo } from "../languages/nearest.js";
 import type { DefinedName, Outline } from "./outlines.js";
 import { pairAlike } from "./pairing.js";
+import { NAME } from "./shapes.js";
 
 export interface Match {
   readonly before: DefinedName | undefined;
@@ -27,8 +28,9 @@ export function matchSymbols(files: readonly OutlinePair[]): Match[] {
     // Members follow their type, whatever it is called now.
     const [from, to] = [old, now].map(({ parts }) => parts[0].definition.name);
     if (from === to && old.outline.changed === now.outline.changed) return;
+    const heirOf = (name: string): string => (name === from ? to! : name);
     for (const member of members.get(old.outline)?.get(from!) ?? [])
-      pair(member, now.outline.symbols.get(`${to}.${member.parts[0].definition.name}`));
+      pair(member, now.outline.symbols.get(`${to}.${heirOf(member.parts[0].definition.name)}`));
   };
 
   const members = new Map<Outline, Map<string | undefined, DefinedName[]>>();
@@ -81,8 +83,8 @@ function mayHaveMoved(old: DefinedName, now: DefinedName): boolean {
 }
 
 function wordPairsOf({ parts }: DefinedName): string[] {
-  return parts.flatMap(({ shape: { words }, members }) => [
+  return parts.flatMap(({ definition: { name }, shape: { words }, members }) => [
     ...words.map((word, at) => `${words[at - 1] ?? ""} ${word}`),
-    ...members.map(({ definition }) => definition.name),
+    ...members.map(({ definition }) => (definition.name === name ? NAME : definition.name)),
   ]);
 }

@@ -29,7 +29,8 @@ const FOR_OWN_USE = new Set<FileRole>([
 const LONGEST_CALL = 40;
 
 export function isForOwnUse({ index, file }: Outline): boolean {
-  return FOR_OWN_USE.has(index.files[file]!.role);
+  const { role, origin } = index.files[file]!;
+  return FOR_OWN_USE.has(role) || origin === "vendored";
 }
 
 export class Reach {

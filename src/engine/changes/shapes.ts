@@ -228,6 +228,8 @@ function plainHead(head: readonly Piece[], definition: Definition, notation: Not
   const has = (word: RegExp): boolean => pieces.some(({ text }) => word.test(text));
   const isAsync = has(/^async$/) && !(notation.block === "braces" && has(/^(?:Promise|Task)$/));
   if (/^[=:]$/.test(rest[0]?.text ?? "")) {
+    const arrow = rest[0]!.text === ":" ? rest.findIndex(({ text }) => text === "=>") : -1;
+    if (arrow > 0) rest = rest.with(arrow, { ...rest[arrow]!, text: ":" });
     rest = rest.slice(1).filter(({ text }) => !isIntroducer(text) && text !== name);
     if (rest.length === 1 && !rest[0]!.inner) rest = [{ ...rest[0]!, text: "(", inner: rest }];
   }

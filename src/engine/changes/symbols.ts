@@ -3,7 +3,7 @@ import type { Use } from "../../model/answers.js";
 import type { SymbolChange } from "../../model/changes.js";
 import { compareText } from "../../model/paths.js";
 import { clipped, someOf } from "../../model/wording.js";
-import { headComparer } from "./heads.js";
+import { headComparer, type RenamedTypes } from "./heads.js";
 import { matchSymbols, type OutlinePair } from "./matches.js";
 import { type DefinedName, isPublic, type Part } from "./outlines.js";
 import { isForOwnUse, type Reach } from "./reach.js";
@@ -12,6 +12,7 @@ import { NAME } from "./shapes.js";
 const LONGEST_QUOTE = 160;
 const WORDS_BEFORE = 8;
 const MOST_FIELDS_NAMED = 4;
+const RENAMED_AS_TYPE = new Set(["class", "interface", "enum", "type"]);
 
 /** What its users may notice. */
 interface Difference {
@@ -26,6 +27,13 @@ interface Difference {
 export function symbolChanges(files: readonly OutlinePair[], reach: Reach): SymbolChange[] {
   const matches = matchSymbols(files);
   const fates = new Map(matches.flatMap(({ before, after }) => (before ? [[before, after]] : [])));
+  const renamed = new Map(
+    [...fates].flatMap(([old, now]) =>
+      now && RENAMED_AS_TYPE.has(old.parts[0].definition.kind) && nameOf(old) !== nameOf(now) && isPublic(old)
+        ? [[nameOf(old), nameOf(now)] as const]
+        : [],
+    ),
+  );
   const changes = matches.flatMap(({ before, after }): SymbolChange[] => {
     if (before === undefined)
       return [{ ...placeOf(after!), change_kind: "added", contract_changed: false }];
@@ -34,9 +42,11 @@ export function symbolChanges(files: readonly OutlinePair[], reach: Reach): Symb
     const heir = holder && fates.get(holder);
     const isHolderGone = heir?.parts[0].definition.kind !== holder?.parts[0].definition.kind;
     if (holder !== before && isHolderGone && !after) return [];
+    // A constructor that bears its type's name is renamed with it.
+    if (holder && holder !== before && nameOf(before) === nameOf(holder) && after && nameOf(after) !== nameOf(before)) return [];
     const followsHolder =
       holder !== before && heir !== undefined && heir.outline === after?.outline;
-    return changeOf(before, after, followsHolder, reach);
+    return changeOf(before, after, followsHolder, reach, renamed);
   });
   const lost = files.flatMap(({ before }) =>
     (before ? reach.lostExports(before) : []).map(({ name, line, uses }): SymbolChange => {
@@ -78,6 +88,7 @@ function changeOf(
   now: DefinedName | undefined,
   followsHolder: boolean,
   reach: Reach,
+  renamed: RenamedTypes,
 ): SymbolChange[] {
   const isInPlace = now?.outline.changed === old.outline.changed;
   const isRenamed = now !== undefined && nameOf(now) !== nameOf(old);
@@ -94,7 +105,7 @@ function changeOf(
   const isAway = now === undefined || isRenamed || isMoved;
   const difference =
     (isAway && !reach.isStillFound(old, now) ? departureOf(old, now, reach) : undefined) ??
-    (now && reshapingOf(old, now, reach));
+    (now && reshapingOf(old, now, reach, renamed));
   if (difference === undefined) {
     const isEdited = !now || isRenamed || !sameIn(old, now, ({ shape }) => shape.words.join(" "));
     if (!isEdited && (isInPlace || followsHolder)) return [];
@@ -151,7 +162,7 @@ function departureOf(
   };
 }
 
-function reshapingOf(old: DefinedName, now: DefinedName, reach: Reach): Difference | undefined {
+function reshapingOf(old: DefinedName, now: DefinedName, reach: Reach, renamed: RenamedTypes = new Map()): Difference | undefined {
   const { definition } = old.parts[0];
   const change_kind = "signature_changed";
   const all = (): readonly Use[] => reach.usesOf(old.outline, definition);
@@ -178,7 +189,7 @@ function reshapingOf(old: DefinedName, now: DefinedName, reach: Reach): Differen
   const written = (words: string): string =>
     clipped(readable(words.replace(NAME, () => definition.name)), LONGEST_QUOTE);
   // A new overload leaves the others as they were.
-  const isSame = headComparer(old, now);
+  const isSame = headComparer(old, now, renamed);
   const gainedHeads = lacking(is!.heads, was!.heads);
   const lostHead = lacking(was!.heads, is!.heads).find(
     (head) => !is!.heads.some((other) => isSame(head, other)),
@@ -191,8 +202,12 @@ function reshapingOf(old: DefinedName, now: DefinedName, reach: Reach): Differen
         : `was ${written(fromDifference(lostHead, newHead))}, is ${written(fromDifference(newHead, lostHead))}`;
     return { change_kind, detail, uses };
   }
-  const lost = lacking(was!.fields, is!.fields);
-  const known = old.parts.flatMap(({ members }) => members.map((member) => member.definition.name));
+  const [known, present] = [old, now].map(({ parts }) =>
+    parts.flatMap(({ members }) => members.map((member) => member.definition.name)),
+  ) as [string[], string[]];
+  // A field can become a property of the same name.
+  const properties = new Set(lacking(present, known));
+  const lost = lacking(was!.fields, is!.fields).filter((field) => !properties.has(field.split(" ")[0]!));
   const gained = [...lacking(is!.fields, was!.fields), ...lacking(is!.duties, known)];
   if (lost.length + gained.length === 0) return undefined;
   const listed = (verb: string, fields: string[]): string[] =>

@@ -9,6 +9,7 @@ import { afterReport } from "./rules/contents.js";
 import {
   NO_FOOTPRINT,
   extendFootprint,
+  isRestored,
   isUnchanged,
   withinLimit,
   repositoryPath,
@@ -32,10 +33,10 @@ export async function extendChanges(
       .map(findingOf)
       .flatMap((finding) => (finding?.action === "remediate" ? finding.subjects : [])),
   );
+  const bound = holders.filter(({ id }) => binding.some(({ session_id }) => session_id === id));
   if (via === "hook") takeSeen(session, changes, checkout);
-  else session.footprint = extendFootprint(session.footprint, changes, toFix);
-  for (const holder of holders) {
-    if (!binding.some(({ session_id }) => session_id === holder.id)) continue;
+  else session.footprint = extendFootprint(session.footprint, ownPartOf(changes, session, bound), toFix);
+  for (const holder of bound) {
     // A hook counts from where its own session began, so its zeros say nothing of an earlier one.
     const before = reportedBy(holder);
     const after = via === "hook" ? before : extendFootprint(before, changes, toFix);
@@ -51,6 +52,13 @@ export async function extendChanges(
   }
 
   if (takeContents(session, changes, via, checkout)) await outdateEvidence(turn);
+}
+
+/** To put back what another session changed is no change of this one's. */
+function ownPartOf(changes: Footprint, session: Session, holders: readonly Session[]): Footprint {
+  const held = new Map(holders.flatMap((each) => reportedBy(each).files).map((file) => [file.path, file]));
+  for (const { path } of held.size > 0 ? session.footprint.files : []) held.delete(path);
+  return { ...changes, files: changes.files.filter((file) => !isRestored(held.get(file.path), file)) };
 }
 
 /** True if the report brings source that was not known. */

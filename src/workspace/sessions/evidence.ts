@@ -216,11 +216,11 @@ async function insertEvidence(
   return added.map(evidenceIn);
 }
 
-/** What has passed so far, in the session or its mission, ran on other code. */
-export async function outdateEvidence(turn: Turn): Promise<void> {
+/** What has passed so far, in the session or its mission, ran on other code, unless it ran on `commit`. */
+export async function outdateEvidence(turn: Turn, commit?: string): Promise<void> {
   const { database, session } = turn;
   const passed = (await evidenceOf(database, session)).filter(
-    ({ status, outdated }) => status === "passed" && !outdated,
+    (entry) => entry.status === "passed" && !entry.outdated && !(commit && entry.commit === commit),
   );
   for (const entry of passed) {
     const stored = { ...asStored(evidenceInput, entry), commit: entry.commit, outdated: true };

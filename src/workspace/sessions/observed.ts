@@ -190,7 +190,7 @@ async function takePush(turn: Turn, push: Push): Promise<void> {
     "pushed",
     `${push.commit.slice(0, 7)} on ${quote(push.branch)} changes ${files}.`,
   );
-  if (isSourceNew) await outdateEvidence(turn);
+  if (isSourceNew) await outdateEvidence(turn, push.commit);
 }
 
 async function judge(turn: Turn, mayRaise: boolean): Promise<void> {

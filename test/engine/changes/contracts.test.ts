@@ -84,6 +84,7 @@ test.each([
   ["a.py", "def f(«a→b»: int): ...\n", "f"],
   ["a.py", "from b import R as B\nfrom c import R as C\ndef f(a: «B→C»): ...\n", "f"],
   ["a.go", "package a\nfunc F(a «int→uint», b func(c int)) {}", "F"],
+  ["a.go", "package a\nfunc F() («int→uint», map[string]int) { return g() }", "F"],
   ["A.java", "public enum A { B(1), «C→D»(2) }", "A"],
   ["a.kt", "«→suspend »fun f(): Int { return 1 }", "f"],
   ["a.kt", "class A : «B→C»(1)", "A"],
@@ -150,7 +151,9 @@ test.each([
   ["a.h", '#define VERSION "«1→2»"\n'],
   ["a.rb", "class A\n  VERSION = '«1→2»'\n  def f(a)\n    «a→a + 1»\n  end\nend\n"],
   ["a.ts", "export function f(«a→b»: number, ...«c→d»: string[]) {}"],
-  ["a.go", "package a\nfunc F(«ctx→_» Context, «a→b» ...int) {}"],
+  ["a.go", "package a\nfunc F(«ctx, a→_, _» Context, «c→d» ...int) {}"],
+  ["a.ts", "export const f« = (a: A): B =>→: (a: A) => B = (a) =>» g(a);"],
+  ["a.py", "class A:\n    «size = 1→@property\n    def size(self):\n        return 1»\n"],
   ["a.rs", "pub struct A;\nimpl A {\n    pub fn f(«mut →»self, «a→b»: u8) {}\n}"],
   ["A.java", "public class A {\n  public A(Object... «a→b») {}\n}"],
   ["A.java", "public enum A {\n  B(«1→2») { void f() { «a→b»(); } },\n  C(3);\n}"],
@@ -196,6 +199,17 @@ test.each<[string, Record<string, string>, string[]]>([
     ["removed A"],
   ],
   ["a renamed type", { "a.ts": `export class «A→B» {\n  f${BODY}}` }, ["renamed A"]],
+  [
+    "a renamed type, and not its constructor",
+    { "A.java": "public class A {\n  public class «B→C» {\n    public «B→C»() {}\n    public void f() {}\n  }\n}" },
+    ["renamed A.B"],
+  ],
+  [
+    "a renamed type, and not each signature that names it",
+    { "a.ts": `export class «A→B» {\n  f${BODY}}\nexport function g(a: «A→B») {}` },
+    ["renamed A"],
+  ],
+  ["a vendored file", { "vendor/a.js": "«export function f() {}→»" }, []],
   [
     "a move with a re-export",
     {

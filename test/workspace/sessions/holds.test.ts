@@ -207,6 +207,17 @@ describe.each(DATABASES)("on %s", (database) => {
     expect(await firstAction(team, { branch: "fix" })).toBe("CONTINUE");
   });
 
+  test("to report only that a rejected change is undone is no new change", async () => {
+    const team = await newTeam();
+    await team.policy("require_decision", DB);
+    const first = await team.start({ branch: "fix" });
+    await first.report(touch("db/a.sql"));
+    await rule(team, (await team.attention())[0].id, "rejected");
+    await first.call("end");
+    const next = await team.start({ branch: "fix" });
+    expect((await next.report(restore("db/a.sql"))).next_action).toBe("CONTINUE");
+  });
+
   test.each(["ends", "is killed"])(
     "a rejected change must still be undone after the client %s",
     async (how) => {

@@ -25,8 +25,8 @@ async function setUp() {
     branch: "work",
     commit: clone.head(),
   });
-  const push = async (files: Files, name?: string) => {
-    clone.commit(files);
+  const push = async (files?: Files, name?: string) => {
+    if (files) clone.commit(files);
     const request = { location: clone.path, ref: "work", settings };
     const change = await compareLocal({ ...request, base: "main" });
     const { index } = await openLocalRepository(request);
@@ -34,7 +34,7 @@ async function setUp() {
   };
   const ci = (status: "passed" | "failed") =>
     observeCiStatus(running.service, { ...head(), name: "CI / test", status });
-  return { team, repository, push, ci };
+  return { team, repository, clone, push, ci };
 }
 
 test("no report clears what is pushed, in this session or the next, and a push that undoes it does", async () => {
@@ -88,6 +88,14 @@ test("a push after the end is held against the last session, and what a lead all
   await team.start({ branch: "work" });
   await push({ "a.ts": "1\n" });
   expect(await team.attention()).toEqual([]);
+});
+
+test("a pass that was reported of a commit holds when that commit is pushed", async () => {
+  const { team, clone, push } = await setUp();
+  const session = await team.start({ branch: "work" });
+  await session.report({ head_commit: clone.commit({ "a.ts": "1\n" }), evidence: [TESTS] });
+  await push();
+  expect((await session.page()).evidence_gate.verdict).toBe("reported");
 });
 
 test("a pass holds through docs and a push of the same source; then tests are asked for again, and a review stays", async () => {

@@ -117,7 +117,7 @@ export function isUnchanged(file: Partial<ChangedFile>): boolean {
 }
 
 /** A model's zeros in a first report mean that it did not count. */
-function isRestored(earlier: ChangedFile | undefined, file: ChangedFile): boolean {
+export function isRestored(earlier: ChangedFile | undefined, file: ChangedFile): boolean {
   if (earlier?.change_kind === "added" && file.change_kind === "deleted") return true;
   return earlier !== undefined && isUnchanged(file);
 }
