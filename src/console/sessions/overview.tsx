@@ -108,7 +108,7 @@ function State({ session }: Props): ReactNode {
             pullRequest && (
               <>
                 <OutsideLink url={pullRequest.url}>#{pullRequest.number}</OutsideLink>{" "}
-                {pullRequest.title} {pullRequest.status && <Badge state={pullRequest.status} />}{" "}
+                {pullRequest.title} {pullRequest.status && <>Supervised: <Badge state={pullRequest.status} /></>}{" "}
                 {pullRequest.rules && (
                   <Link href={`/pull-requests/${pullRequest.id}`}>Rules: {pullRequest.rules}</Link>
                 )}{" "}
