@@ -108,7 +108,12 @@ function State({ session }: Props): ReactNode {
             pullRequest && (
               <>
                 <OutsideLink url={pullRequest.url}>#{pullRequest.number}</OutsideLink>{" "}
-                {pullRequest.title} {pullRequest.status && <>Supervised: <Badge state={pullRequest.status} /></>}{" "}
+                {pullRequest.title}{" "}
+                {pullRequest.status && (
+                  <>
+                    Supervised: <Badge state={pullRequest.status} />
+                  </>
+                )}{" "}
                 {pullRequest.rules && (
                   <Link href={`/pull-requests/${pullRequest.id}`}>Rules: {pullRequest.rules}</Link>
                 )}{" "}
@@ -180,7 +185,10 @@ function Changes({ session: { changes } }: Props): ReactNode {
         columns={{
           File: ({ path }) => <FilePath path={path} />,
           Change: ({ change_kind }) => change_kind,
-          Lines: ({ lines_added, lines_removed }) => (lines_added ?? lines_removed) === undefined ? "Not counted" : `+${lines_added ?? 0} −${lines_removed ?? 0}`,
+          Lines: ({ lines_added, lines_removed }) =>
+            (lines_added ?? lines_removed) === undefined
+              ? "Not counted"
+              : `+${lines_added ?? 0} −${lines_removed ?? 0}`,
         }}
       />
       <Table

@@ -6,7 +6,11 @@ import { NAME } from "./shapes.js";
 /** The new name of each type that the change renames. That is said of the type alone. */
 export type RenamedTypes = ReadonlyMap<string, string>;
 
-export function headComparer(old: DefinedName, now: DefinedName, renamed: RenamedTypes): (was: string, is: string) => boolean {
+export function headComparer(
+  old: DefinedName,
+  now: DefinedName,
+  renamed: RenamedTypes,
+): (was: string, is: string) => boolean {
   const { isKnownByArity, unseenNames } = old.outline.notation;
   // The parameters of a constructor may also be its fields.
   const unseen = old.parts[0].definition.name === "constructor" ? undefined : unseenNames;

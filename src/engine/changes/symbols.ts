@@ -3,6 +3,7 @@ import type { Use } from "../../model/answers.js";
 import type { SymbolChange } from "../../model/changes.js";
 import { compareText } from "../../model/paths.js";
 import { clipped, someOf } from "../../model/wording.js";
+import { fullNameOf } from "../symbols/uses.js";
 import { headComparer, type RenamedTypes } from "./heads.js";
 import { matchSymbols, type OutlinePair } from "./matches.js";
 import { type DefinedName, isPublic, type Part } from "./outlines.js";
@@ -29,7 +30,10 @@ export function symbolChanges(files: readonly OutlinePair[], reach: Reach): Symb
   const fates = new Map(matches.flatMap(({ before, after }) => (before ? [[before, after]] : [])));
   const renamed = new Map(
     [...fates].flatMap(([old, now]) =>
-      now && RENAMED_AS_TYPE.has(old.parts[0].definition.kind) && nameOf(old) !== nameOf(now) && isPublic(old)
+      now &&
+      RENAMED_AS_TYPE.has(old.parts[0].definition.kind) &&
+      nameOf(old) !== nameOf(now) &&
+      isPublic(old)
         ? [[nameOf(old), nameOf(now)] as const]
         : [],
     ),
@@ -38,12 +42,23 @@ export function symbolChanges(files: readonly OutlinePair[], reach: Reach): Symb
     if (before === undefined)
       return [{ ...placeOf(after!), change_kind: "added", contract_changed: false }];
     // What happens to a type is said once, and not again of each member.
-    const holder = before.outline.symbols.get(before.parts[0].definition.parent ?? "");
+    const { definition, around } = before.parts[0];
+    const isNested = around !== undefined && around.definition.name === definition.parent;
+    const holder = before.outline.symbols.get(
+      isNested ? fullNameOf(around.definition) : (definition.parent ?? ""),
+    );
     const heir = holder && fates.get(holder);
     const isHolderGone = heir?.parts[0].definition.kind !== holder?.parts[0].definition.kind;
     if (holder !== before && isHolderGone && !after) return [];
     // A constructor that bears its type's name is renamed with it.
-    if (holder && holder !== before && nameOf(before) === nameOf(holder) && after && nameOf(after) !== nameOf(before)) return [];
+    if (
+      holder &&
+      holder !== before &&
+      nameOf(before) === nameOf(holder) &&
+      after &&
+      nameOf(after) !== nameOf(before)
+    )
+      return [];
     const followsHolder =
       holder !== before && heir !== undefined && heir.outline === after?.outline;
     return changeOf(before, after, followsHolder, reach, renamed);
@@ -162,7 +177,12 @@ function departureOf(
   };
 }
 
-function reshapingOf(old: DefinedName, now: DefinedName, reach: Reach, renamed: RenamedTypes = new Map()): Difference | undefined {
+function reshapingOf(
+  old: DefinedName,
+  now: DefinedName,
+  reach: Reach,
+  renamed: RenamedTypes = new Map(),
+): Difference | undefined {
   const { definition } = old.parts[0];
   const change_kind = "signature_changed";
   const all = (): readonly Use[] => reach.usesOf(old.outline, definition);
@@ -207,7 +227,9 @@ function reshapingOf(old: DefinedName, now: DefinedName, reach: Reach, renamed: 
   ) as [string[], string[]];
   // A field can become a property of the same name.
   const properties = new Set(lacking(present, known));
-  const lost = lacking(was!.fields, is!.fields).filter((field) => !properties.has(field.split(" ")[0]!));
+  const lost = lacking(was!.fields, is!.fields).filter(
+    (field) => !properties.has(field.split(" ")[0]!),
+  );
   const gained = [...lacking(is!.fields, was!.fields), ...lacking(is!.duties, known)];
   if (lost.length + gained.length === 0) return undefined;
   const listed = (verb: string, fields: string[]): string[] =>

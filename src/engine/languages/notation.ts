@@ -109,7 +109,8 @@ const NOTATIONS: Partial<Record<LanguageId, Partial<Notation>>> = {
     synonyms: [[/interface \{ \}/g, "any"]],
     hidden: /^func \( \*? ?[a-z_]/,
     hiddenField: /^(?:\* )?[a-z_]\w*(?!\w| \.)/,
-    unseenNames: /(?<=[(,] )(?!map |chan |func )[a-z_]\w*(?=(?: , (?!map |chan |func )[a-z_]\w*){0,20} (?!\. |[,)]))/g,
+    unseenNames:
+      /(?<=[(,] )(?!map |chan |func )[a-z_]\w*(?=(?: , (?!map |chan |func )[a-z_]\w*){0,20} (?!\. |[,)]))/g,
   },
   rust: {
     ...C,

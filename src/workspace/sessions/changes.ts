@@ -35,7 +35,12 @@ export async function extendChanges(
   );
   const bound = holders.filter(({ id }) => binding.some(({ session_id }) => session_id === id));
   if (via === "hook") takeSeen(session, changes, checkout);
-  else session.footprint = extendFootprint(session.footprint, ownPartOf(changes, session, bound), toFix);
+  else
+    session.footprint = extendFootprint(
+      session.footprint,
+      ownPartOf(changes, session, bound),
+      toFix,
+    );
   for (const holder of bound) {
     // A hook counts from where its own session began, so its zeros say nothing of an earlier one.
     const before = reportedBy(holder);
@@ -56,9 +61,14 @@ export async function extendChanges(
 
 /** To put back what another session changed is no change of this one's. */
 function ownPartOf(changes: Footprint, session: Session, holders: readonly Session[]): Footprint {
-  const held = new Map(holders.flatMap((each) => reportedBy(each).files).map((file) => [file.path, file]));
+  const held = new Map(
+    holders.flatMap((each) => reportedBy(each).files).map((file) => [file.path, file]),
+  );
   for (const { path } of held.size > 0 ? session.footprint.files : []) held.delete(path);
-  return { ...changes, files: changes.files.filter((file) => !isRestored(held.get(file.path), file)) };
+  return {
+    ...changes,
+    files: changes.files.filter((file) => !isRestored(held.get(file.path), file)),
+  };
 }
 
 /** True if the report brings source that was not known. */

@@ -201,7 +201,10 @@ test.each<[string, Record<string, string>, string[]]>([
   ["a renamed type", { "a.ts": `export class «A→B» {\n  f${BODY}}` }, ["renamed A"]],
   [
     "a renamed type, and not its constructor",
-    { "A.java": "public class A {\n  public class «B→C» {\n    public «B→C»() {}\n    public void f() {}\n  }\n}" },
+    {
+      "A.java":
+        "public class A {\n  public class «B→C» {\n    public «B→C»() {}\n    public void f() {}\n  }\n}",
+    },
     ["renamed A.B"],
   ],
   [
