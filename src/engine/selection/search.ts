@@ -12,9 +12,16 @@ export interface Search {
 
 /** Fewer postings are scored faster than they are skipped. */
 const FEWEST_COMMON = 10_000;
-const COMMON_SHARE = 1 / 12;
+/**
+ * Of the chunks. In a long task at 100,000 files, such terms have 58% of the postings, and leave
+ * 1,300 files to settle. At a fifth they have 71% and leave 6,000, and at a twelfth they leave all.
+ */
+const COMMON_SHARE = 1 / 3;
+/** In a shorter task, the other terms say too little to rule a file out. */
+const FEWEST_TERMS = 20;
 
 export function searchFor(corpus: Corpus, text: string): Search {
-  const commonFrom = Math.max(FEWEST_COMMON, corpus.chunkLengths.length * COMMON_SHARE);
-  return { corpus, task: withAbbreviations(corpus, parseTask(text)), commonFrom };
+  const task = withAbbreviations(corpus, parseTask(text));
+  const common = Math.max(FEWEST_COMMON, corpus.chunkLengths.length * COMMON_SHARE);
+  return { corpus, task, commonFrom: task.terms.length < FEWEST_TERMS ? Infinity : common };
 }

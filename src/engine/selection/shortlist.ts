@@ -65,13 +65,16 @@ class RoughScores {
     if (this.#slack === 0) return likely;
     // So many files have at least this score, so one that cannot reach it is not among the best.
     const least = likely.length < count ? 0 : scores[likely.at(-1)!]!;
-    const rivals = new Set(withinReach(scores, this.#slack, least).filter(accepts));
-    textEvidence(this.search).settle([...rivals]);
+    const text = textEvidence(this.search);
+    const rivals = new Set(
+      withinReach(scores, this.#slack, least).filter(
+        (file) => !text.isSettled(file) && accepts(file),
+      ),
+    );
+    if (rivals.size === 0) return likely;
+    text.settle(rivals);
     this.#addUp(Int32Array.from(rivals), (file) => rivals.has(file));
-    return [...rivals]
-      .filter((file) => scores[file]! > 0)
-      .sort((left, right) => scores[right]! - scores[left]! || left - right)
-      .slice(0, count);
+    return strongest(scores, count, accepts);
   }
 
   #addUp(files: Int32Array, isAmongThem: (file: FileId) => boolean): void {

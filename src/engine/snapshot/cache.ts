@@ -7,11 +7,11 @@ import type { SnapshotStore } from "./store.js";
 
 // What a snapshot costs a thread, beside the bytes that all share, once queries have decoded and
 // derived what they need.
-const BYTES_PER_STORED_BYTE = 1;
-const BYTES_PER_FILE = 1_000;
+const BYTES_PER_STORED_BYTE = 0.3;
+const BYTES_PER_FILE = 750;
 const BYTES_PER_COMMIT = 600;
 /** A reader also remembers the definitions and the symbols of the files that tasks select. */
-const REMEMBERED = { files: 1_000, bytesEach: 10_000 };
+const REMEMBERED = { files: 1_000, bytesEach: 15_000 };
 /** The thread that keeps the cache only indexes and looks things up. */
 const KEEPERS_SHARE = 0.5;
 

@@ -27,7 +27,7 @@ interface CommonTerm extends Spread {
 
 /** Rarity is judged mostly among source files: a thousand fixtures do not make a word common. */
 const OTHER_FILE_SHARE = 0.05;
-const MOST_KEPT_TERMS = 64;
+const MOST_KEPT_TERMS = 32;
 
 const countedFiles = remembered((corpus: Corpus): number => {
   const source = ownSource(corpus).reduce((sum, flag) => sum + flag, 0);

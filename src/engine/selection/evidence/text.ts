@@ -97,14 +97,18 @@ class TextEvidence {
     );
   }
 
+  isSettled(file: FileId): boolean {
+    return this.#isSettled[file] === 1;
+  }
+
   /** Scores the files anew, term by term in the task's order, so that the sums round the same. */
-  settle(files: readonly FileId[]): void {
+  settle(files: Iterable<FileId>): void {
     const corpus = this.#corpus;
     const { fileOfChunk } = corpus;
     const { whole, title } = chunkScoresOf(corpus);
     const chunks: number[] = [];
     for (const file of files) {
-      if (this.#isSettled[file]) continue;
+      if (this.isSettled(file)) continue;
       this.#isSettled[file] = 1;
       this.files[file] = this.rareWords[file] = 0;
       const { first, end } = corpus.chunksOf(file);
