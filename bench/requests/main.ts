@@ -4,10 +4,12 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { Command } from "commander";
 import { Rig } from "../service/rig.js";
+import { WALKS } from "./operations.js";
 import { STALLS } from "./stalls.js";
+import { storage } from "./storage.js";
 import { Team } from "./team.js";
 
-const PARTS: Record<string, (team: Team) => Promise<void>> = { ...STALLS };
+const PARTS: Record<string, (team: Team) => Promise<void>> = { storage, ...STALLS, ...WALKS };
 
 const program = new Command("npm run bench:requests --")
   .argument("<repository>", "a git repository on this machine")
@@ -21,7 +23,7 @@ try {
   const settings = { MADEBOOK_ALLOW_SOURCES: `${repository},${scratch}` };
   await new Rig(scratch, settings).with(0, async (rig) => {
     const team = new Team(rig, repository);
-    await team.measureOrdinaryBrief(await team.workspace());
+    await team.measureOrdinaryBrief();
     for (const name of only)
       await (PARTS[name] ?? program.error(`There is no part named ${name}.`))(team);
   });

@@ -7,7 +7,7 @@ import { type Team, times } from "./team.js";
 const RUNS = 3;
 
 async function missingFiles(team: Team): Promise<void> {
-  const connected = await team.workspace();
+  const connected = team.usual;
   const id = connected.workspace;
   const brief = (run: number): Promise<unknown> => {
     const files = times(2_000, (number) => `src/gone${run}/part${number % 40}/file${number}.ts`);
@@ -25,11 +25,11 @@ async function missingFiles(team: Team): Promise<void> {
 }
 
 async function attention(team: Team): Promise<void> {
-  const connected = await team.workspace(0);
+  const connected = team.usual;
   const clauses = [{ text: "It works.", evidence: ["unit_test"] }];
   await team.apply(connected, { missions: [{ key: "long", title: "A long mission", clauses }] });
   for (let finished = 1; finished <= 200; finished++) {
-    const id = await team.start(connected, { mission_id: "long" });
+    const id = await team.start(connected, { mission_id: "long" }, "hook");
     const evidence = times(3, (number) => ({
       ...{ kind: "unit_test", status: "passed" },
       label: `Suite ${number} of part ${finished}`,
@@ -44,7 +44,7 @@ async function attention(team: Team): Promise<void> {
 }
 
 async function globs(team: Team): Promise<void> {
-  const connected = await team.workspace();
+  const connected = team.usual;
   const paths = times(200, (number) => `**/gen${number}/*.{ts,tsx,js,jsx}`);
   const policy = { key: "generated", name: "Generated code", severity: "high", action: "warn" };
   await team.apply(connected, { policies: [{ ...policy, trigger: { kind: "paths", paths } }] });
@@ -58,6 +58,11 @@ async function globs(team: Team): Promise<void> {
   team.print("A report of 2,000 files, under 200 globs", await team.cost(1, () => report(id, 0)));
   for (let batch = 1; batch < 5; batch++) await report(id, batch);
   team.print("A later call, at 10,000 files", await heartbeatCost(team, id));
+  await end(team, [id]);
+}
+
+async function end(team: Team, sessions: readonly number[]): Promise<void> {
+  for (const id of sessions) await team.call("POST /sessions/:id/end", { id, body: {} });
 }
 
 function heartbeatCost(team: Team, id: number): Promise<number> {
@@ -65,15 +70,31 @@ function heartbeatCost(team: Team, id: number): Promise<number> {
 }
 
 async function symbols(team: Team): Promise<void> {
-  const connected = await team.workspace();
+  const connected = team.usual;
   const sources = team.paths.filter((path) => /\/src\/.*\.(ts|py)$/.test(path)).slice(0, 500);
-  const report = (id: number, batch: number): Promise<unknown> => {
-    const symbols = times(500, (number) => ({
-      symbol: `symbol${batch}x${number}`,
+  const defined: { symbol: string; path: string }[] = [];
+  for (const path of sources.slice(0, 150)) {
+    const { definitions } = await team.call("GET /repositories/:id/links", {
+      id: connected.id,
+      query: { path },
+    });
+    for (const { name, container } of definitions)
+      defined.push({ symbol: container ? `${container}.${name}` : name, path });
+  }
+  // The real ones come last, and the model and the hooks take turns.
+  const all = [
+    ...times(11_000, (number) => ({
+      symbol: `symbol${number}`,
       path: sources[number % sources.length],
-      change_kind: "signature_changed",
-    }));
-    return team.call("POST /sessions/:id/reports", { id, body: { symbols } });
+    })),
+    ...defined,
+  ].slice(-11_000);
+  const report = (id: number, batch: number): Promise<unknown> => {
+    const symbols = all
+      .slice(batch * 500, (batch + 1) * 500)
+      .map((each) => ({ ...each, change_kind: "signature_changed" }));
+    const query = { via: batch % 2 === 0 ? "model" : "hook" };
+    return team.call("POST /sessions/:id/reports", { id, query, body: { symbols } });
   };
   const neighbours: number[] = [];
   for (let number = 0; number < 5; number++) {
@@ -89,6 +110,7 @@ async function symbols(team: Team): Promise<void> {
   );
   team.print("A neighbour's next brief", first);
   team.print("A neighbour's later call", await heartbeatCost(team, neighbours[0]!));
+  await end(team, [id, ...neighbours]);
 }
 
 async function ignoreFile(team: Team): Promise<void> {
@@ -113,4 +135,20 @@ async function ignoreFile(team: Team): Promise<void> {
   );
 }
 
-export const STALLS = { missingFiles, attention, globs, symbols, ignoreFile };
+async function hostileText(team: Team): Promise<void> {
+  const units = ["password: ", "password=", "token=a,", "| password ", '\\"password\\":'];
+  const skills = times(90, (number) => {
+    const unit = units[number % units.length]!;
+    const instructions = `${number} ${unit.repeat(19_990 / unit.length)}`;
+    return { key: `hostile-${number}`, name: `Skill ${number}`, instructions };
+  });
+  const request = { id: team.usual.workspace, body: { rulebook: { skills }, dry_run: true } };
+  const [cost, hold] = await team.costAndHold(() =>
+    team.call("POST /workspaces/:id/rulebook", request),
+  );
+  team.print("A rulebook of 2 MB that is made to slow the secret gate", cost);
+  team.print("The longest that it holds up another request", hold);
+}
+
+/** They share a workspace, so the one that adds repositories is last. */
+export const STALLS = { attention, symbols, globs, ignoreFile, hostileText, missingFiles };

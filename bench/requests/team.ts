@@ -1,4 +1,5 @@
 import { execFileSync } from "node:child_process";
+import { setTimeout } from "node:timers/promises";
 import { type AnyRequest, callApi, unchecked } from "../../src/protocol/client.js";
 import type { Endpoint, ReplyOf } from "../../src/protocol/endpoints.js";
 import { percentile } from "../service/measurements.js";
@@ -6,7 +7,8 @@ import type { Connected, Rig } from "../service/rig.js";
 import { rulebookFor } from "./rulebook.js";
 
 const PATIENCE = { timeoutMilliseconds: 20 * 60_000 };
-const POLL_MILLISECONDS = 250;
+const POLL_MILLISECONDS = 2_000;
+const HEALTH_MILLISECONDS = 25;
 const WARM_UP = 20;
 const MEASURED = 30;
 
@@ -20,6 +22,8 @@ export class Team {
   readonly tasks: readonly string[];
   /** The median, in milliseconds of the server's processor time. */
   ordinaryBrief = NaN;
+  /** The workspace of that brief. */
+  usual!: Connected;
   #asked = 0;
 
   constructor(
@@ -43,14 +47,6 @@ export class Team {
     return this.tasks[this.#asked++ % this.tasks.length]!.slice(0, 2_000);
   }
 
-  /** With the repository, and with `size` times 200 decisions and 50 skills. */
-  async workspace(size = 1): Promise<Connected> {
-    const connected = await this.rig.connect(this.repository);
-    await this.apply(connected, rulebookFor(this.paths, this.tasks.toReversed(), size));
-    await this.untilIndexed(connected);
-    return connected;
-  }
-
   /** A record at a time would take minutes, and all at once may be over the limit on a request. */
   async apply({ workspace: id }: Connected, rulebook: object): Promise<void> {
     for (const [section, records] of Object.entries(rulebook) as [string, unknown[]][]) {
@@ -63,12 +59,12 @@ export class Team {
 
   async untilIndexed(connected: Connected): Promise<void> {
     await this.rig.untilIndexed(connected, undefined, POLL_MILLISECONDS);
-    await this.rig.untilIdle();
+    await this.rig.untilIdle(POLL_MILLISECONDS);
   }
 
-  async start({ workspace }: Connected, body: object = {}): Promise<number> {
+  async start({ workspace }: Connected, body: object = {}, via = "model"): Promise<number> {
     const start = { workspace_id: workspace, intent: this.nextTask(), ...body };
-    const reply = await this.call("POST /sessions", { body: start });
+    const reply = await this.call("POST /sessions", { query: { via }, body: start });
     if ("session_id" in reply && reply.session_id !== null) return reply.session_id;
     throw new Error(`No session was opened: ${JSON.stringify(reply)}`);
   }
@@ -84,12 +80,31 @@ export class Team {
     return percentile(costs, 0.5);
   }
 
-  async measureOrdinaryBrief({ workspace: id }: Connected): Promise<void> {
+  /** With the repository, 200 decisions and 50 skills. */
+  async measureOrdinaryBrief(): Promise<void> {
+    this.usual = await this.rig.connect(this.repository);
+    await this.apply(this.usual, rulebookFor(this.paths, this.tasks.toReversed()));
+    await this.untilIndexed(this.usual);
+    const id = this.usual.workspace;
     const brief = (): Promise<unknown> =>
       this.call("POST /workspaces/:id/brief", { id, body: { intent: this.nextTask() } });
     await this.cost(WARM_UP, brief);
     this.ordinaryBrief = await this.cost(MEASURED, brief);
     this.print("An ordinary brief", this.ordinaryBrief);
+  }
+
+  /** Also gives the most time that the server's main thread took between two answers of /health. */
+  async costAndHold(work: () => Promise<unknown>): Promise<[cost: number, hold: number]> {
+    let isWorking = true;
+    const cost = this.cost(1, work).finally(() => (isWorking = false));
+    let hold = 0;
+    while (isWorking) {
+      const before = this.rig.processorMilliseconds("main thread");
+      await setTimeout(HEALTH_MILLISECONDS);
+      await this.call("GET /health");
+      hold = Math.max(hold, this.rig.processorMilliseconds("main thread") - before);
+    }
+    return [await cost, hold];
   }
 
   print(name: string, milliseconds: number, remark = ""): void {

@@ -93,9 +93,10 @@ export class Rig {
   }
 
   /** Of all the server's threads so far, without git and the parsers. Linux only. */
-  processorMilliseconds(): number {
-    const threads = `/proc/${this.#children[0]!.pid}/task`;
-    return readdirSync(threads)
+  processorMilliseconds(only?: "main thread"): number {
+    const { pid } = this.#children[0]!;
+    const threads = `/proc/${pid}/task`;
+    return (only ? [`${pid}`] : readdirSync(threads))
       .map((thread) => parseInt(readFileSync(`${threads}/${thread}/schedstat`, "utf8")) / 1e6)
       .reduce((sum, each) => sum + each);
   }
@@ -106,9 +107,9 @@ export class Rig {
   }
 
   /** Until no job of a kind that takes processor time is due. */
-  async untilIdle(): Promise<void> {
+  async untilIdle(poll = 50): Promise<void> {
     for (const kind of ["index", "brain"]) {
-      while ((await this.metric(`madebook_jobs_due{kind="${kind}"}`)) > 0) await setTimeout(50);
+      while ((await this.metric(`madebook_jobs_due{kind="${kind}"}`)) > 0) await setTimeout(poll);
     }
   }
 

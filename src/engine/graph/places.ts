@@ -1,7 +1,8 @@
 import { MadebookError } from "../../model/errors.js";
 import type { FileId } from "../../model/files.js";
-import { isInside, joinPath, nameOf } from "../../model/paths.js";
+import { joinPath, nameOf } from "../../model/paths.js";
 import type { RepositoryIndex } from "../../model/repository-index.js";
+import { positionsInside } from "../snapshot/path-order.js";
 
 export type Place =
   | { readonly kind: "file"; readonly path: string; readonly file: FileId }
@@ -16,7 +17,7 @@ export function placeAt(index: RepositoryIndex, typed: string): Place {
     if (path === undefined) continue;
     const file = index.fileAt(path);
     if (file !== undefined) return { kind: "file", path, file };
-    const files = index.files.flatMap((entry, id) => (isInside(path, entry.path) ? [id] : []));
+    const files = positionsInside(index.files, path);
     if (files.length > 0 || path === "") return { kind: "folder", path, files };
   }
   throw new MadebookError("invalid-input", whyMissing(index, typed, tidied));

@@ -1,5 +1,6 @@
 // The gate for all that is not a repository's file: what people and agents type, and what repeats it.
 import type { LanguageId } from "../../model/languages.js";
+import { pacer } from "../../model/pace.js";
 import { findSecrets, masked } from "./content.js";
 import { MASK } from "./rule.js";
 import { secretPartsOf, secretsInSentences } from "./typed-prose.js";
@@ -15,6 +16,12 @@ const PASTED_FORMATS: readonly (readonly [LanguageId, RegExp])[] = [
 /** Real text settles in two. The limit keeps the cost of made-up text linear. */
 const MOST_ROUNDS = 8;
 const LONE_SURROGATE = /\p{Cs}/gu;
+
+/** No field that is stored may be longer. */
+const LONGEST_AHEAD = 50_000;
+
+/** What the gate made of the strings of each request under way. */
+const gatedAhead = new Set<ReadonlyMap<string, string>>();
 
 /** A copy of a JSON value in which each string has passed the gate. A second pass changes nothing. */
 export function withoutSecrets<Value>(value: Value): Value {
@@ -47,7 +54,34 @@ export const LOG_GATE = {
   streamWrite: (line: string): string => `${JSON.stringify(withoutSecrets(JSON.parse(line)))}\n`,
 };
 
+/**
+ * Runs `work`, in which the gate already knows every string of `value`. They pass it beforehand, one
+ * by one, so that other requests are answered in between, and none passes it twice.
+ */
+export async function withGateAhead<Result>(
+  value: unknown,
+  work: () => Promise<Result>,
+): Promise<Result> {
+  const texts = new Set<string>();
+  mapStrings(value, (text) => (texts.add(text), text));
+  const known = new Map<string, string>();
+  const pace = pacer();
+  for (const text of texts) {
+    if (text.length > LONGEST_AHEAD) continue;
+    const safe = gated(text);
+    known.set(text, safe).set(safe, safe);
+    await pace();
+  }
+  gatedAhead.add(known);
+  try {
+    return await work();
+  } finally {
+    gatedAhead.delete(known);
+  }
+}
+
 function gated(typed: string): string {
+  for (const known of gatedAhead) if (known.has(typed)) return known.get(typed)!;
   // A database would store another character, and the same text would then count as an edit.
   let text = typed.replace(LONE_SURROGATE, "\uFFFD");
   // A mask can change how the text beside it is read.

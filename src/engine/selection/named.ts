@@ -4,7 +4,7 @@ import { once, remembered } from "../../model/remember.js";
 import type { Warning } from "../../model/warnings.js";
 import { exactNames, NAMES_FIELD } from "../terms/fields.js";
 import { withoutSecrets } from "../secrets/typed.js";
-import { firstFrom, positionsOf } from "../snapshot/path-order.js";
+import { positionsInside, positionsOf } from "../snapshot/path-order.js";
 import type { Corpus } from "./corpus.js";
 import type { NamedRepository, SelectionRequest } from "./selection.js";
 
@@ -101,12 +101,9 @@ function pathFinder(corpus: Corpus, paths: readonly string[]): PathFinder {
   let byEnding: Map<string, FileId[]> | undefined;
   return {
     inside: once((folder) =>
-      corpus.members.flatMap(({ index: { files }, firstFile }) => {
-        // "0" is the character after "/".
-        const first = folder === "" ? 0 : firstFrom(files, `${folder}/`);
-        const end = folder === "" ? files.length : firstFrom(files, `${folder}0`, first);
-        return Array.from({ length: end - first }, (_, offset) => firstFile + first + offset);
-      }),
+      corpus.members.flatMap(({ index, firstFile }) =>
+        positionsInside(index.files, folder).map((file) => firstFile + file),
+      ),
     ),
     endingIn: (path) => (byEnding ??= filesByEnding(corpus, paths)).get(path) ?? [],
   };

@@ -19,6 +19,14 @@ export function firstFrom(items: PathOrdered, path: string, from = 0): number {
   return low;
 }
 
+/** The positions of all that lies in a folder. */
+export function positionsInside(items: PathOrdered, folder: string): number[] {
+  const first = folder === "" ? 0 : firstFrom(items, `${folder}/`);
+  // "0" is the character after "/".
+  const end = folder === "" ? items.length : firstFrom(items, `${folder}0`, first);
+  return Array.from({ length: end - first }, (_, offset) => first + offset);
+}
+
 /** Each path's position, or -1. Quick for paths that come in long ordered runs. */
 export function positionsOf(items: PathOrdered, paths: readonly string[]): Int32Array {
   const positions = new Int32Array(paths.length);

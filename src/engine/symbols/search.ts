@@ -1,6 +1,8 @@
 // Finds the uses of one thing: a cheap search for its names, then each occurrence bound.
 import type { FileId } from "../../model/files.js";
 import type { LanguageId } from "../../model/languages.js";
+import { rememberedByFile } from "../../model/remember.js";
+import type { RepositoryIndex } from "../../model/repository-index.js";
 import {
   DEFAULT_EXPORT,
   type ExpressionId,
@@ -9,8 +11,15 @@ import {
   type UseKind,
   WHOLE_MODULE,
 } from "../../model/symbol-facts.js";
+import { parsedLanguage } from "../languages/registry.js";
 import type { Binder, Meaning } from "./binder.js";
-import { type Declared, familyAround, type SymbolDocument, originOf } from "./documents.js";
+import {
+  type Declared,
+  factsIn,
+  familyAround,
+  type SymbolDocument,
+  originOf,
+} from "./documents.js";
 
 /** One thing that is declared, perhaps in several places. */
 export interface Sought {
@@ -18,6 +27,8 @@ export interface Sought {
   readonly file: FileId;
   /** Empty for a definition that its file's facts lack: then no use is certain. */
   readonly declared: readonly Declared[];
+  /** Only the uses in these files are wanted. Others may be found too, and `unread` is partial. */
+  readonly within?: ReadonlySet<FileId> | undefined;
 }
 
 export interface FoundUse {
@@ -33,6 +44,8 @@ export interface Findings {
   /** The files that may hold one of its names, and have no facts. */
   readonly unread: readonly FileId[];
 }
+
+const REMEMBERED_FILES = 20_000;
 
 type Verdict = "certain" | "uncertain" | undefined;
 
@@ -66,6 +79,19 @@ export function findUses(binder: Binder, sought: Sought): Findings {
   return { uses, unread: direct.unread };
 }
 
+/** The other names under which a file passes things on. Most have none, and need no closer look. */
+const renamingsIn = rememberedByFile((index: RepositoryIndex, file) => {
+  const facts = factsIn(index, file);
+  const aliases = parsedLanguage(index.files[file]!.language)?.naming?.listsExports
+    ? []
+    : facts.declarations.filter(({ kind }) => kind === "alias");
+  return [...facts.exports, ...aliases]
+    .map(({ name, value }) => ({ name, value, origin: originOf(facts, value) }))
+    .filter(
+      ({ name, origin }) => name !== origin || name === DEFAULT_EXPORT || name === WHOLE_MODULE,
+    );
+}, REMEMBERED_FILES);
+
 class Search {
   /** What it is called, here or behind a re-export. */
   private readonly names = new Set<string>();
@@ -90,9 +116,15 @@ class Search {
     this.addName(sought.name, sought.file);
     for (let size = 0; size !== files.size + this.names.size;) {
       size = files.size + this.names.size;
-      for (const file of files) this.addOtherNames(binder.document(file));
+      for (const file of files) {
+        for (const { name, origin, value } of renamingsIn(binder.index, file)) {
+          if (this.names.has(origin) && this.judge(binder.document(file), value) === "certain")
+            this.addName(name, file);
+        }
+      }
     }
-    const documents = [...files].map((file) => binder.document(file));
+    const wanted = [...files].filter((file) => sought.within?.has(file) ?? true);
+    const documents = wanted.map((file) => binder.document(file));
     return {
       uses: documents.flatMap((document) => [
         ...this.usesIn(document),
@@ -100,7 +132,7 @@ class Search {
       ]),
       unread: [
         ...documents.filter(({ isRead }) => !isRead).map(({ file }) => file),
-        ...this.pagesNaming(),
+        ...(sought.within ? [] : this.pagesNaming()),
       ],
     };
   }
@@ -124,19 +156,6 @@ class Search {
       this.names.add(name);
       for (const each of this.binder.mentioning(name, familyAround(index, file)))
         this.files.add(each);
-    }
-  }
-
-  /** The names under which a file passes it on. */
-  private addOtherNames(document: SymbolDocument): void {
-    const aliases = document.naming.listsExports
-      ? []
-      : document.declared.filter(({ kind }) => kind === "alias");
-    for (const { name, value } of [...document.facts.exports, ...aliases]) {
-      const origin = originOf(document.facts, value);
-      if (name === origin && name !== DEFAULT_EXPORT && name !== WHOLE_MODULE) continue;
-      if (this.names.has(origin) && this.judge(document, value) === "certain")
-        this.addName(name, document.file);
     }
   }
 

@@ -1,6 +1,7 @@
 // How a route answers a request that was admitted, whether it came over HTTP or from this process.
 import type { IncomingHttpHeaders } from "node:http";
 import { z } from "zod";
+import { withGateAhead } from "../../engine/secrets/typed.js";
 import { recordAudit, wasAudited } from "../../platform/access/audit.js";
 import { Refusal } from "../../platform/control/refusal.js";
 import { asStored } from "../../platform/control/stored.js";
@@ -14,6 +15,9 @@ import type { Admitted } from "./gate.js";
 import type { Route } from "./route.js";
 
 const REPORTED_MISTAKES = 20;
+
+/** The secret gate could take a noticeable time over more. */
+const LARGE_BYTES = 4_000;
 
 interface AdmittedRequest {
   /** Its method and path, for the audit log. */
@@ -34,13 +38,18 @@ export function answererOf(
 ): (service: SessionContext, request: AdmittedRequest) => Promise<unknown> {
   const parameters = parametersOf(operation);
   const changes = partsOf(operation.endpoint).method !== "GET" && !operation.readOnly;
+  // All that these do with their text is done on a thread.
+  const isOnThread = operation.isQueued && operation.readOnly;
   return async (service, request) => {
     const { caller, headers, bytes } = request;
     const params = validate(parameters, request.params, "path");
     const query = validate(operation.query, request.query, "query");
     const input = { service, ...caller, headers, bytes, params, query };
     const body = operation.body && (await validBody(operation.body, route, input, request));
-    const result = await route.handle({ ...input, body } as never);
+    const handle = (): Promise<unknown> =>
+      Promise.resolve(route.handle({ ...input, body } as never));
+    const isLarge = !isOnThread && bytes.length > LARGE_BYTES;
+    const result = await (isLarge ? withGateAhead(body, handle) : handle());
     if (caller && changes && !wasAudited(caller.principal)) {
       await auditPlainly(service, caller, operation, request.description, result);
     }

@@ -90,32 +90,50 @@ export function addEntry(
   database: Database,
   actor: Actor,
   workspaceId: number,
-  { part, category, text, folder, resolved }: EntryContent,
+  content: EntryContent,
 ): Promise<BrainEntry> {
   return changeBrain(database, workspaceId, async (changing) => {
-    const words = {
-      part,
-      ...withoutSecrets({ category, text, folder: folder || null }),
-      resolved: Number(resolved),
-    };
     const written = await rowsOf(changing, workspaceId)
-      .where((row) => row.and({ status: "confirmed", finding: null, ...words }))
+      .where((row) => row.and({ status: "confirmed", finding: null, ...wordsIn(content) }))
       .executeTakeFirst();
-    if (written) return entryOf(written);
-    const row = await changing
-      .insertInto("brain_entries")
-      .values({
-        workspace_id: workspaceId,
-        ...words,
-        status: "confirmed",
-        author: "person",
-        updated_at: now(),
-      })
-      .returningAll()
-      .executeTakeFirstOrThrow();
-    await auditEntry(changing, actor, "brain.add", row);
-    return entryOf(row);
+    return written ? entryOf(written) : insertEntry(changing, actor, workspaceId, content);
   });
+}
+
+function wordsIn({
+  part,
+  category,
+  text,
+  folder,
+  resolved,
+}: EntryContent): Pick<Row, keyof EntryContent> {
+  return {
+    part,
+    ...withoutSecrets({ category, text, folder: folder || null }),
+    resolved: Number(resolved),
+  };
+}
+
+/** For a caller that knows, under the brain's lock, that there is no such entry yet. */
+export async function insertEntry(
+  changing: Database,
+  actor: Actor,
+  workspaceId: number,
+  content: EntryContent,
+): Promise<BrainEntry> {
+  const row = await changing
+    .insertInto("brain_entries")
+    .values({
+      workspace_id: workspaceId,
+      ...wordsIn(content),
+      status: "confirmed",
+      author: "person",
+      updated_at: now(),
+    })
+    .returningAll()
+    .executeTakeFirstOrThrow();
+  await auditEntry(changing, actor, "brain.add", row);
+  return entryOf(row);
 }
 
 export function editEntry(

@@ -11,7 +11,7 @@ import { type RecordStatus, POLICY, CONSTITUTION } from "../../protocol/rules/ki
 import { freeKey } from "./keys.js";
 import {
   findRecord,
-  holds,
+  holding,
   readRecord,
   type RecordSet,
   type StoredRecord,
@@ -57,7 +57,7 @@ export function createRecord<Content>(
   return changingRules(database, recordSet.organizationId, async (changes) => {
     if (chosenKey === undefined) {
       const recent = await openRecordsSince(changes, recordSet, fromNow(-RESEND_MILLISECONDS));
-      const same = recent.find((record) => holds(record, content));
+      const same = recent.find(holding(content));
       if (same) return same;
     }
     const title = withoutSecrets(recordSet.kind.title?.(content) ?? "");
@@ -81,7 +81,7 @@ export function saveDraft<Content>(
     if (newest !== undefined) {
       // One version on is where a save stands that is sent again after a lost reply.
       const isCurrent = [seen.version, seen.version + 1].includes(newest.version);
-      if (isCurrent && !isWithdrawal(newest) && holds(newest, content)) return newest;
+      if (isCurrent && !isWithdrawal(newest) && holding(content)(newest)) return newest;
       refuseIfStale(recordSet, newest, seen);
     }
     await checkReferences(changes, recordSet, seen.key, content);

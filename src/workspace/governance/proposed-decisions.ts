@@ -5,7 +5,7 @@ import type { Decision } from "../../protocol/rules/decision.js";
 import { DECISION } from "../../protocol/rules/kinds.js";
 import type { AttentionItem } from "../../protocol/sessions/oversight.js";
 import { changingRules, createRecord } from "./lifecycle.js";
-import { holds, workspaceRecords, standingRecords, type StoredRecord } from "./records.js";
+import { holding, workspaceRecords, standingRecords, type StoredRecord } from "./records.js";
 import { endedByApproving } from "./succession.js";
 
 /** A decision that is on record word for word, even as rejected, is not proposed again. */
@@ -18,7 +18,7 @@ export function proposeDecision(
   const recordSet = workspaceRecords(DECISION, workspace);
   return changingRules(database, recordSet.organizationId, async (changes) => {
     const known = await standingRecords(changes, recordSet);
-    const same = known.find((record) => holds(record, decision));
+    const same = known.find(holding(decision));
     return same ?? createRecord(changes, actor, recordSet, decision);
   });
 }

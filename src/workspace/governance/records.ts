@@ -50,9 +50,10 @@ export function organizationRecords<Content>(
   return { kind, organizationId, workspaceId: null };
 }
 
-/** Whether storing `content` would give what the record holds. */
-export function holds<Content>(record: StoredRecord<Content>, content: Content): boolean {
-  return isDeepStrictEqual(record.content, JSON.parse(JSON.stringify(withoutSecrets(content))));
+/** Tells whether a record holds what storing `content` would give. */
+export function holding<Content>(content: Content): (record: StoredRecord<Content>) => boolean {
+  const stored: unknown = JSON.parse(JSON.stringify(withoutSecrets(content)));
+  return (record) => isDeepStrictEqual(record.content, stored);
 }
 
 export function isWithdrawal({ status }: StoredRecord): boolean {

@@ -39,7 +39,7 @@ export async function trackClauses(
 }
 
 /** `number` counts the clauses of the approved contract from 1. */
-export function setClauseVerification(
+function setClauseVerification(
   database: Database,
   workspace: Workspace,
   missionId: number,
@@ -61,24 +61,30 @@ export function setClauseVerification(
     if (clause === undefined) {
       throw new Refusal("not-found", `The mission ${mission.key} has no clause ${number}.`);
     }
-    if (clause.verification === state) return;
-    await changes
-      .insertInto("clause_verifications")
-      .values({ record_id: mission.id, clause: fingerprintOf(clause), state })
-      .onConflict((conflict) => conflict.columns(["record_id", "clause"]).doUpdateSet({ state }))
-      .execute();
-    await recordAudit(changes, actor, {
-      action: "mission.verify",
-      subject: `mission ${mission.id}`,
-      workspaceId: workspace.id,
-      details: {
-        title: clause.text,
-        key: mission.key,
-        version: mission.version,
-        clause: number,
-        state,
-      },
-    });
+    if (clause.verification !== state)
+      await moveClause(changes, workspace, mission, clause, state, actor);
+  });
+}
+
+/** For a caller that holds the rules' lock, and has read the approved contract under it. */
+export async function moveClause(
+  changes: Database,
+  workspace: Workspace,
+  { id, key, version }: Pick<StoredRecord, "id" | "key" | "version">,
+  clause: TrackedClause,
+  state: VerificationState,
+  actor: Actor,
+): Promise<void> {
+  await changes
+    .insertInto("clause_verifications")
+    .values({ record_id: id, clause: fingerprintOf(clause), state })
+    .onConflict((conflict) => conflict.columns(["record_id", "clause"]).doUpdateSet({ state }))
+    .execute();
+  await recordAudit(changes, actor, {
+    action: "mission.verify",
+    subject: `mission ${id}`,
+    workspaceId: workspace.id,
+    details: { title: clause.text, key, version, clause: clause.number, state },
   });
 }
 

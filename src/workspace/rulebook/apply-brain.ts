@@ -1,3 +1,6 @@
+import { append } from "../../model/lists.js";
+import { pacer } from "../../model/pace.js";
+import { changeBrain } from "../brain/rows.js";
 import { withoutSecrets } from "../../engine/secrets/typed.js";
 import type { Actor } from "../../platform/access/principal.js";
 import type { Database } from "../../platform/control/database.js";
@@ -9,7 +12,7 @@ import {
   type Rulebook,
   nameOfEntry,
 } from "../../protocol/rules/rulebook.js";
-import { addEntry, editEntry, removeEntry, standingEntries } from "../brain/entries.js";
+import { insertEntry, editEntry, removeEntry, standingEntries } from "../brain/entries.js";
 import { firstOfEach } from "../brain/survey.js";
 
 export interface BrainJob {
@@ -25,7 +28,10 @@ export async function applyBrain(
   brain: NonNullable<Rulebook["brain"]>,
 ): Promise<Outcome> {
   const { database, actor, workspaceId } = job;
-  const confirmed = await standingEntries(database, workspaceId);
+  const confirmed = await changeBrain(database, workspaceId, (locked) =>
+    standingEntries(locked, workspaceId),
+  );
+  const pace = pacer();
   const outcome: Outcome = { changes: [], unlisted: [] };
   for (const part of BRAIN_PARTS) {
     if (brain[part] === undefined) continue;
@@ -35,9 +41,11 @@ export async function applyBrain(
     const stored = confirmed.filter((entry) => entry.part === part);
     const byName = firstByName(stored);
     const unlisted = new Set(stored.filter((entry) => !listed.has(nameOfEntry(entry))));
+    const unlistedByText = new Map<string, BrainEntry[]>();
+    for (const entry of unlisted) append(unlistedByText, entry.text.trim(), entry);
     for (const [name, content] of listed) {
-      const entry =
-        byName.get(name) ?? [...unlisted].find(({ text }) => text.trim() === content.text);
+      await pace();
+      const entry = byName.get(name) ?? unlistedByText.get(content.text)?.shift();
       if (entry) unlisted.delete(entry);
       const action = await reach(job, { part, ...content }, entry);
       if (action) outcome.changes.push({ action, section, name: content.text });
@@ -67,7 +75,7 @@ async function reach(
   stored: BrainEntry | undefined,
 ): Promise<Change["action"] | undefined> {
   if (stored === undefined) {
-    await addEntry(database, actor, workspaceId, content);
+    await insertEntry(database, actor, workspaceId, content);
     return "created";
   }
   const { category, resolved } = content;

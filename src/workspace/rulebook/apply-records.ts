@@ -1,3 +1,4 @@
+import { pacer } from "../../model/pace.js";
 import type { Actor } from "../../platform/access/principal.js";
 import type { Database } from "../../platform/control/database.js";
 import { type RecordStatus, statusCalled } from "../../protocol/rules/kinds.js";
@@ -5,7 +6,7 @@ import { type Change, type Listed, type Outcome, REVIVED } from "../../protocol/
 import { approveRecord, retireRecord, saveDraft } from "../governance/lifecycle.js";
 import {
   findRecord,
-  holds,
+  holding,
   isWithdrawal,
   readRecord,
   recordsInForce,
@@ -55,7 +56,9 @@ export async function applyRecords(job: ChapterJob, listed: Listed | Listed[]): 
 
   const ordered = predecessorsFirst(recordSet, wanted);
   const begun = await openCircles(job, ordered, wanted);
+  const pace = pacer();
   for (const record of ordered) {
+    await pace();
     const action = await reach(job, record, plan).catch((error: unknown) => {
       if (!(error instanceof BrokenReference)) throw error;
       throw new RulebookConflict([...record.path, ...error.path], error.detail);
@@ -137,7 +140,8 @@ async function reach(
   const { key, status, content } = record;
   const newest = await findRecord(database, recordSet, key);
   const standing = newest && (await standingVersion(database, recordSet, newest));
-  const stored = [standing, newest].find((version) => version && holds(version, content));
+  const holdsIt = holding(content);
+  const stored = [standing, newest].find((version) => version && holdsIt(version));
   const draft = (): ReturnType<typeof saveDraft> =>
     saveDraft(database, actor, recordSet, { key, version: newest?.version ?? 0 }, content);
 
@@ -146,7 +150,7 @@ async function reach(
     const ruledOn =
       newest?.status === "retired" &&
       (await findVersion(database, recordSet, key, newest.version - 1));
-    if (stored || (ruledOn && holds(ruledOn, content))) return undefined;
+    if (stored || (ruledOn && holdsIt(ruledOn))) return undefined;
     await draft();
     return "drafted";
   }

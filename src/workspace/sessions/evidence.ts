@@ -10,7 +10,7 @@ import { type EvidenceInput, evidenceInput } from "../../protocol/sessions/input
 import type { Matter } from "../../protocol/sessions/matters.js";
 import { loadMission } from "../governance/in-force.js";
 import { changingRules } from "../governance/lifecycle.js";
-import { setClauseVerification } from "../governance/verification.js";
+import { moveClause } from "../governance/verification.js";
 import { isOpen } from "./matters.js";
 import { gapsOf } from "./rules/accounts.js";
 import {
@@ -252,9 +252,9 @@ export async function verifyClauses(
   await changingRules(database, actor.organizationId, async () => {
     const mission = await loadMission(database, workspace, mission_id);
     if (!mission.approved) return;
-    const evidence = await evidenceOf(database, session);
+    const current = latestOf(await evidenceOf(database, session));
     for (const clause of mission.content.clauses) {
-      const state = verificationOf(clause, evidence);
+      const state = verificationOf(clause, current);
       if (state === undefined || state === clause.verification) continue;
       const isSettled = SETTLED_BY_OTHERS.includes(clause.verification);
       const settles = SETTLED_BY_OTHERS.includes(state);
@@ -267,7 +267,7 @@ export async function verifyClauses(
           ? expired.some(isAsked)
           : observed.some((entry) => entry.outdated && isAsked(entry));
       if (!reopens && (isObserved ? isSettled && !settles : isSettled || settles)) continue;
-      await setClauseVerification(database, workspace, mission.id, clause.number, state, actor);
+      await moveClause(database, workspace, mission, clause, state, actor);
     }
   });
   if (session.id !== turn.session.id) return;

@@ -108,9 +108,7 @@ export function deleteBriefs(
     await database
       .deleteFrom("brief_packs")
       .where("state", "=", "loose")
-      .where(({ not, exists, ref }) =>
-        not(exists(briefs.where("pack_id", "=", ref("brief_packs.id")))),
-      )
+      .where((eb) => eb.not(eb.exists(briefs.where("pack_id", "=", eb.ref("brief_packs.id")))))
       .execute();
   });
 }

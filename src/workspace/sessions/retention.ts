@@ -19,9 +19,12 @@ export async function applyRetention(database: Database, milliseconds: number): 
   for (const workspace of await database.selectFrom("workspaces").selectAll().execute()) {
     const briefed = sessionRows(database, workspace.id)
       .where("ended_at", "<", endedBefore)
-      .where(({ exists, selectFrom }) =>
-        exists(
-          selectFrom("context_snapshots").select("id").whereRef("session_id", "=", "sessions.id"),
+      .where((eb) =>
+        eb.exists(
+          eb
+            .selectFrom("context_snapshots")
+            .select("id")
+            .whereRef("session_id", "=", "sessions.id"),
         ),
       );
     const ids = await briefed.clearSelect().select("id").execute();
@@ -94,30 +97,35 @@ function bindingNobody(
   // An open session has yet to be told of the changes that were made since its last call.
   const earliestCall = database
     .selectFrom("sessions")
-    .select(({ fn, val }) => fn.coalesce(fn.min("last_seen_at"), val(endedBefore)).as("at"))
+    .select((eb) => eb.fn.coalesce(eb.fn.min("last_seen_at"), eb.val(endedBefore)).as("at"))
     .where("workspace_id", "=", id)
     .where("ended_at", "is", null);
   return sessionRows(database, id)
     .where("ended_at", "<", endedBefore)
     .where("last_seen_at", "<", earliestCall)
     .where((row) => row.and({ holds_work: 0, plan_waits: 0 }))
-    .where(({ not, or, exists, selectFrom }) =>
-      not(
-        or([
-          exists(
-            selectFrom("session_matters")
+    .where((eb) =>
+      eb.not(
+        eb.or([
+          eb.exists(
+            eb
+              .selectFrom("session_matters")
               .select("id")
               .whereRef("session_id", "=", "sessions.id")
               .where((matter) => matter("status", "!=", "resolved").or("answer", "is not", null)),
           ),
-          exists(
-            selectFrom("session_evidence")
+          eb.exists(
+            eb
+              .selectFrom("session_evidence")
               .select("id")
               .whereRef("session_id", "=", "sessions.id")
               .where("session_evidence.holds_work", "=", 1),
           ),
-          exists(
-            selectFrom("context_snapshots").select("id").whereRef("session_id", "=", "sessions.id"),
+          eb.exists(
+            eb
+              .selectFrom("context_snapshots")
+              .select("id")
+              .whereRef("session_id", "=", "sessions.id"),
           ),
         ]),
       ),

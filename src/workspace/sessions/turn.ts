@@ -1,5 +1,6 @@
 import { secretNameMatcher } from "../../engine/secrets/names.js";
 import type { NamedRepository } from "../../engine/selection/selection.js";
+import { once } from "../../model/remember.js";
 import type { Actor } from "../../platform/access/principal.js";
 import type { Workspace } from "../../platform/access/workspaces.js";
 import { type Database, now, transaction } from "../../platform/control/database.js";
@@ -53,7 +54,7 @@ export async function loadRules(
     governance,
     mission: mission_id === null ? undefined : await loadMission(database, workspace, mission_id),
     repositories: code.repositories,
-    isSecret: secretNameMatcher(context.settings.secretPatterns),
+    isSecret: once(secretNameMatcher(context.settings.secretPatterns)),
   };
 }
 

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { redact } from "../../../src/engine/secrets/content.js";
-import { LOG_GATE, withoutSecrets } from "../../../src/engine/secrets/typed.js";
+import { LOG_GATE, withGateAhead, withoutSecrets } from "../../../src/engine/secrets/typed.js";
 import { keyBlock, noise } from "./fakes.js";
 
 const TOKEN = `ghp_${noise(36)}`;
@@ -150,4 +150,16 @@ test("a log line stays JSON, and is gated inside its escapes", () => {
   const entry = (secret: string) => ({ err: { stack: `Error\npassword: ${secret}\n at "x"` } });
   const line = LOG_GATE.streamWrite(`${JSON.stringify(entry(WORDS))}\n`);
   expect(line).toBe(`${JSON.stringify(entry("REDACTED"))}\n`);
+});
+
+test("text that passes the gate ahead of its use comes out as any other does", async () => {
+  const texts = PLACES.flatMap((place) =>
+    [TOKEN, WORDS].map((secret) => place.replace("§", secret)),
+  );
+  const unforeseen = `Also ${TOKEN}`;
+  const expected = withoutSecrets([...texts, unforeseen]);
+  await withGateAhead({ texts }, async () => {
+    expect(withoutSecrets([...texts, unforeseen])).toEqual(expected);
+    expect(withoutSecrets(expected)).toEqual(expected);
+  });
 });

@@ -1,4 +1,5 @@
 // What a person or CI does to a session goes through here. No tool leads to this folder.
+import { pacer } from "../../../model/pace.js";
 import { recordAudit } from "../../../platform/access/audit.js";
 import type { Principal } from "../../../platform/access/principal.js";
 import type { Workspace } from "../../../platform/access/workspaces.js";
@@ -70,7 +71,9 @@ export function pullRequestTurn<Result>(
 
 /** So that the pages of the other sessions on that work show what holds now. */
 export async function reassessBoundBy(by: Overseer, holder: Session): Promise<void> {
+  const pace = pacer();
   for (const session of await openSessionsBoundBy(by.context.database, holder)) {
+    await pace();
     if (isLive(session)) await turnOn(by, session, () => Promise.resolve());
   }
 }

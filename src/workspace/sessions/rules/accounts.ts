@@ -1,6 +1,7 @@
 // Three accounts tell what a session has changed: the model's, the hooks' and the pushed code's. A
 // change counts while any has it. Each can take back what it said itself, in the weaker ones too.
 import { z } from "zod";
+import { remembered } from "../../../model/remember.js";
 import type {
   Difference,
   Footprint,
@@ -98,7 +99,12 @@ export function sumOf(footprints: readonly Footprint[]): Footprint {
   const [first = NO_FOOTPRINT, ...more] = footprints.filter((each) =>
     Object.values(each).some((list) => list?.length),
   );
-  return more.reduce((sum, next) => {
+  return more.reduce((sum, next) => addingTo(sum)(next), first);
+}
+
+/** One call asks for a session's changes many times, and a footprint never changes. */
+const addingTo = remembered((sum: Footprint) =>
+  remembered((next: Footprint): Footprint => {
     const keys = new Set(itemsOf(next).map(keyOf));
     const rest = keeping(sum, (item) => !keys.has(keyOf(item)));
     return {
@@ -109,8 +115,8 @@ export function sumOf(footprints: readonly Footprint[]): Footprint {
       names: [...namesIn(rest), ...namesIn(next)],
       secrets: [...rest.secrets!, ...(next.secrets ?? [])],
     };
-  }, first);
-}
+  }),
+);
 
 /** Tells the items that a stronger account had and has no more, with all that was in such a file. */
 export function undoneBetween(before: Footprint, after: Footprint): (item: Item) => boolean {

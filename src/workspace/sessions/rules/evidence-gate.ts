@@ -45,13 +45,12 @@ export function namesIn(gate: Gate, ...states: State[]): string[] {
   return gate.requirements.filter(({ state }) => states.includes(state)).map(({ name }) => name);
 }
 
-/** What the evidence says of a clause. Undefined for a clause that asks for none. */
+/** What the latest evidence says of a clause. Undefined for a clause that asks for none. */
 export function verificationOf(
   clause: TrackedClause,
-  evidence: readonly Evidence[],
+  current: readonly Evidence[],
 ): VerificationState | undefined {
   if (clause.evidence.length === 0) return undefined;
-  const current = latestOf(evidence);
   const isRefuted = current.some(
     (entry) =>
       entry.source !== "reported" &&

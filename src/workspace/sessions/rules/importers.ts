@@ -4,7 +4,8 @@ import { declarationOf, usesOfSought } from "../../../engine/symbols/uses.js";
 import type { Use } from "../../../model/answers.js";
 import type { Definition } from "../../../model/facts.js";
 import type { FileId } from "../../../model/files.js";
-import { rememberedByFile } from "../../../model/remember.js";
+import { append } from "../../../model/lists.js";
+import { once, rememberedByFile } from "../../../model/remember.js";
 import type { RepositoryIndex } from "../../../model/repository-index.js";
 import type { ChangedSymbol } from "../../../protocol/sessions/inputs.js";
 
@@ -24,10 +25,6 @@ function namesIn(symbol: string): string[] {
   return symbol.split("(", 1)[0]!.split(/::|[.#\\]/);
 }
 
-function add<Key, Value>(lists: Map<Key, Value[]>, key: Key, value: Value): void {
-  if (!lists.get(key)?.push(value)) lists.set(key, [value]);
-}
-
 /** Gives those of `paths` that import a symbol, directly or through barrels. */
 export function importersAmong(
   index: RepositoryIndex,
@@ -35,7 +32,7 @@ export function importersAmong(
 ): (changed: Named) => string[] {
   const importers = new Map<FileId, FileId[]>();
   for (const importer of [...paths].flatMap((path) => index.fileAt(path) ?? [])) {
-    for (const { file } of index.linksFrom(importer)) add(importers, file, importer);
+    for (const { file } of index.linksFrom(importer)) append(importers, file, importer);
   }
   const takers = new Map<FileId, Takers>();
   let declarers: Map<string, FileId[]> | undefined;
@@ -68,14 +65,16 @@ export function usesAmong(
 ): { mayBeUsed: (changed: Named) => boolean; usesOf: (changed: Named) => Use[] } {
   const binder = new Binder(index);
   const files = new Set([...paths].flatMap((path) => index.fileAt(path) ?? []));
+  const isMentioned = once((name: string) =>
+    [...(filesWithWord(index, name) ?? files)].some((file) => files.has(file)),
+  );
   return {
     mayBeUsed({ symbol, path = "" }) {
       const names = namesIn(symbol);
       const definer = index.fileAt(path);
       if (definer === undefined || definitionOf(index, definer, names)?.parent === undefined)
         return false;
-      const holders = filesWithWord(index, names.at(-1)!) ?? files;
-      return [...holders].some((file) => files.has(file));
+      return isMentioned(names.at(-1)!);
     },
     usesOf({ symbol, path = "" }) {
       const names = namesIn(symbol);
@@ -87,6 +86,7 @@ export function usesAmong(
         name: declared?.name ?? names.at(-1)!,
         file,
         declared: declared ? [declared] : [],
+        within: files,
       };
       return usesOfSought(binder, sought).uses.filter((use) => paths.has(use.path));
     },
@@ -105,14 +105,15 @@ function definitionOf(
 function byDeclaredName(index: RepositoryIndex, files: Iterable<FileId>): Map<string, FileId[]> {
   const declarers = new Map<string, FileId[]>();
   for (const file of files) {
-    for (const name of index.linkage(file).declares) add(declarers, name, file);
+    for (const name of index.linkage(file).declares) append(declarers, name, file);
   }
   return declarers;
 }
 
 const surfaceOf = rememberedByFile((index: RepositoryIndex, file) => {
   const definitions = new Map<string, Definition[]>();
-  for (const definition of index.definitions(file)) add(definitions, definition.name, definition);
+  for (const definition of index.definitions(file))
+    append(definitions, definition.name, definition);
   const declared = new Set(index.linkage(file).declares);
   const aliases = new Map<string, string[]>();
   const barrels = new Set([file]);
@@ -120,7 +121,7 @@ const surfaceOf = rememberedByFile((index: RepositoryIndex, file) => {
     for (const { file, kind } of index.linksTo(barrel)) if (kind === "re-export") barrels.add(file);
     const passedOn = index.linkage(barrel).imports.filter(({ kind }) => kind === "re-export");
     for (const { name, alias } of passedOn.flatMap((statement) => statement.names ?? [])) {
-      if (alias !== undefined) add(aliases, name, alias);
+      if (alias !== undefined) append(aliases, name, alias);
     }
   }
   const undefinedNames = [...declared].filter((name) => !definitions.has(name));
@@ -167,7 +168,7 @@ function takersOf(index: RepositoryIndex, definer: FileId, importers: readonly F
   const takers: Takers = { byName: new Map(), whole: [] };
   for (const importer of importers) {
     const taken = namesTakenBy(index, importer);
-    for (const name of taken) add(takers.byName, name, importer);
+    for (const name of taken) append(takers.byName, name, importer);
     if (!taken.some((name) => declared.has(name))) takers.whole.push(importer);
   }
   return takers;
