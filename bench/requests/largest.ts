@@ -15,6 +15,8 @@ const PATH_FIELD = /path|^files|applies_to|except|companions|folder/;
 export interface Material {
   readonly prose: string;
   readonly paths: readonly string[];
+  /** Numbers the texts, so that two bodies differ. */
+  readonly first: number;
   /** By name, the fields that must have a certain value. Undefined leaves one out. */
   readonly fixed: Readonly<Record<string, unknown>>;
 }
@@ -42,9 +44,10 @@ const roomsFor = remembered<z.ZodType, Map<number, number>>(() => new Map());
 function filler({
   prose,
   paths,
+  first,
   fixed,
 }: Material): (schema: Schema, name: string, room: number) => unknown {
-  let made = 0;
+  let made = first;
   const text = (
     { maxLength = UNSTATED_LENGTH, format, pattern = "" }: Schema,
     name: string,

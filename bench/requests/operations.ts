@@ -32,16 +32,15 @@ interface Step {
 }
 
 const proseOf = remembered(({ tasks }: Team) =>
-  "".padEnd(300_000, tasks.join(" ").replace(/\P{ASCII}|\p{Cc}|[{}]/gu, " ")),
+  "".padEnd(300_000, tasks.join(" ").replace(/\P{ASCII}|\p{Cc}|[{},!]/gu, " ")),
 );
 
-function bodyOf(
-  { company: { team }, operation, bytes }: Step,
-  fixed: object = {},
-): object | undefined {
+function bodyOf({ company, operation, bytes }: Step, fixed: object = {}): object | undefined {
+  const { team } = company;
   const material = {
     prose: proseOf(team),
     paths: team.paths,
+    first: company.next(),
     fixed: { ...FIXED, ...(bytes === USUAL_BYTES && { limit: undefined }), ...fixed },
   };
   return operation.body && (largestBody(operation.body, material, bytes) as object);
@@ -103,7 +102,10 @@ async function sessionRequest(step: Step): Promise<AnyRequest> {
       const body = { title: "May I?", question: "May I go on?", proposal: "Go on." };
       await lead("decision-requests", body);
       const matter = (await team.call("GET /sessions/:id", { id })).matters.at(-1)!.id;
-      await team.call("POST /matters/:id/answer", { id: matter, body: { outcome: "rejected" } });
+      await team.call("POST /matters/:id/answer", {
+        id: matter,
+        body: { outcome: "rejected", answer: "No." },
+      });
       return { id: matter, body: bodyOf(step, { outcome: "approved" }) };
     }
     case "plan.review": {
