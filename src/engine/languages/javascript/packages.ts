@@ -1,10 +1,11 @@
 import { createRequire } from "node:module";
 import type satisfies from "semver/functions/satisfies.js";
-import { LERNA, PNPM_WORKSPACE, RUSH } from "../../manifests/npm-workspaces.js";
+import { LERNA, PNPM_WORKSPACE, RUSH, type WorkspaceConfig } from "../../manifests/npm-workspaces.js";
 import { PACKAGE_JSON, type PackageConfig } from "../../manifests/package-json.js";
 import { folderOf, foldersAbove, isInside, joinPath } from "../../../model/paths.js";
 import { matchesGlob } from "../../../model/patterns.js";
 import type { RepositoryView } from "../language.js";
+import { addTo } from "../nearest.js";
 import { firstFound, pathFrom, pathIn } from "../targets.js";
 
 export interface Package {
@@ -55,18 +56,26 @@ function workspacesAbove(path: string, repository: RepositoryView): readonly Wor
   );
 }
 
+/** By folder. */
+function workspaceFiles(repository: RepositoryView): ReadonlyMap<string, WorkspaceConfig[]> {
+  return repository.memo("javascript:workspace-files", () => {
+    const byFolder = new Map<string, WorkspaceConfig[]>();
+    for (const format of [PNPM_WORKSPACE, LERNA, RUSH]) {
+      for (const [path, config] of repository.configs(format)) addTo(byFolder, folderOf(path), config);
+    }
+    return byFolder;
+  });
+}
+
 function workspaceAt(root: string, repository: RepositoryView): Workspace | undefined {
   const owner = packageAt(root, repository);
   const members = [...(owner?.get("workspaces") ?? [])];
   const overrides = new Map(owner?.get("overrides"));
   let linksByVersion = true;
-  for (const format of [PNPM_WORKSPACE, LERNA, RUSH]) {
-    for (const [path, config] of repository.configs(format)) {
-      if (folderOf(path) !== root) continue;
-      for (const pattern of config.members ?? []) members.push(pattern);
-      for (const [name, range] of config.overrides ?? []) overrides.set(name, range);
-      if (config.linksByVersion === false) linksByVersion = false;
-    }
+  for (const config of workspaceFiles(repository).get(root) ?? []) {
+    for (const pattern of config.members ?? []) members.push(pattern);
+    for (const [name, range] of config.overrides ?? []) overrides.set(name, range);
+    if (config.linksByVersion === false) linksByVersion = false;
   }
   const isDeclared = members.length + overrides.size > 0 || !linksByVersion;
   return isDeclared ? { root, members, overrides, linksByVersion } : undefined;
