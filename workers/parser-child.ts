@@ -1,6 +1,6 @@
 // One process of the parser pool. It answers batches in order, and ends when its parent does.
 import type { Batch } from "../src/engine/indexing/batch.js";
-import { tuneEngineForShortRun } from "../src/engine/indexing/engine.js";
+import { letHeapGrow, tuneEngineForShortRun } from "../src/engine/indexing/engine.js";
 import { extractBatch } from "../src/engine/indexing/extraction.js";
 import type { ParserReply } from "../src/engine/indexing/parser-pool.js";
 import { ParserTrap } from "../src/engine/languages/runtimes.js";
@@ -14,6 +14,7 @@ async function extract(batch: Batch): Promise<DocumentBatch> {
 }
 
 async function answer(batch: Batch): Promise<void> {
+  if (batch.isOfMany) letHeapGrow();
   let reply: ParserReply;
   try {
     reply = { kind: "extracted", batch: await extract(batch) };

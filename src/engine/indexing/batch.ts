@@ -25,6 +25,8 @@ export interface Batch {
   readonly wordsOnly: boolean;
   /** For a suspect: the process ends itself after this much processor time. */
   readonly processorMilliseconds?: number;
+  /** The pool has much work, so speed counts for more than memory. */
+  readonly isOfMany?: boolean;
 }
 
 export function readingOf(path: string): Reading {

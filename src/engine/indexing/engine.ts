@@ -1,5 +1,7 @@
 import { setFlagsFromString } from "node:v8";
 
+const VERSION = process.versions.v8.split(".", 2).join(".");
+
 const SHORT_RUN = [
   "--max-inlined-bytecode-size-cumulative=100",
   // The young generation stays small, which takes a cold index of vite from 289 MB to 220.
@@ -19,6 +21,13 @@ const FLAGS: Readonly<Record<string, readonly string[]>> = {
  * programs only. Call it once the modules are loaded: new flags void Node's cache of compiled code.
  */
 export function tuneEngineForShortRun(): void {
-  const version = process.versions.v8.split(".", 2).join(".");
-  for (const flag of FLAGS[version] ?? []) setFlagsFromString(flag);
+  for (const flag of FLAGS[VERSION] ?? []) setFlagsFromString(flag);
+}
+
+let mayGrow = false;
+
+/** A small young generation costs about 5% in collections, which a large run is spared. */
+export function letHeapGrow(): void {
+  if (!mayGrow && VERSION in FLAGS) setFlagsFromString("--semi-space-growth-factor=16");
+  mayGrow = true;
 }

@@ -24,7 +24,7 @@ const SILENCE_MILLISECONDS = 60_000;
  * With less work than either, the last core is left to the parent, git and V8's compiler. They keep
  * it busy, and another process would spend 100 MB and most of a second on warming up.
  */
-const WORK_FOR_ALL = { files: 4_000, textBytes: 8_000_000 };
+export const WORK_FOR_ALL = { files: 4_000, textBytes: 8_000_000 };
 
 interface Job {
   readonly batch: Batch;
@@ -92,10 +92,13 @@ export class ParserPool {
     for (const job of jobs) job.reject(new Error("The parser pool was closed."));
   }
 
-  private worthStarting(): number {
+  private hasMuchWork(): boolean {
     const { files, textBytes } = this.work;
-    const isMuch = files >= WORK_FOR_ALL.files || textBytes >= WORK_FOR_ALL.textBytes;
-    return isMuch ? this.size : Math.max(1, this.size - 1);
+    return files >= WORK_FOR_ALL.files || textBytes >= WORK_FOR_ALL.textBytes;
+  }
+
+  private worthStarting(): number {
+    return this.hasMuchWork() ? this.size : Math.max(1, this.size - 1);
   }
 
   private dispatch(): void {
@@ -107,7 +110,7 @@ export class ParserPool {
       if (parser === undefined) return;
       const job = this.waiting.shift()!;
       if (parser.jobs.push(job) === 1) this.watch(parser);
-      parser.child.send(job.batch);
+      parser.child.send({ ...job.batch, isOfMany: this.hasMuchWork() } satisfies Batch);
     }
   }
 
