@@ -1,6 +1,11 @@
 import { createRequire } from "node:module";
 import type satisfies from "semver/functions/satisfies.js";
-import { LERNA, PNPM_WORKSPACE, RUSH, type WorkspaceConfig } from "../../manifests/npm-workspaces.js";
+import {
+  LERNA,
+  PNPM_WORKSPACE,
+  RUSH,
+  type WorkspaceConfig,
+} from "../../manifests/npm-workspaces.js";
 import { PACKAGE_JSON, type PackageConfig } from "../../manifests/package-json.js";
 import { folderOf, foldersAbove, isInside, joinPath } from "../../../model/paths.js";
 import { matchesGlob } from "../../../model/patterns.js";
@@ -61,7 +66,8 @@ function workspaceFiles(repository: RepositoryView): ReadonlyMap<string, Workspa
   return repository.memo("javascript:workspace-files", () => {
     const byFolder = new Map<string, WorkspaceConfig[]>();
     for (const format of [PNPM_WORKSPACE, LERNA, RUSH]) {
-      for (const [path, config] of repository.configs(format)) addTo(byFolder, folderOf(path), config);
+      for (const [path, config] of repository.configs(format))
+        addTo(byFolder, folderOf(path), config);
     }
     return byFolder;
   });
