@@ -45,7 +45,7 @@ export async function compareChanges(
   past: Pick<Past, "read">,
 ): Promise<Comparison> {
   const files = await readChangedFiles(source, past, changes, settings.limits);
-  const read = { before: past.read, after: source.read };
+  const read = { before: past.read, after: source.read.bind(source) };
   const states = await statesOf(snapshot, read, files, { pool, settings, signal });
   const pairs = files.map((file) => ({
     before: outlineIn(states, "before", file),

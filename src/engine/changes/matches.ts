@@ -29,7 +29,7 @@ export function matchSymbols(files: readonly OutlinePair[]): Match[] {
     const [from, to] = [old, now].map(({ parts }) => parts[0].definition.name);
     if (from === to && old.outline.changed === now.outline.changed) return;
     const heirOf = (name: string): string => (name === from ? to! : name);
-    for (const member of members.get(old.outline)?.get(from!) ?? [])
+    for (const member of members.get(old.outline)?.get(from) ?? [])
       pair(member, now.outline.symbols.get(`${to}.${heirOf(member.parts[0].definition.name)}`));
   };
 
