@@ -78,7 +78,8 @@ describe("ranked definitions", () => {
       (word, at) => `def step_${at}(box):\n    return box.${word}\n`,
     );
     const { definitions } = select("the kiwi is wrong", await indexOf({ "a.py": bodies.join("") }));
-    expect(definitions.map(({ definition }) => definition.name)).toEqual(["step_2"]);
+    expect(definitions[0].definition.name).toBe("step_2");
+    expect(definitions.filter(({ reason }) => reason.includes("kiwi"))).toEqual([definitions[0]]);
   });
 
   test("a named symbol leads, whatever the task", () => {
@@ -100,6 +101,13 @@ describe("ranked definitions", () => {
     expect(
       definitions.every(({ file }) => files.includes(file) && file.repository.name === "repo1"),
     ).toBe(true);
+  });
+
+  test("the one function of a file that matches by its path is offered", async () => {
+    const index = await indexOf({ "kiwi/peeler.ts": "export function run() {}\n" });
+    expect(select("Fix the kiwi peeler", index).definitions).toMatchObject([
+      { definition: { name: "run" }, reason: "only its file matches" },
+    ]);
   });
 
   test("without evidence there are none", () => {

@@ -1,14 +1,11 @@
 import type { FileId } from "../../../model/files.js";
 import type { Search } from "../search.js";
+import type { SelectedFile } from "../selection.js";
 import { append } from "../../../model/lists.js";
 import { codeNamesOf, holdersOf } from "./code-names.js";
 import { partsOf, type Part } from "./parts.js";
 
-export interface PooledFile {
-  readonly file: FileId;
-  /** From 1 for the best file down towards 0. */
-  readonly score: number;
-}
+export type PooledFile = Pick<SelectedFile, "file" | "score" | "via">;
 
 export interface Candidate extends Part {
   /** Its position in the pool. */

@@ -6,6 +6,7 @@ import { strongest } from "../evidence/strongest.js";
 import { joinedClauses } from "../explain.js";
 import type { Weights } from "../rank.js";
 import { DEFINITIONS_KEY, FILE_MEASURES } from "./file-measures.js";
+import { isFunction } from "./parts.js";
 import type { Candidate, Pool } from "./pool.js";
 import { pointedAtByTitle } from "./signals/frame.js";
 import { DEFINITION_MEASURES, DEFINITION_SIGNALS } from "./signals/registry.js";
@@ -23,6 +24,8 @@ export interface RankedDefinition {
 /** How many of a selection's first files have their definitions ranked. */
 export const POOLED_FILES = 10;
 const MOST_DEFINITIONS = 45;
+/** From this chance on, a definition with no evidence of its own is changed as often as predicted. */
+const LEAST_CHANCE_BY_FILE = 0.01;
 
 /** Best first: those that `symbols` name, then those that have evidence for the task. */
 export function rankDefinitions(
@@ -41,7 +44,7 @@ export function rankDefinitions(
         each.definition.line === definition.line &&
         each.definition.name === definition.name,
     );
-    const reason = isListed ? undefined : reasonFor(pool, candidate);
+    const reason = isListed ? undefined : reasonFor(pool, candidate, chances[row]!);
     if (reason === undefined) continue;
     ranked.push({ file, definition, probability: chances[row]!, via: "match", reason });
   }
@@ -120,6 +123,12 @@ function namedDefinitions({ search, files }: Pool, symbols: readonly string[]): 
   return [...found.values()];
 }
 
-function reasonFor(pool: Pool, candidate: Candidate): string | undefined {
-  return joinedClauses(DEFINITION_SIGNALS, (signal) => signal.reason?.(pool, candidate));
+function reasonFor(pool: Pool, candidate: Candidate, chance: number): string | undefined {
+  const own = joinedClauses(DEFINITION_SIGNALS, (signal) => signal.reason?.(pool, candidate));
+  const { terms, isLookup } = pool.search.task;
+  const isInMatch = terms.length > 0 && pool.files[candidate.place]!.via === "match";
+  const isLikely = isInMatch && !isLookup && chance >= LEAST_CHANCE_BY_FILE;
+  return (
+    own ?? (isLikely && isFunction(candidate.definition) ? "only its file matches" : undefined)
+  );
 }
