@@ -1,8 +1,8 @@
 // Reads the aliases and import maps that languages/javascript/mappings.ts applies.
 import { ALIAS, IMPORT_MAP } from "../languages/javascript/mappings.js";
 import { type Code, html, PAGES, script, SCRIPTS } from "./code.js";
-import type { Convention, Named } from "./convention.js";
-import { builtPath, itemsAt, keyed, listed, literal, valueOf } from "./expressions.js";
+import type { Convention } from "./convention.js";
+import { builtPath, itemsAt, keyed, listed, literal, valueOf, type Named } from "./expressions.js";
 
 const entriesOf = (value = ""): [string, string][] =>
   value.startsWith("{") ? [...keyed(itemsAt(value, 1))] : [];

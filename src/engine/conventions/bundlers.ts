@@ -5,8 +5,17 @@ import { packageFolderOf } from "../languages/javascript/packages.js";
 import { aliasedPaths, resolverFor } from "../languages/javascript/specifiers.js";
 import { COMPUTED, fileTarget, firstFound, pathFrom } from "../languages/targets.js";
 import { COMPONENTS, script, SCRIPTS } from "./code.js";
-import type { Convention, Named, Site } from "./convention.js";
-import { computed, itemsAt, keyed, listed, literal, literals, named } from "./expressions.js";
+import type { Convention, Site } from "./convention.js";
+import {
+  computed,
+  itemsAt,
+  keyed,
+  listed,
+  literal,
+  literals,
+  named,
+  type Named,
+} from "./expressions.js";
 import { eachOf, fileAmong, globbed, matches } from "./places.js";
 import { servedFile } from "./html.js";
 

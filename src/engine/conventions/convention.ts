@@ -1,13 +1,12 @@
-import type { Mention, SourceFacts } from "../../model/facts.js";
+import type { SourceFacts } from "../../model/facts.js";
 import type { LanguageId } from "../../model/languages.js";
 import type { EdgeKind } from "../../model/links.js";
 import type { RepositoryView } from "../languages/language.js";
 import type { Found } from "../languages/outline.js";
 import type { Target } from "../languages/targets.js";
 import type { Code, Reader } from "./code.js";
+import type { Named } from "./expressions.js";
 import type { RouteWriter } from "./routes/writer.js";
-
-export type Named = Omit<Mention, "form">;
 
 /** The file that holds a mention. */
 export interface Site {

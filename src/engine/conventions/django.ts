@@ -6,8 +6,8 @@ import { isDeclaredModule } from "../languages/python/search-path.js";
 import { fileTarget, NO_SUCH_FILE, OUTSIDE, pathIn, type Target } from "../languages/targets.js";
 import { setOf } from "../languages/tokens.js";
 import { python } from "./code.js";
-import type { Convention, Named, Site } from "./convention.js";
-import { itemsAt, keyed, literal, literals } from "./expressions.js";
+import type { Convention, Site } from "./convention.js";
+import { itemsAt, keyed, literal, literals, type Named } from "./expressions.js";
 import { INSTALLED_APP, templateNamed } from "./jinja.js";
 import { nearestOf } from "./places.js";
 

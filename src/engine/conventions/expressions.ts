@@ -1,9 +1,11 @@
 // What can be known of an argument without running it.
+import type { Mention } from "../../model/facts.js";
 import { remembered } from "../../model/remember.js";
 import type { Found } from "../languages/outline.js";
 import { endOfQuoted } from "../languages/tokens.js";
 import type { Code } from "./code.js";
-import type { Named } from "./convention.js";
+
+export type Named = Omit<Mention, "form">;
 
 /** Each call inside another is read again, so these keep the cost linear. */
 const MAX_NESTING = 24;

@@ -4,8 +4,17 @@ import { filesSharing, mentionsIn } from "../languages/mentions.js";
 import { nearestTo, preferring } from "../languages/nearest.js";
 import { fileTarget, firstFound, type Target } from "../languages/targets.js";
 import { asWritten, go, goTemplate, PAGES } from "./code.js";
-import type { Convention, Named, Site } from "./convention.js";
-import { blocksIn, computed, itemsAt, literal, literals, named, valueOf } from "./expressions.js";
+import type { Convention, Site } from "./convention.js";
+import {
+  blocksIn,
+  computed,
+  itemsAt,
+  literal,
+  literals,
+  named,
+  valueOf,
+  type Named,
+} from "./expressions.js";
 import { eachOf, globbed, ifFound, nearestOf, onlyOf, visibleTo } from "./places.js";
 
 const [PARSE, EMBED, DEFINE, CALL] = ["go-parse", "go-embed", "go-define", "go-call"];

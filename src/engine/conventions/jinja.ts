@@ -14,7 +14,7 @@ import {
 } from "../languages/targets.js";
 import { setOf } from "../languages/tokens.js";
 import { jinja, PAGES, python } from "./code.js";
-import type { Convention, Named, Site } from "./convention.js";
+import type { Convention, Site } from "./convention.js";
 import {
   blocksIn,
   builtPath,
@@ -25,6 +25,7 @@ import {
   literals,
   named,
   valueOf,
+  type Named,
 } from "./expressions.js";
 import { fileAmong, ifFound, nearestOf, onlyOf, visibleTo, fileAbove } from "./places.js";
 

@@ -5,7 +5,7 @@ import { sharedMentions } from "../languages/mentions.js";
 import { findSymbol } from "../languages/php/resolve.js";
 import { fileTarget, OUTSIDE, type Target, firstFound } from "../languages/targets.js";
 import { blade, isPlainPhp, php, type Code } from "./code.js";
-import type { Convention, Named, Row, Site } from "./convention.js";
+import type { Convention, Row, Site } from "./convention.js";
 import {
   blocksIn,
   builtPath,
@@ -16,6 +16,7 @@ import {
   named,
   pascalCase,
   snakeCase,
+  type Named,
 } from "./expressions.js";
 import { fileAbove, onlyOf, rootWith, fileAmong } from "./places.js";
 

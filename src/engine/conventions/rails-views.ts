@@ -2,8 +2,8 @@ import { folderOf } from "../../model/paths.js";
 import { mentionsIn } from "../languages/mentions.js";
 import { COMPUTED, fileTarget, pathIn, type Target } from "../languages/targets.js";
 import { ruby } from "./code.js";
-import type { Convention, Named, Site } from "./convention.js";
-import { keyed, literal, literals, named } from "./expressions.js";
+import type { Convention, Site } from "./convention.js";
+import { keyed, literal, literals, named, type Named } from "./expressions.js";
 import { eachOf, ifFound } from "./places.js";
 import { argumentsAt, constantNamed, inflected, railsRoot, ROUTE } from "./rails.js";
 

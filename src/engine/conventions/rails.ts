@@ -11,8 +11,8 @@ import {
   firstFound,
 } from "../languages/targets.js";
 import { type Code, ruby } from "./code.js";
-import type { Convention, Match, Named, Site } from "./convention.js";
-import { itemsAt, keyed, literal, literals, pascalCase } from "./expressions.js";
+import type { Convention, Match, Site } from "./convention.js";
+import { itemsAt, keyed, literal, literals, pascalCase, type Named } from "./expressions.js";
 import { fileAbove, globbed, rootWith, eachOf, fileAmong } from "./places.js";
 
 export const ROUTE = "rails-route";

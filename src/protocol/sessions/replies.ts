@@ -8,7 +8,7 @@ import { healthSchema, verdictSchema } from "./state.js";
 
 const texts = z.array(z.string());
 
-export const stateReply = verdictSchema.extend({ session_id: z.int() });
+const stateReply = verdictSchema.extend({ session_id: z.int() });
 
 export const heartbeatReply = stateReply.extend({
   do_not_use: texts.describe("The names whose uses a hook reports."),

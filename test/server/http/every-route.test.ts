@@ -1,6 +1,7 @@
 // Walks the OpenAPI document, so a new route is covered without a line being added here.
 import { beforeAll, expect, test } from "vitest";
 import { sql } from "kysely";
+import { recordDelivery } from "../../../src/workspace/statuses/pull-requests.js";
 import type { Api } from "../../support/api.js";
 import { createRepository } from "../../support/repositories.js";
 import { startService, type TestService } from "../../support/service.js";
@@ -61,6 +62,17 @@ async function fillVictim(admin: Api) {
   const evidence = [{ kind: "unit_test", label: MARK, status: "passed" }];
   await agent.ok("POST", "/sessions/1/reports", { evidence });
   await agent.ok("POST", "/sessions/1/decision-requests", { title: MARK, question: MARK });
+  await recordDelivery(server.service.database, server.service.queue, 1, {
+    number: 1,
+    state: "closed",
+    headCommit: "1".repeat(40),
+    branch: MARK,
+    baseBranch: "main",
+    fork: null,
+    title: MARK,
+    url: null,
+    updatedAt: null,
+  });
   secrets = [webhook.secret, credential.token, "id_rsa", admin.token!];
 }
 

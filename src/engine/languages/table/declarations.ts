@@ -212,7 +212,7 @@ function readReceiver(reader: TableReader): Term | undefined {
 }
 
 /** A word or an operator. Empty when there is none. */
-export function readName(reader: TableReader): string {
+function readName(reader: TableReader): string {
   const { word, lexer } = reader;
   const start = lexer.starts[reader.at]!;
   const name = word || (start > 0 && OPERATOR.exec(lexer.text.slice(start, start + 20))?.[0]) || "";
@@ -255,7 +255,7 @@ export function readFunction(
 }
 
 /** Gives the position of the body. */
-export function readSignatureAndBody(reader: TableReader, variable: Variable): number {
+function readSignatureAndBody(reader: TableReader, variable: Variable): number {
   readTypeParameters(reader);
   readParameters(reader);
   while (reader.table.modifiers?.has(reader.word)) reader.at++;

@@ -8,7 +8,7 @@ import { readPackage } from "../typed/types.js";
 import { isCapitalised } from "../tokens.js";
 
 /** What a word declares. A `case` is an enum's, and an `extension` adds to another type. */
-export type Declares = DefinitionKind | "constructor" | "case" | "extension";
+type Declares = DefinitionKind | "constructor" | "case" | "extension";
 
 /**
  * What a keyword does in code.

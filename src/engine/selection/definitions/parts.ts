@@ -19,7 +19,7 @@ interface Holding {
   readonly share: number;
 }
 
-export interface Chunk {
+interface Chunk {
   readonly line: number;
   readonly endLine: number;
   readonly holdings: readonly Holding[];
