@@ -26,7 +26,7 @@ export default defineConfig(({ mode }) => ({
     // Tests often wait for another process. Vitest's default is a single worker on two cores.
     maxWorkers: availableParallelism() + 1,
     // Tests start real processes and servers; the timeouts only catch a hang.
-    testTimeout: 120_000,
+    testTimeout: 300_000,
     hookTimeout: 120_000,
   },
 }));

@@ -46,7 +46,7 @@ test("markup in a file name or a report shows as text", async () => {
   await go(page, "Sessions");
   await shows(`${MARKUP}.ts`);
   await main.getByRole("link", { name: MARKUP }).click();
-  await shows(path, card(page, "Reported changes"));
+  await shows(path, card(page, "Changes"));
   await shows(MARKUP, card(page, "Evidence gate"));
   await go(page, "Timeline");
   await shows(`Because ${MARKUP}`);

@@ -123,7 +123,7 @@ test("a brain proposal shows the words that it replaces, as another person rewri
   repository.commit(manifest("^5"));
   await reindex();
   const update = row(second, "Express ^5");
-  await expectText(update).toMatch(/Confirming replaces this entry:\s+Express \^4/);
+  await expectText(update).toMatch(/Confirming replaces this entry:\s+Stack: .*Express \^4/);
   await update.getByRole("checkbox").check();
 
   await go(first, "Confirmed");

@@ -18,6 +18,7 @@ afterEach(() => vi.useRealTimers());
 test("the library exports these values and no others", () => {
   expect(Object.keys(library).sort()).toEqual([
     "MadebookError",
+    "checkChange",
     "indexRepository",
     "listCache",
     "pruneCache",

@@ -111,7 +111,7 @@ test("two sessions in one checkout see each other, and a change of shape reaches
   const path = "src/billing/refund.ts";
   const symbols = [{ symbol: "issueRefund", path, change_kind: "signature_changed" }];
   expect((await billing.call("change_report", { symbols })).affected_sessions).toEqual([
-    { session_id: second.session_id, symbols: ["issueRefund"] },
+    { session_id: second.session_id, symbols: ["issueRefund"], files: [] },
   ]);
   expect(await checkout.call("change_report", { progress: 10 })).toMatchObject({
     next_action: "REBRIEF",

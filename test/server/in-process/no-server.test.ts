@@ -279,7 +279,11 @@ test("the plugin alone uses an installed madebook, or says that it needs one", a
 });
 
 test("init writes a starter that counts once committed, and never overwrites", async () => {
-  const shop = createRepository({ ...CODE, "package.json": '{"scripts":{"test":"vitest"}}' });
+  const shop = createRepository({
+    ...CODE,
+    "package.json": '{"scripts":{"test":"vitest"}}',
+    "src/tax.test.ts": "",
+  });
   const agent = agentIn();
   const person = { home: agent.home, cwd: join(shop.path, "src") };
   expect((await runCli(["init"], person)).stderr).toContain("once it is committed");

@@ -1,4 +1,5 @@
 import { expect, onTestFinished, test } from "vitest";
+import { JOB_KINDS } from "../../../src/platform/queue/job.js";
 import { Deployment } from "../../support/deployment.js";
 import { hostedRepository } from "../../support/hosted.js";
 import { QUICK } from "../../support/programs.js";
@@ -40,7 +41,7 @@ test.skipIf(QUICK).each([1, 3])(
     const recover = await outage();
     const server = await deployment.serve();
     await recover();
-    expect((await admin.ok("GET", "/queues/api/queues")).queues).toHaveLength(6);
+    expect((await admin.ok("GET", "/queues/api/queues")).queues).toHaveLength(JOB_KINDS.length);
     await (
       await outage()
     )();

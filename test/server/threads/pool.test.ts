@@ -76,7 +76,7 @@ test("a computation sees several snapshots, in the very memory that the server h
 test("a thread keeps a base through a push, and forgets what the cache drops", async () => {
   const first = await indexOf({ "a.ts": "" });
   const pushed = await indexOf({ "a.ts": "", "b.ts": "" }, { previous: first });
-  const cache = new SnapshotCache(1.5 * memoryOf(pushed, 1));
+  const cache = new SnapshotCache(Math.ceil(1.5 * memoryOf(pushed, 1)));
   const pool = poolOf(1, { cache });
   const seen = async (repository) =>
     (await pool.compute(ask.describe, codeOf(repository), null))[0];

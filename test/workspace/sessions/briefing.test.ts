@@ -1,5 +1,6 @@
 import { beforeAll, describe, expect, test } from "vitest";
 import { fromNow } from "../../../src/platform/control/database.js";
+import { closeAbandonedSessions } from "../../../src/workspace/sessions/maintenance.js";
 import { DATABASES, type TestService, startService } from "../../support/service.js";
 import { Team } from "../../support/sessions.js";
 

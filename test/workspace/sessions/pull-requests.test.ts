@@ -156,9 +156,11 @@ describe.each(DATABASES)("on %s", (database) => {
 
   test("a refusal is shown with its remedy, and tried again by maintenance", async () => {
     const { script, session, pull_request, shows } = await hosted("github");
-    script.push([403]);
+    // The end of the head's comparison posts again.
+    script.push(...Array(20).fill([403]));
     await session.report({ pull_request, head_commit: HEAD });
     await shows({ status: null, status_error: expect.stringContaining("write commit statuses") });
+    script.length = 0;
     await maintainPullRequests(server.service.database);
     await shows({ status: "green" });
   });
