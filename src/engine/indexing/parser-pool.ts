@@ -20,11 +20,10 @@ const MAX_PROCESSES = 8;
 /** One being parsed and one waiting, so that a process is never idle while the parent is busy. */
 const BATCHES_PER_PROCESS = 2;
 const SILENCE_MILLISECONDS = 60_000;
-/**
- * With less work than either, the last core is left to the parent, git and V8's compiler. They keep
- * it busy, and another process would spend 100 MB and most of a second on warming up.
- */
-export const WORK_FOR_ALL = { files: 4_000, textBytes: 8_000_000 };
+/** For less work, a parser on the last core would cost more to start and warm up than it saves. */
+const FILES_FOR_ALL_CORES = 500;
+/** From either on, a run is long enough to let the heaps grow. */
+export const MUCH_WORK = { files: 4_000, textBytes: 8_000_000 };
 
 interface Job {
   readonly batch: Batch;
@@ -94,11 +93,12 @@ export class ParserPool {
 
   private hasMuchWork(): boolean {
     const { files, textBytes } = this.work;
-    return files >= WORK_FOR_ALL.files || textBytes >= WORK_FOR_ALL.textBytes;
+    return files >= MUCH_WORK.files || textBytes >= MUCH_WORK.textBytes;
   }
 
   private worthStarting(): number {
-    return this.hasMuchWork() ? this.size : Math.max(1, this.size - 1);
+    const usesAll = this.work.files >= FILES_FOR_ALL_CORES || this.hasMuchWork();
+    return usesAll ? this.size : Math.max(1, this.size - 1);
   }
 
   private dispatch(): void {

@@ -1,5 +1,5 @@
 import { letHeapGrow, tuneEngineForShortRun } from "../../../engine/indexing/engine.js";
-import { WORK_FOR_ALL } from "../../../engine/indexing/parser-pool.js";
+import { MUCH_WORK } from "../../../engine/indexing/parser-pool.js";
 import { summarize } from "../../../engine/indexing/summary.js";
 import type { Progress, Repository } from "../../../local/api.js";
 import {
@@ -81,7 +81,7 @@ export async function withProgress<Result>(
   const onProgress = (progress: Progress): void => {
     if (progress.phase !== phase) log?.debug({ files: progress.total }, progress.phase);
     phase = progress.phase;
-    if (progress.total >= WORK_FOR_ALL.files) letHeapGrow();
+    if (progress.total >= MUCH_WORK.files) letHeapGrow();
     bar?.update(progress);
   };
 
