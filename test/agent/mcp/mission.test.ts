@@ -115,7 +115,7 @@ test("two sessions in one checkout see each other, and a change of shape reaches
   ]);
   expect(await checkout.call("change_report", { progress: 10 })).toMatchObject({
     next_action: "REBRIEF",
-    reasons: [expect.stringMatching(/"issueRefund".*"src\/checkout.ts"/)],
+    reasons: [expect.stringMatching(/"issueRefund".*"src\/checkout.ts:1", "src\/checkout.ts:3"/)],
   });
   expect((await checkout.call("context")).other_sessions).toMatchObject({
     changed_under_you: [{ symbol: "issueRefund", your_files: ["src/checkout.ts"] }],

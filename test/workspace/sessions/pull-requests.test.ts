@@ -161,8 +161,11 @@ describe.each(DATABASES)("on %s", (database) => {
     await session.report({ pull_request, head_commit: HEAD });
     await shows({ status: null, status_error: expect.stringContaining("write commit statuses") });
     script.length = 0;
-    await maintainPullRequests(server.service.database);
-    await shows({ status: "green" });
+    // Maintenance adds no job while the refused one is still ending.
+    await eventually(async () => {
+      await maintainPullRequests(server.service.database);
+      expect((await session.page()).pull_request.status).toBe("green");
+    });
   });
 
   test("the same number in another repository turns nothing green", async () => {
