@@ -26,7 +26,7 @@ export async function hostedShop(admin: Api, kind: keyof typeof HEADERS = "githu
   const statuses: Reply["body"][] = [];
   /** What a GET gives, by the last word of its path. */
   const lists: Record<string, object> = {};
-  const api = { refuses: (_status: Reply["body"]) => false };
+  const api = { refuses: (() => false) as (status: Reply["body"]) => boolean };
   forge.api = ({ method, url }, text) => {
     const list = lists[/([\w-]+)(\?|$)/.exec(url!)![1]];
     if (method === "GET") return { status: list ? 200 : 404, body: list ?? {} };

@@ -40,7 +40,10 @@ export function pathFrom(folder: string, path: string): string {
 }
 
 /** For a language in which an import is an edge to its target, and no more. */
-export function resolutionOf(imports: readonly Import[], targetsOf: (found: Import) => Target | readonly Target[]): Resolution {
+export function resolutionOf(
+  imports: readonly Import[],
+  targetsOf: (found: Import) => Target | readonly Target[],
+): Resolution {
   const links: Link[] = [];
   const unresolved: UnresolvedImport[] = [];
   for (const found of imports) {

@@ -5,7 +5,8 @@ import { compact, namedValues } from "./values.js";
 
 // A project is a program. Its literal settings are read, and nothing is run.
 const STRING_OR_COMMENT = /"""[^]*?(?:"""|$)|"[^"\n]*"?|#.*/g;
-const DEPENDENCY = /\{\s*:(\w+)\s*,\s*((?:"[\s~><=]*\d|@\w|(?:git|github|path|in_umbrella):)[^{}]{0,400})\}/g;
+const DEPENDENCY =
+  /\{\s*:(\w+)\s*,\s*((?:"[\s~><=]*\d|@\w|(?:git|github|path|in_umbrella):)[^{}]{0,400})\}/g;
 
 export const MIX: ManifestFormat<{ readonly dependencies: readonly string[] }> = {
   id: "mix",
@@ -13,7 +14,8 @@ export const MIX: ManifestFormat<{ readonly dependencies: readonly string[] }> =
   parse(text) {
     const code = text.replace(STRING_OR_COMMENT, (token) => (token.startsWith("#") ? "" : token));
     const valueAfter = (start: string): string | undefined => {
-      const [, string, atom, attribute] = new RegExp(String.raw`${start}\s+(?:"([^"\n]*)"|:(\w+)|(@\w+))`).exec(code) ?? [];
+      const [, string, atom, attribute] =
+        new RegExp(String.raw`${start}\s+(?:"([^"\n]*)"|:(\w+)|(@\w+))`).exec(code) ?? [];
       return string || atom || (attribute && start[0] !== "@" ? valueAfter(attribute) : undefined);
     };
     const setting = (key: string): string | undefined => valueAfter(String.raw`\b${key}:`);
@@ -22,7 +24,11 @@ export const MIX: ManifestFormat<{ readonly dependencies: readonly string[] }> =
       return compact({
         name: name!,
         version: /^"([^"]*)"/.exec(options)?.[1],
-        scope: isDevelopment ? "development" : /\boptional:\s+true/.test(options) ? "optional" : "runtime",
+        scope: isDevelopment
+          ? "development"
+          : /\boptional:\s+true/.test(options)
+            ? "optional"
+            : "runtime",
         local: /\b(?:path|in_umbrella):/.test(options) || undefined,
       });
     });

@@ -20,10 +20,17 @@ export const ROCKSPEC: ManifestFormat<RockConfig> = {
   parse(text) {
     const code = text.replace(STRING_OR_COMMENT, (token) => (token.startsWith("--") ? "" : token));
     const field = (name: string): string | undefined =>
-      new RegExp(String.raw`(?<![\w.])${name}\s*=\s*${STRING}(?!\s*\.\.)`).exec(code)?.slice(1).find(Boolean);
+      new RegExp(String.raw`(?<![\w.])${name}\s*=\s*${STRING}(?!\s*\.\.)`)
+        .exec(code)
+        ?.slice(1)
+        .find(Boolean);
     const required = [...code.matchAll(DEPENDENCIES)].flatMap(([, purpose, list]) =>
       [...list!.matchAll(/["']([\w./-]+)([^"'\n]*)["']/g)].map(([, name, version]): Dependency =>
-        compact({ name: name!, version: version!.trim() || undefined, scope: purpose ? "development" : "runtime" }),
+        compact({
+          name: name!,
+          version: version!.trim() || undefined,
+          scope: purpose ? "development" : "runtime",
+        }),
       ),
     );
     const dependencies = required.filter(({ name }) => name !== "lua");
@@ -36,7 +43,10 @@ export const ROCKSPEC: ManifestFormat<RockConfig> = {
         settings: namedValues([["lua", required.find(({ name }) => name === "lua")?.version]]),
       }),
       config: {
-        modules: [...code.matchAll(MODULE)].map(([, quoted, bare, file]) => [(quoted ?? bare)!, file!]),
+        modules: [...code.matchAll(MODULE)].map(([, quoted, bare, file]) => [
+          (quoted ?? bare)!,
+          file!,
+        ]),
         dependencies: dependencies.map(({ name }) => name),
       },
     };

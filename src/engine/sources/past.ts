@@ -23,7 +23,8 @@ export function pastOf(objects: GitObjects, commit: string, differ?: Differ): Pa
     entryAt: async (at, path) => (await readTree(git, at, [path], DEFAULT_LIMITS)).get(path),
     read: (files, maxBytes) => objects.read(files, maxBytes),
     mergeBase: (other) => mergeBaseOf(objects, commit, other),
-    commitsSince: async (other) => linesOf(await runGit(git, ["rev-list", commit, `^${other}`, "--"])),
+    commitsSince: async (other) =>
+      linesOf(await runGit(git, ["rev-list", commit, `^${other}`, "--"])),
     async differencesFrom(base, rules) {
       const { limits } = rules;
       const all = await (differ?.(base, limits) ??

@@ -19,7 +19,8 @@ export const WORKSPACE_OF: Readonly<Record<Holding, WorkspaceFinder>> = {
   matter: async (database, id) => {
     const rows = database.selectFrom("session_matters").select(["session_id", "pull_request_id"]);
     const found = await rows.where("id", "=", id).executeTakeFirst();
-    if (found?.pull_request_id) return WORKSPACE_OF["pull request"](database, found.pull_request_id);
+    if (found?.pull_request_id)
+      return WORKSPACE_OF["pull request"](database, found.pull_request_id);
     return found && WORKSPACE_OF.session(database, found.session_id!);
   },
   evidence: async (database, id) => {

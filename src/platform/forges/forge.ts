@@ -38,7 +38,10 @@ export function forgeOfHost(host: string): Forge | null {
 export function projectOf(forge: Forge, known: Known): Project {
   const { url, api_url } = known;
   const address = url.includes("://") ? new URL(url).pathname : url.split(":").at(-1)!;
-  const segments = address.replace(/\.git\/?$/, "").split("/").filter(Boolean);
+  const segments = address
+    .replace(/\.git\/?$/, "")
+    .split("/")
+    .filter(Boolean);
   const rootLength = forge === "gitlab" ? gitLabRoot(segments, known) : -2;
   const path = segments.slice(rootLength).join("/");
   const location = parseLocation(url);

@@ -13,10 +13,15 @@ interface Head {
 }
 
 /** Of every branch, and of each session's pull request from a fork. */
-export async function headsOf({ database }: SessionContext, repository: Repository): Promise<Head[]> {
+export async function headsOf(
+  { database }: SessionContext,
+  repository: Repository,
+): Promise<Head[]> {
   const branches = await branchesOf(database, repository.id);
   const heads = new Map(branches.map((each) => [branchNameOf(repository, each), each.tip]));
-  const linked = openPullRequests(database).where("repository_id", "=", repository.id).where("found_session_id", "is not", null);
+  const linked = openPullRequests(database)
+    .where("repository_id", "=", repository.id)
+    .where("found_session_id", "is not", null);
   for (const { branch, head_commit } of await linked.execute()) {
     if (!heads.has(branch)) heads.set(branch, head_commit);
   }
@@ -28,18 +33,30 @@ export async function runCiJob(context: SessionContext, repositoryId: number): P
   const repository = await findRepository(database, repositoryId);
   if (!repository) return;
   const heads = await headsOf(context, repository);
-  const results = database.selectFrom("ci_results").selectAll().where("repository_id", "=", repositoryId);
+  const results = database
+    .selectFrom("ci_results")
+    .selectAll()
+    .where("repository_id", "=", repositoryId);
   for (const result of await results.where("is_new", "=", 1).orderBy("id").execute()) {
     for (const { branch, commit } of heads) {
       if (result.commit.startsWith(commit)) await tell(context, repository, branch, result);
     }
     const { id, passed } = result;
-    await database.updateTable("ci_results").set({ is_new: 0 }).where((row) => row.and({ id, passed })).execute();
+    await database
+      .updateTable("ci_results")
+      .set({ is_new: 0 })
+      .where((row) => row.and({ id, passed }))
+      .execute();
   }
 }
 
 /** For the results that came before their commit was known to be the branch's head. */
-export async function tellCiResults(context: SessionContext, repository: Repository, branch: string, commit: string): Promise<void> {
+export async function tellCiResults(
+  context: SessionContext,
+  repository: Repository,
+  branch: string,
+  commit: string,
+): Promise<void> {
   const results = await context.database
     .selectFrom("ci_results")
     .selectAll()
@@ -56,5 +73,12 @@ function tell(
   { commit, name, passed, url }: Selectable<Tables["ci_results"]>,
 ): Promise<void> {
   const status = passed ? "passed" : "failed";
-  return observeCiStatus(context, { repository, branch, commit, name, status, url: url ?? undefined });
+  return observeCiStatus(context, {
+    repository,
+    branch,
+    commit,
+    name,
+    status,
+    url: url ?? undefined,
+  });
 }

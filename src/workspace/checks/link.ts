@@ -17,14 +17,29 @@ export async function authorOf(
 ): Promise<number | null> {
   if (branch === null) return null;
   const counted = fork === null ? commits : commits.slice(0, 1);
-  for (const { id, baseCommit, headCommit } of await sessionsOnBranch(database, repository.workspace_id, branch)) {
+  for (const { id, baseCommit, headCommit } of await sessionsOnBranch(
+    database,
+    repository.workspace_id,
+    branch,
+  )) {
     const made = counted.filter((commit) => !baseCommit || !commit.startsWith(baseCommit));
     const isMade = (head: string | null | undefined): boolean =>
-      typeof head === "string" && head.length >= SHORTEST_COMMIT && made.some((commit) => commit.startsWith(head));
+      typeof head === "string" &&
+      head.length >= SHORTEST_COMMIT &&
+      made.some((commit) => commit.startsWith(head));
     if (isMade(headCommit)) return id;
     // It may have gone on to commits that are not pushed yet.
-    const reports = await database.selectFrom("session_reports").select("content").where("session_id", "=", id).execute();
-    if (reports.some(({ content }) => isMade((JSON.parse(content) as { head_commit?: string }).head_commit))) return id;
+    const reports = await database
+      .selectFrom("session_reports")
+      .select("content")
+      .where("session_id", "=", id)
+      .execute();
+    if (
+      reports.some(({ content }) =>
+        isMade((JSON.parse(content) as { head_commit?: string }).head_commit),
+      )
+    )
+      return id;
   }
   return null;
 }

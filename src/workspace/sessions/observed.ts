@@ -136,7 +136,7 @@ export async function observeCiStatus(context: SessionContext, given: CiStatus):
 interface Reached {
   readonly session: Session;
   readonly rules: Rules;
-  take(work: (turn: Turn) => Promise<void>): Promise<void>;
+  readonly take: (work: (turn: Turn) => Promise<void>) => Promise<void>;
 }
 
 /** A branch of that name in another repository is another branch. */

@@ -1,5 +1,11 @@
 // Which pull requests exist, by what the forges say.
-import type { Expression, ExpressionBuilder, Selectable, SelectQueryBuilder, SqlBool } from "kysely";
+import type {
+  Expression,
+  ExpressionBuilder,
+  Selectable,
+  SelectQueryBuilder,
+  SqlBool,
+} from "kysely";
 import { withoutSecrets } from "../../engine/secrets/typed.js";
 import { clipped } from "../../model/wording.js";
 import { type Database, type Tables, lock, now } from "../../platform/control/database.js";
@@ -17,16 +23,27 @@ export function findPullRequest(database: Database, id: number): Promise<PullReq
 }
 
 /** One that only a session has named counts as open. */
-export function openPullRequests(database: Database): SelectQueryBuilder<Tables, "pull_requests", PullRequest> {
+export function openPullRequests(
+  database: Database,
+): SelectQueryBuilder<Tables, "pull_requests", PullRequest> {
   return database
     .selectFrom("pull_requests")
     .selectAll("pull_requests")
     .where((row) => row("state", "is", null).or("state", "=", "open"));
 }
 
-export function inWorkspace(workspaceId: number): (rows: ExpressionBuilder<Tables, "pull_requests">) => Expression<SqlBool> {
+export function inWorkspace(
+  workspaceId: number,
+): (rows: ExpressionBuilder<Tables, "pull_requests">) => Expression<SqlBool> {
   return (rows) =>
-    rows("repository_id", "in", rows.selectFrom("repositories").select("repositories.id").where("workspace_id", "=", workspaceId));
+    rows(
+      "repository_id",
+      "in",
+      rows
+        .selectFrom("repositories")
+        .select("repositories.id")
+        .where("workspace_id", "=", workspaceId),
+    );
 }
 
 export function sessionIdOf({ session_id, found_session_id }: PullRequest): number | null {
@@ -40,7 +57,8 @@ export async function recordDelivery(
   repositoryId: number,
   event: PullRequestEvent,
 ): Promise<void> {
-  const { state, headCommit, branch, baseBranch, fork, title, url, updatedAt } = withoutSecrets(event);
+  const { state, headCommit, branch, baseBranch, fork, title, url, updatedAt } =
+    withoutSecrets(event);
   await changePullRequest(database, queue, repositoryId, event.number, (known) => {
     if (updatedAt !== null && updatedAt < (known?.forge_updated_at ?? "")) return {};
     const head_commit = known?.head_commit?.startsWith(headCommit) ? known.head_commit : headCommit;
@@ -70,7 +88,11 @@ export async function recordPipeline(
   }
 }
 
-export async function lockPullRequest(transaction: Database, repositoryId: number, number: number): Promise<PullRequest | undefined> {
+export async function lockPullRequest(
+  transaction: Database,
+  repositoryId: number,
+  number: number,
+): Promise<PullRequest | undefined> {
   await lock(transaction, `pull request ${repositoryId} ${number}`);
   return transaction
     .selectFrom("pull_requests")
@@ -94,9 +116,16 @@ export async function changePullRequest(
     given[name] !== undefined && given[name] !== known?.[name];
   if (known && !(Object.keys(given) as (keyof PullRequest)[]).some(differs)) return known;
 
-  const isNewChange = (["head_commit", "base_branch", "fork", "state"] as const).some(differs) && given.state !== "closed";
+  const isNewChange =
+    (["head_commit", "base_branch", "fork", "state"] as const).some(differs) &&
+    given.state !== "closed";
   const columns = {
-    ...(isNewChange && { compared_with: null, comparison_error: null, rules_state: null, rules_reason: null }),
+    ...(isNewChange && {
+      compared_with: null,
+      comparison_error: null,
+      rules_state: null,
+      rules_reason: null,
+    }),
     ...(differs("head_commit") && known?.head_commit && { pipeline_id: null, queue_commit: null }),
     ...given,
     ...{ repository_id: repositoryId, number, changed_at: now() },

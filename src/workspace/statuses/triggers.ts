@@ -17,7 +17,10 @@ export async function reviewPullRequestsOf(
   branches: readonly string[],
   isRuling: boolean,
 ): Promise<void> {
-  const ofToken = database.selectFrom("sessions").select("id").where("token_id", "=", work.token_id);
+  const ofToken = database
+    .selectFrom("sessions")
+    .select("id")
+    .where("token_id", "=", work.token_id);
   const sessions = isRuling ? ofToken : [work.id];
   const all = await openPullRequests(database)
     .where(inWorkspace(work.workspace_id))
@@ -35,7 +38,11 @@ export async function reviewPullRequestsOf(
 }
 
 /** A push can arrive before the report that says whose branch it is. */
-export async function comparePushesTo(database: Database, workspaceId: number, branch: string): Promise<void> {
+export async function comparePushesTo(
+  database: Database,
+  workspaceId: number,
+  branch: string,
+): Promise<void> {
   const pushed = await database
     .selectFrom("branches")
     .innerJoin("repositories", "repositories.id", "branches.repository_id")

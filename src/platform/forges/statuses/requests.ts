@@ -29,7 +29,12 @@ const GITLAB_MAX_CHARACTERS = 255;
 const gitHubRequests: RequestsFor = (repository, { name, commit, state, description, url }) => [
   {
     path: `/repos/${encodePath(repository)}/statuses/${encodeURIComponent(commit)}`,
-    body: { state, context: name, description: shortened(description), target_url: url ?? undefined },
+    body: {
+      state,
+      context: name,
+      description: shortened(description),
+      target_url: url ?? undefined,
+    },
   },
 ];
 
@@ -88,5 +93,7 @@ export const STATUS_REQUESTS = {
 /** GitHub also refuses a character of four bytes. */
 function shortened(description: string): string {
   const text = description.replace(/[\u{10000}-\u{10ffff}]/gu, "?").replace(/\s+/g, " ");
-  return text.length > GITHUB_MAX_CHARACTERS ? `${text.slice(0, GITHUB_MAX_CHARACTERS - 1)}…` : text;
+  return text.length > GITHUB_MAX_CHARACTERS
+    ? `${text.slice(0, GITHUB_MAX_CHARACTERS - 1)}…`
+    : text;
 }

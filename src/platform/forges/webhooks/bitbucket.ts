@@ -2,7 +2,15 @@ import { z } from "zod";
 import { encodePath } from "../forge.js";
 import { LOST_FORK, type PullRequestEvent } from "../pull-request.js";
 import { ciResult } from "../statuses/ci-results.js";
-import { commitId, hmac, listOf, matches, optionalText, optionalTime, OTHER_EVENT } from "./webhook.js";
+import {
+  commitId,
+  hmac,
+  listOf,
+  matches,
+  optionalText,
+  optionalTime,
+  OTHER_EVENT,
+} from "./webhook.js";
 import { pullRequestNumber, type ForgeEvent, type WebhookFormat } from "./webhook.js";
 
 const STATES = new Map<string, "open" | "closed">([
@@ -18,7 +26,14 @@ const ref = z
 const push = z.object({ push: z.object({ changes: z.array(z.object({ new: ref, old: ref })) }) });
 const side = z.object({
   branch: z.object({ name: z.string() }),
-  repository: z.object({ full_name: z.string().regex(/^[\w-]+\/\w[\w.-]*$/).catch(LOST_FORK) }).nullish(),
+  repository: z
+    .object({
+      full_name: z
+        .string()
+        .regex(/^[\w-]+\/\w[\w.-]*$/)
+        .catch(LOST_FORK),
+    })
+    .nullish(),
 });
 const details = z.object({
   id: pullRequestNumber,
@@ -76,7 +91,10 @@ function pullRequestOf(given: z.infer<typeof details>, state: "open" | "closed")
 function read(event: string, payload: unknown): ForgeEvent {
   if (event === "repo:push") return readPush(payload);
   if (event.startsWith("repo:commit_status_"))
-    return { kind: "ci", results: z.object({ commit_status: status }).parse(payload).commit_status };
+    return {
+      kind: "ci",
+      results: z.object({ commit_status: status }).parse(payload).commit_status,
+    };
   const state = STATES.get(event);
   if (state === undefined) return OTHER_EVENT;
   const given = z.object({ pullrequest: details }).parse(payload).pullrequest;
@@ -95,12 +113,19 @@ export const bitbucket: WebhookFormat = {
   read,
   async listPullRequests(get, repository) {
     const states = "state=OPEN&state=MERGED&state=DECLINED&state=SUPERSEDED";
-    const all = await get(`/repositories/${encodePath(repository)}/pullrequests?${states}&sort=-updated_on&pagelen=30`);
+    const all = await get(
+      `/repositories/${encodePath(repository)}/pullrequests?${states}&sort=-updated_on&pagelen=30`,
+    );
     const { values } = z.object({ values: listOf(details) }).parse(all);
     return values.map((each) => pullRequestOf(each, "open"));
   },
   async listResults(get, repository, commit) {
-    const all = await get(`/repositories/${encodePath(repository)}/commit/${commit}/statuses?pagelen=100`);
-    return z.object({ values: listOf(status) }).parse(all).values.flat();
+    const all = await get(
+      `/repositories/${encodePath(repository)}/commit/${commit}/statuses?pagelen=100`,
+    );
+    return z
+      .object({ values: listOf(status) })
+      .parse(all)
+      .values.flat();
   },
 };

@@ -8,7 +8,8 @@ function giteaNamed(name: string): WebhookFormat {
     forge: "gitea",
     eventHeader: `x-${name}-event`,
     idHeaders: [`x-${name}-delivery`],
-    listPullRequests: (get, repository) => listPullRequests(get, repository, "sort=recentupdate&limit=30"),
+    listPullRequests: (get, repository) =>
+      listPullRequests(get, repository, "sort=recentupdate&limit=30"),
     listResults: listStatuses,
     isSigned(delivery, secret) {
       const signature = delivery.header(`x-${name}-signature`);

@@ -2,8 +2,22 @@ import { z } from "zod";
 import { encodePath } from "../forge.js";
 import { LOST_FORK, type PullRequestEvent } from "../pull-request.js";
 import { type CiResult, ciResult } from "../statuses/ci-results.js";
-import { commitId, hmac, listOf, matches, optionalText, optionalTime, OTHER_EVENT } from "./webhook.js";
-import { pullRequestNumber, pushOf, type ForgeEvent, type Get, type WebhookFormat } from "./webhook.js";
+import {
+  commitId,
+  hmac,
+  listOf,
+  matches,
+  optionalText,
+  optionalTime,
+  OTHER_EVENT,
+} from "./webhook.js";
+import {
+  pullRequestNumber,
+  pushOf,
+  type ForgeEvent,
+  type Get,
+  type WebhookFormat,
+} from "./webhook.js";
 
 const QUEUED_PULL_REQUEST = /\/pr-(\d+)-[0-9a-f]+$/;
 
@@ -18,15 +32,29 @@ const details = z.object({
   head: side.extend({ sha: commitId }),
   base: side.optional().catch(undefined),
 });
-const pullRequest = z.object({ action: optionalText, number: pullRequestNumber, pull_request: details });
+const pullRequest = z.object({
+  action: optionalText,
+  number: pullRequestNumber,
+  pull_request: details,
+});
 const mergeGroup = z.object({
   action: z.string(),
   merge_group: z.object({ head_sha: commitId, head_ref: z.string() }),
 });
 /** Gitea's API calls the state `status`. */
-const status = z.object({ context: z.string(), state: optionalText, status: optionalText, target_url: optionalText });
+const status = z.object({
+  context: z.string(),
+  state: optionalText,
+  status: optionalText,
+  target_url: optionalText,
+});
 const checkRun = z
-  .object({ head_sha: commitId, name: z.string(), conclusion: optionalText, html_url: optionalText })
+  .object({
+    head_sha: commitId,
+    name: z.string(),
+    conclusion: optionalText,
+    html_url: optionalText,
+  })
   .transform((run) => ciResult(run.head_sha, run.name, run.conclusion, run.html_url));
 
 function pullRequestOf(number: number, given: z.infer<typeof details>): PullRequestEvent {
@@ -66,7 +94,9 @@ function read(event: string, payload: unknown): ForgeEvent {
     }
     case "merge_group": {
       const { action, merge_group: group } = mergeGroup.parse(payload);
-      const number = pullRequestNumber.safeParse(Number(QUEUED_PULL_REQUEST.exec(group.head_ref)?.[1])).data;
+      const number = pullRequestNumber.safeParse(
+        Number(QUEUED_PULL_REQUEST.exec(group.head_ref)?.[1]),
+      ).data;
       if (action !== "checks_requested" || number === undefined) return OTHER_EVENT;
       return { kind: "merge-group", number, commit: group.head_sha };
     }
@@ -81,15 +111,25 @@ function read(event: string, payload: unknown): ForgeEvent {
   }
 }
 
-export async function listPullRequests(get: Get, repository: string, order: string): Promise<PullRequestEvent[]> {
+export async function listPullRequests(
+  get: Get,
+  repository: string,
+  order: string,
+): Promise<PullRequestEvent[]> {
   const all = await get(`/repos/${encodePath(repository)}/pulls?state=all&${order}`);
   return listOf(details.extend({ number: pullRequestNumber }))
     .parse(all)
     .map((each) => pullRequestOf(each.number, each));
 }
 
-export async function listStatuses(get: Get, repository: string, commit: string): Promise<CiResult[]> {
-  const all = await get(`/repos/${encodePath(repository)}/commits/${commit}/status?per_page=100&limit=100`);
+export async function listStatuses(
+  get: Get,
+  repository: string,
+  commit: string,
+): Promise<CiResult[]> {
+  const all = await get(
+    `/repos/${encodePath(repository)}/commits/${commit}/status?per_page=100&limit=100`,
+  );
   const { statuses } = z.object({ statuses: listOf(status).nullable() }).parse(all);
   return (statuses ?? []).flatMap((each) => resultOf(commit, each));
 }
@@ -108,8 +148,14 @@ export const github: WebhookFormat = {
     listPullRequests(get, repository, "sort=updated&direction=desc&per_page=30"),
   async listResults(get, repository, commit) {
     // A token that may write statuses cannot always read check runs.
-    const runs = await get(`/repos/${encodePath(repository)}/commits/${commit}/check-runs?per_page=100`).then(
-      (all) => z.object({ check_runs: listOf(checkRun) }).parse(all).check_runs.flat(),
+    const runs = await get(
+      `/repos/${encodePath(repository)}/commits/${commit}/check-runs?per_page=100`,
+    ).then(
+      (all) =>
+        z
+          .object({ check_runs: listOf(checkRun) })
+          .parse(all)
+          .check_runs.flat(),
       () => [],
     );
     return [...(await listStatuses(get, repository, commit)), ...runs];

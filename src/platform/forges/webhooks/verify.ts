@@ -41,7 +41,10 @@ export function verifyDelivery(delivery: Delivery, secret: string): VerifiedDeli
   };
 }
 
-function readEvent(format: WebhookFormat, delivery: Delivery): Pick<VerifiedDelivery, "event" | "path"> {
+function readEvent(
+  format: WebhookFormat,
+  delivery: Delivery,
+): Pick<VerifiedDelivery, "event" | "path"> {
   const event = delivery.header(format.eventHeader) ?? "";
   try {
     const payload: unknown = JSON.parse(delivery.json());

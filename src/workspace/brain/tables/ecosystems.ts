@@ -7,7 +7,19 @@ interface EcosystemRow {
 }
 
 export type Ecosystem =
-  "npm" | "python" | "go" | "cargo" | "jvm" | "swift" | "pub" | "dotnet" | "ruby" | "php" | "mix" | "luarocks" | "cmake";
+  | "npm"
+  | "python"
+  | "go"
+  | "cargo"
+  | "jvm"
+  | "swift"
+  | "pub"
+  | "dotnet"
+  | "ruby"
+  | "php"
+  | "mix"
+  | "luarocks"
+  | "cmake";
 
 export const ECOSYSTEMS: Record<Ecosystem, EcosystemRow> = {
   npm: {
