@@ -2,8 +2,8 @@
 import type { OtherRepository } from "../../model/answers.js";
 import type { FileId } from "../../model/files.js";
 import type { EdgeKind } from "../../model/links.js";
+import { append } from "../../model/lists.js";
 import { compareText } from "../../model/paths.js";
-import { addTo } from "../languages/nearest.js";
 import {
   type Crossing,
   isCertain,
@@ -26,7 +26,7 @@ interface LinkedFile extends OtherRepository {
 function filesAt(side: "from" | "to", crossings: readonly Crossing<Member>[]): LinkedFile[] {
   const byFile = new Map<string, Crossing<Member>[]>();
   for (const link of crossings)
-    addTo(byFile, `${link[side].repository.name}\0${pathAt(link[side])}`, link);
+    append(byFile, `${link[side].repository.name}\0${pathAt(link[side])}`, link);
   return [...byFile]
     .sort(([left], [right]) => compareText(left, right))
     .map(([, links]) => ({

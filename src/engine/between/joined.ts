@@ -3,7 +3,7 @@
 import type { Definition, Linkage } from "../../model/facts.js";
 import type { FileId, IndexedFile, SkippedFile } from "../../model/files.js";
 import type { Neighbour, UnresolvedImport } from "../../model/links.js";
-import { joined } from "../../model/lists.js";
+import { append, joined } from "../../model/lists.js";
 import type { ManifestDigest } from "../../model/manifest-digest.js";
 import { rememberedTogether } from "../../model/remember.js";
 import type {
@@ -14,7 +14,6 @@ import type {
 } from "../../model/repository-index.js";
 import type { SymbolFacts } from "../../model/symbol-facts.js";
 import type { Asked, Holder, Naming, RepositoryView } from "../languages/language.js";
-import { addTo } from "../languages/nearest.js";
 import { firstFound } from "../languages/targets.js";
 import type { ModuleFinder } from "../symbols/binder.js";
 import { importsBetween, viewOf } from "./packages/imports.js";
@@ -164,8 +163,8 @@ export class JoinedIndex implements RepositoryIndex {
     for (const [file, guests] of importsBetween([consumer.index, provider.index]).guests)
       for (const { file: target, kind, reach } of guests.flatMap(({ links }) => links)) {
         const [from, to] = [consumer.firstFile + file, provider.firstFile + target];
-        addTo(this.outward, from, { file: to, kind, reach });
-        addTo(this.inward, to, { file: from, kind, reach });
+        append(this.outward, from, { file: to, kind, reach });
+        append(this.inward, to, { file: from, kind, reach });
       }
   }
 

@@ -2,10 +2,10 @@
 // has to do with each other is remembered, so a push costs only the pairs that it is in.
 import type { OtherRepository } from "../../model/answers.js";
 import type { FileId } from "../../model/files.js";
+import { append } from "../../model/lists.js";
 import { remembered } from "../../model/remember.js";
 import type { RepositoryIndex } from "../../model/repository-index.js";
 import { listed } from "../../model/wording.js";
-import { addTo } from "../languages/nearest.js";
 import { type JoinedIndex, joinedIndexOf } from "./joined.js";
 import { type ImportLink, importsBetween } from "./packages/imports.js";
 import { type Match, matchesAmong, matchesBetween } from "./routes/matching.js";
@@ -88,7 +88,7 @@ export class Links<Repository extends Member = Member> {
       for (const [file, guests] of importsBetween([consumer.index, repository.index]).guests)
         for (const { links, offer } of guests)
           for (const link of links)
-            addTo(offered, file, { ...link, repository, home: offer.folder });
+            append(offered, file, { ...link, repository, home: offer.folder });
     }
     return [...offered]
       .sort(([left], [right]) => left - right)

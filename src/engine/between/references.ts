@@ -2,10 +2,10 @@
 import type { References, UsesElsewhere } from "../../model/answers.js";
 import { MadebookError } from "../../model/errors.js";
 import type { Definition } from "../../model/facts.js";
+import { append } from "../../model/lists.js";
 import { compareText } from "../../model/paths.js";
 import { type UnparsedFile, wordWarnings } from "../../model/warnings.js";
 import { placeAt } from "../graph/places.js";
-import { addTo } from "../languages/nearest.js";
 import { withoutSecrets } from "../secrets/typed.js";
 import { referencesTo } from "../symbols/references.js";
 import { fullNameOf } from "../symbols/uses.js";
@@ -81,7 +81,7 @@ class Parted {
     const imports = new Map<string, Crossing<Member>[]>();
     for (const link of isForeign ? this.links.importsOf(repository) : [])
       if (this.together.repositories.includes(link.to.repository))
-        addTo(imports, pathAt(link.from), link);
+        append(imports, pathAt(link.from), link);
     const contested = [...imports.values()]
       .flat()
       .filter(({ rivals, to }) => rivals.length > 0 && this.defines(to.repository));

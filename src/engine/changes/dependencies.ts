@@ -1,8 +1,8 @@
 // What a changed file newly leans on: packages in a manifest, imports, and names from elsewhere.
 import type { AddedName } from "../../model/changes.js";
+import { append } from "../../model/lists.js";
 import type { SymbolFacts } from "../../model/symbol-facts.js";
 import { RecordingView } from "../indexing/recording-view.js";
-import { addTo } from "../languages/nearest.js";
 import { parsedLanguage } from "../languages/registry.js";
 import { remembered } from "../../model/remember.js";
 import type { RepositoryIndex } from "../../model/repository-index.js";
@@ -78,7 +78,7 @@ export function namesUsed({ before, after }: OutlinePair): AddedName[] {
 function linesByName(facts: SymbolFacts | undefined): Map<string, number[]> {
   const lines = new Map<string, number[]>();
   for (const { expression, line } of facts?.occurrences ?? [])
-    for (const name of spellingsOf(facts!, expression)) addTo(lines, name, line);
+    for (const name of spellingsOf(facts!, expression)) append(lines, name, line);
   return lines;
 }
 

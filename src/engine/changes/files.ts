@@ -3,9 +3,9 @@ import type { AddedSecret, FileChange } from "../../model/changes.js";
 import { MadebookError } from "../../model/errors.js";
 import { languageOf } from "../../model/languages.js";
 import type { Limits } from "../../model/limits.js";
+import { append } from "../../model/lists.js";
 import { compareText, nameOf } from "../../model/paths.js";
 import { admit } from "../indexing/admission.js";
-import { addTo } from "../languages/nearest.js";
 import { isGuide, isSecretUnlessGuide, listedPath } from "../secrets/names.js";
 import type { Past, PathChange, Source } from "../sources/source.js";
 import { align, type Alignment, firstDifference, hashLines, type Lines } from "./lines.js";
@@ -99,7 +99,7 @@ async function fill(
 
 function renamesAmong(gone: readonly Version[], come: readonly Version[]): Map<Version, Version> {
   const copies = new Map<string, Version[]>();
-  for (const now of come) if (now.lines?.length !== 0) addTo(copies, now.blob, now);
+  for (const now of come) if (now.lines?.length !== 0) append(copies, now.blob, now);
   const hasSameName = (old: Version, now: Version): boolean =>
     nameOf(old.path) === nameOf(now.path);
   const exact = new Map<Version, Version>();

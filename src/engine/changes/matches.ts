@@ -1,5 +1,5 @@
 // Which symbol of the base each symbol of the change was.
-import { addTo } from "../languages/nearest.js";
+import { append } from "../../model/lists.js";
 import type { DefinedName, Outline } from "./outlines.js";
 import { pairAlike } from "./pairing.js";
 import { NAME } from "./shapes.js";
@@ -39,13 +39,13 @@ export function matchSymbols(files: readonly OutlinePair[]): Match[] {
     members.set(before, new Map());
     for (const old of before.symbols.values()) {
       gone.add(old);
-      addTo(members.get(before)!, old.parts[0].definition.parent, old);
+      append(members.get(before)!, old.parts[0].definition.parent, old);
       pair(old, after?.symbols.get(old.fullName));
     }
   }
 
   const namesakes = new Map<string, DefinedName[]>();
-  for (const now of come) addTo(namesakes, now.fullName, now);
+  for (const now of come) append(namesakes, now.fullName, now);
   for (const old of gone) {
     const others = namesakes.get(old.fullName)?.slice(0, MOST_NAMESAKES) ?? [];
     pair(

@@ -1,9 +1,9 @@
 // One version of a changed file, as the symbols that it defines.
 import type { Definition } from "../../model/facts.js";
 import type { FileId } from "../../model/files.js";
+import { append } from "../../model/lists.js";
 import { remembered } from "../../model/remember.js";
 import type { RepositoryIndex } from "../../model/repository-index.js";
-import { addTo } from "../languages/nearest.js";
 import { type Notation, notationOf } from "../languages/notation.js";
 import { fullNameOf } from "../symbols/uses.js";
 import type { ChangedFile } from "./files.js";
@@ -78,7 +78,7 @@ export class Outline {
       const part = new Part(definition, open.at(-1), this);
       open.at(-1)?.members.push(part);
       open.push(part);
-      addTo(groups, fullNameOf(definition), part);
+      append(groups, fullNameOf(definition), part);
     }
     for (const [fullName, [first, ...others]] of groups)
       this.symbols.set(fullName, { fullName, outline: this, parts: [first!, ...others] });

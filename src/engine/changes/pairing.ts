@@ -1,4 +1,4 @@
-import { addTo } from "../languages/nearest.js";
+import { append } from "../../model/lists.js";
 
 /** A part that so many candidates have, such as a closing brace, does not say which to look at. */
 const MOST_HOLDERS = 20;
@@ -15,7 +15,7 @@ export function pairAlike<Item, Part>(
   if (gone.length === 0 || come.length === 0) return pairs;
   const parts = new Map([...gone, ...come].map((item) => [item, new Set(partsOf(item))]));
   const holders = new Map<Part, Item[]>();
-  for (const item of come) for (const part of parts.get(item)!) addTo(holders, part, item);
+  for (const item of come) for (const part of parts.get(item)!) append(holders, part, item);
 
   const scored = gone.flatMap((old) => {
     const own = [...parts.get(old)!];

@@ -1,8 +1,8 @@
 // What a definition looks like to its users, read from the lines that the index gives it. A stored
 // signature would not do: it is cut, and has neither overloads nor fields.
 import type { Definition } from "../../model/facts.js";
+import { append } from "../../model/lists.js";
 import { DEFAULT_EXPORT } from "../../model/symbol-facts.js";
-import { addTo } from "../languages/nearest.js";
 import type { Notation } from "../languages/notation.js";
 import {
   isEquals,
@@ -253,7 +253,7 @@ function withoutReceiverName(head: readonly Piece[], { name, parent }: Definitio
 function memberFinder(members: readonly Definition[]): (statement: readonly Piece[]) => boolean {
   const byLine = new Map<number, string[]>();
   for (const { name, line, endLine } of members)
-    for (let at = line; at <= endLine; at++) addTo(byLine, at, name);
+    for (let at = line; at <= endLine; at++) append(byLine, at, name);
   return (statement) =>
     statement.some(({ text, line }) =>
       byLine

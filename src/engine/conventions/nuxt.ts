@@ -1,3 +1,4 @@
+import { append } from "../../model/lists.js";
 import {
   extensionOf,
   folderOf,
@@ -9,7 +10,6 @@ import {
 import { codeInMarkup } from "../languages/components/markup.js";
 import { packageAt, rangeOf } from "../languages/javascript/packages.js";
 import { mentionsIn } from "../languages/mentions.js";
-import { addTo } from "../languages/nearest.js";
 import { firstFound, pathIn, fileTarget } from "../languages/targets.js";
 import { type Reader, html, script, SCRIPTS } from "./code.js";
 import type { Convention, Row, Site } from "./convention.js";
@@ -50,7 +50,7 @@ function lookUp(
     return [...moved, "app", "", "src", "layers/*/app", "layers/*"].map((source) => {
       const files = new Map<string, string[]>();
       for (const [key, file] of entriesIn(joinPath(root, source) ?? root, settings))
-        addTo(files, key, file);
+        append(files, key, file);
       return files;
     });
   });

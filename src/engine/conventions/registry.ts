@@ -1,10 +1,10 @@
 import type { Linkage, Mention, SourceFacts } from "../../model/facts.js";
 import type { LanguageId } from "../../model/languages.js";
 import type { Link, Resolution, UnresolvedImport } from "../../model/links.js";
+import { append } from "../../model/lists.js";
 import type { RouteFact } from "../../model/routes.js";
 import type { RepositoryView } from "../languages/language.js";
 import { sharedName } from "../languages/mentions.js";
-import { addTo } from "../languages/nearest.js";
 import { type Found, outlineOf } from "../languages/outline.js";
 import { COMPUTED } from "../languages/targets.js";
 import { ALIASES } from "./aliases.js";
@@ -23,7 +23,7 @@ import { PHOENIX } from "./phoenix.js";
 import { RAILS_VIEWS } from "./rails-views.js";
 import { RAILS } from "./rails.js";
 import { HTTP_ROUTES } from "./routes/registry.js";
-import { lineFinder, RouteWriter } from "./routes/writer.js";
+import { codeLineFinder, RouteWriter } from "./routes/writer.js";
 
 const CONVENTIONS: readonly Convention[] = [
   ALIASES,
@@ -43,7 +43,7 @@ const CONVENTIONS: readonly Convention[] = [
 
 const ROWS = new Map(CONVENTIONS.flatMap((rows) => Object.entries(rows)));
 const ROWS_BY_LANGUAGE = new Map<LanguageId, [form: string, row: Row][]>();
-for (const entry of ROWS) for (const id of entry[1].languages) addTo(ROWS_BY_LANGUAGE, id, entry);
+for (const entry of ROWS) for (const id of entry[1].languages) append(ROWS_BY_LANGUAGE, id, entry);
 
 /** No path or name is longer. */
 const LONGEST_NAME = 500;
@@ -65,7 +65,7 @@ export function withConventions(
   const shared = new Set<string>();
   const blocks: Found[] = [];
   let routes: RouteFact[] = [];
-  const lineAt = lineFinder(text, language);
+  const lineAt = codeLineFinder(text, language);
   for (const [form, row] of ROWS_BY_LANGUAGE.get(language) ?? []) {
     if (text.search(row.pattern) < 0 || row.wanted?.(text, language) === false) continue;
     const code = codes.get(row.reader) ?? row.reader(text, language);

@@ -1,9 +1,9 @@
 import { type Linkage, NO_LINKAGE } from "../../model/facts.js";
+import { append } from "../../model/lists.js";
 import { folderOf, nameOf } from "../../model/paths.js";
 import type { RepositoryIndex } from "../../model/repository-index.js";
 import type { Declaration, RepositoryView } from "../languages/language.js";
 import type { ManifestFormat } from "../manifests/format.js";
-import { addTo } from "../languages/nearest.js";
 import { DECLARES_FIELD } from "../snapshot/documents.js";
 import { firstFrom } from "../snapshot/path-order.js";
 import type { Questions } from "../snapshot/question-table.js";
@@ -192,7 +192,7 @@ export class RecordingView implements RepositoryView {
     let named = this.namedByFormat.get(format.id);
     if (named === undefined) {
       this.namedByFormat.set(format.id, (named = new Map<string | undefined, string[]>()));
-      for (const [path, config] of this.unrecordedConfigs(format)) addTo(named, config.name, path);
+      for (const [path, config] of this.unrecordedConfigs(format)) append(named, config.name, path);
     }
     return named.get(name) ?? [];
   }
@@ -222,7 +222,7 @@ export class RecordingView implements RepositoryView {
     const { files, skipped } = this.contents;
     const visible = [...files, ...skipped.filter(({ reason }) => reason !== "secret")];
     for (const path of visible.map((file) => file.path).sort()) {
-      addTo(groups, keyOf(path), path);
+      append(groups, keyOf(path), path);
     }
     return groups;
   }

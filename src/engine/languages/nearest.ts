@@ -28,9 +28,3 @@ export function preferring(
   const passed = candidates.filter(test);
   return passed.length > 0 ? passed : candidates;
 }
-
-export function addTo<Key, Value>(groups: Map<Key, Value[]>, key: Key, value: Value): void {
-  const group = groups.get(key);
-  if (group) group.push(value);
-  else groups.set(key, [value]);
-}

@@ -1,6 +1,7 @@
 // The files as binding reads them: each one's facts, arranged for looking names up.
 import type { FileId } from "../../model/files.js";
 import { familyOf } from "../../model/languages.js";
+import { append } from "../../model/lists.js";
 import { remembered, rememberedByFile } from "../../model/remember.js";
 import type { RepositoryIndex } from "../../model/repository-index.js";
 import {
@@ -11,7 +12,6 @@ import {
   WHOLE_MODULE,
 } from "../../model/symbol-facts.js";
 import type { Naming } from "../languages/language.js";
-import { addTo } from "../languages/nearest.js";
 import { parsedLanguage } from "../languages/registry.js";
 import { termsOfText } from "../terms/terms.js";
 
@@ -59,8 +59,8 @@ export class SymbolDocument {
       ...declaration,
       document: this,
     }));
-    for (const declared of this.declared) addTo(this.byName, declared.name, declared);
-    for (const { name, value } of this.facts.exports) addTo(this.exportsByName, name, value);
+    for (const declared of this.declared) append(this.byName, declared.name, declared);
+    for (const { name, value } of this.facts.exports) append(this.exportsByName, name, value);
   }
 
   named(name: string): readonly Declared[] {
@@ -78,7 +78,7 @@ export class SymbolDocument {
 
 const filesByFamily = remembered((index: RepositoryIndex) => {
   const byFamily = new Map<string, FileId[]>();
-  index.files.forEach(({ language }, file) => addTo(byFamily, familyOf(language), file));
+  index.files.forEach(({ language }, file) => append(byFamily, familyOf(language), file));
   return byFamily;
 });
 

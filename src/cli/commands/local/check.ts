@@ -1,4 +1,4 @@
-import { addTo } from "../../../engine/languages/nearest.js";
+import { append } from "../../../model/lists.js";
 import type { Check, CheckViolation } from "../../../local/api.js";
 import { checkLocal } from "../../../local/check.js";
 import { counted, quote, someOf } from "../../../model/wording.js";
@@ -69,7 +69,7 @@ function paragraphsOf(check: Check): string[][] {
     ({ path, line = 1, name }) => `  ${path}:${line}  ${name}`,
   );
   const byRule = new Map<string, CheckViolation[]>();
-  for (const violation of check.violations) addTo(byRule, violation.key, violation);
+  for (const violation of check.violations) append(byRule, violation.key, violation);
   return [
     ...titled("Contracts changed", ofContracts),
     ...titled("Dependencies added", ofDependencies),

@@ -4,12 +4,13 @@ import type { Import, Linkage } from "../../../model/facts.js";
 import type { FileId } from "../../../model/files.js";
 import { familyOf } from "../../../model/languages.js";
 import type { Neighbour } from "../../../model/links.js";
+import { append } from "../../../model/lists.js";
 import { extensionOf, nameOf } from "../../../model/paths.js";
 import { remembered, rememberedTogether } from "../../../model/remember.js";
 import type { RepositoryIndex } from "../../../model/repository-index.js";
 import { RecordingView } from "../../indexing/recording-view.js";
 import type { Language } from "../../languages/language.js";
-import { addTo, nearestAbove } from "../../languages/nearest.js";
+import { nearestAbove } from "../../languages/nearest.js";
 import { parsedLanguage } from "../../languages/registry.js";
 import { pathIn } from "../../languages/targets.js";
 import { filesWithWord } from "../../symbols/documents.js";
@@ -127,7 +128,7 @@ function importsOf(consumer: RepositoryIndex, provider: RepositoryIndex): Import
           : `${ecosystem.id} ${offer.keys[0]!}`;
         return { file: target, kind, reach, package: name, identity };
       });
-      if (links.length > 0) addTo(guests, file, { path, offer, translate, links });
+      if (links.length > 0) append(guests, file, { path, offer, translate, links });
       else view.guests.delete(path);
     }
   }

@@ -2,12 +2,12 @@
 import type { DefinedSymbol, Use } from "../../../model/answers.js";
 import { MadebookError } from "../../../model/errors.js";
 import type { Definition } from "../../../model/facts.js";
+import { append } from "../../../model/lists.js";
 import type { RepositoryIndex } from "../../../model/repository-index.js";
 import { ANY_METHOD } from "../../../model/routes.js";
 import { clipped, someOf } from "../../../model/wording.js";
 import { servedPath } from "../../conventions/routes/paths.js";
 import { placeAt } from "../../graph/places.js";
-import { addTo } from "../../languages/nearest.js";
 import { withoutSecrets } from "../../secrets/typed.js";
 import { fullNameOf } from "../../symbols/uses.js";
 import { agreeOnMethod } from "./matching.js";
@@ -72,7 +72,7 @@ export function routesAround(
   places: readonly { path: string; line: number }[],
 ): Route[] {
   const lines = new Map<string, number[]>();
-  for (const { path, line } of places) addTo(lines, path, line);
+  for (const { path, line } of places) append(lines, path, line);
   if (![...lines.keys()].some((path) => mayServe(index, index.fileAt(path)!))) return [];
   return routeTableOf(index).routes.filter(({ file, line, endLine }) =>
     lines.get(file)?.some((each) => each >= line && each <= endLine),

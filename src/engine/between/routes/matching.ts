@@ -1,8 +1,9 @@
 // Which route a call means. Either side may lack a prefix that a base URL or a proxy supplies.
+import { append } from "../../../model/lists.js";
 import { depthOf, folderOf, foldersAbove, isInside } from "../../../model/paths.js";
 import { remembered, rememberedTogether } from "../../../model/remember.js";
 import { ANY_METHOD, BASE_WORD, UNKNOWN_HOST } from "../../../model/routes.js";
-import { addTo, nearestTo } from "../../languages/nearest.js";
+import { nearestTo } from "../../languages/nearest.js";
 import { type Call, type Route, type RouteTable, shapeOfPath } from "./table.js";
 
 export interface Match {
@@ -173,7 +174,7 @@ function hostsServed(
   calls: readonly Call[],
 ): Set<string> {
   const byHost = new Map<string, Call[]>();
-  for (const call of calls) if (call.host !== undefined) addTo(byHost, call.host, call);
+  for (const call of calls) if (call.host !== undefined) append(byHost, call.host, call);
   const pathsOf = (some: readonly Call[]): number => new Set(some.map(({ path }) => path)).size;
   const served = [...byHost].filter(([host, asked]) => {
     if (host === UNKNOWN_HOST || LOCAL_HOST.test(host)) return true;
@@ -208,7 +209,7 @@ export function matchesAmong(caller: RouteTable, servers: readonly RouteTable[])
   const byCall = new Map<Call, ServedBy[]>();
   for (const server of caller.calls.length > 0 ? servers : [])
     for (const [call, matches] of matchesBetween([caller, server]))
-      for (const match of matches) addTo(byCall, call, { ...match, server });
+      for (const match of matches) append(byCall, call, { ...match, server });
   return [...byCall].map(([{ host, isTest }, all]) => {
     const best = bestAmong(all, compareMatches);
     const own = (isTest ? all : best).filter(({ server }) => server === caller);

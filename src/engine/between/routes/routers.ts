@@ -1,9 +1,9 @@
 // The paths at which each router of a repository is mounted.
 import type { FileId } from "../../../model/files.js";
+import { append } from "../../../model/lists.js";
 import { folderOf, isInside } from "../../../model/paths.js";
 import type { RepositoryIndex } from "../../../model/repository-index.js";
 import type { MountFact, RouteFact } from "../../../model/routes.js";
-import { addTo } from "../../languages/nearest.js";
 import { type Found, References } from "./references.js";
 
 interface Mounting {
@@ -151,7 +151,7 @@ export class Routers {
     for (const [file, routers] of this.byFile) {
       const inFunctions = [...routers.keys()].filter((name) => name.includes("."));
       for (const name of new Set(inFunctions.map((each) => each.split(".")[0]!)))
-        addTo(this.byFunction, name, file);
+        append(this.byFunction, name, file);
     }
     return this.byFunction;
   }

@@ -1,7 +1,7 @@
 // What can be known of a URL without running the code that builds it.
 import type { LanguageId } from "../../../model/languages.js";
+import { append } from "../../../model/lists.js";
 import { remembered } from "../../../model/remember.js";
-import { addTo } from "../../languages/nearest.js";
 import { endOfQuoted } from "../../languages/tokens.js";
 import type { Code } from "../code.js";
 import { itemsAt } from "../expressions.js";
@@ -44,7 +44,7 @@ const assignmentsIn = remembered(({ bare }: Code) => {
   const byName = new Map<string, Assignment[]>();
   for (const { 0: whole, 1: indent, 2: own, 3: name, index } of bare.matchAll(ASSIGNMENT)) {
     const isField = own !== undefined || /\b(?:private|static|readonly|protected) /.test(whole);
-    addTo(byName, name!, {
+    append(byName, name!, {
       at: index,
       valueAt: index + whole.length,
       indent: indent!.length,

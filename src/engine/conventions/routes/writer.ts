@@ -3,6 +3,7 @@ import type { Definition, SourceFacts } from "../../../model/facts.js";
 import type { LanguageId } from "../../../model/languages.js";
 import { ANY_METHOD, BASE_WORD, type Reference, type RouteFact } from "../../../model/routes.js";
 import { scriptOf } from "../../languages/components/script-blocks.js";
+import { lineFinder } from "../../languages/syntax.js";
 import { type Code, COMPONENTS } from "../code.js";
 import type { Chain, Span } from "./chains.js";
 import { calledPath, servedPath } from "./paths.js";
@@ -43,20 +44,11 @@ export function referenceTo(code: string | undefined): Reference | undefined {
 }
 
 /** Gives the line of an offset in what a reader makes of the text. */
-export function lineFinder(text: string, language: LanguageId): (offset: number) => number {
-  let breaks: number[] | undefined;
+export function codeLineFinder(text: string, language: LanguageId): (offset: number) => number {
+  let lineAt: ((offset: number) => number) | undefined;
   return (offset) => {
-    breaks ??= Array.from(
-      (COMPONENTS.includes(language) ? scriptOf(text, language).code : text).matchAll(/\n/g),
-      ({ index }) => index,
-    );
-    let [low, high] = [0, breaks.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (breaks[middle]! < offset) low = middle + 1;
-      else high = middle;
-    }
-    return low + 1;
+    lineAt ??= lineFinder(COMPONENTS.includes(language) ? scriptOf(text, language).code : text);
+    return lineAt(offset);
   };
 }
 

@@ -3,9 +3,10 @@ import { MAKE } from "../../manifests/make.js";
 import type { Import, Linkage } from "../../../model/facts.js";
 import { roleOf } from "../../../model/file-roles.js";
 import type { Link, Resolution, UnresolvedImport } from "../../../model/links.js";
+import { append } from "../../../model/lists.js";
 import { extensionOf, folderOf, foldersAbove, joinPath, nameOf } from "../../../model/paths.js";
 import type { RepositoryView } from "../language.js";
-import { addTo, nearestTo } from "../nearest.js";
+import { nearestTo } from "../nearest.js";
 import { AMBIGUOUS, fileTarget, NO_SUCH_FILE, OUTSIDE, pathIn, type Target } from "../targets.js";
 import { isSystemHeader } from "./system-headers.js";
 
@@ -50,7 +51,7 @@ function implementationsOf(header: string, repository: RepositoryView): readonly
         for (const include of repository.linkage(source).imports) {
           const target =
             nameOf(include.specifier) === name ? targetOf(source, include, repository) : OUTSIDE;
-          if (target.kind === "file") addTo(sources, target.path, source);
+          if (target.kind === "file") append(sources, target.path, source);
         }
       }
     }
@@ -132,7 +133,7 @@ function includeFolders(repository: RepositoryView): ReadonlyMap<string, string[
         const folder = bases
           .flatMap((base) => joinPath(base, written) ?? [])
           .findLast((candidate) => repository.hasFolder(candidate));
-        if (folder !== undefined) addTo(byFolder, home, folder);
+        if (folder !== undefined) append(byFolder, home, folder);
       }
     }
     return byFolder;

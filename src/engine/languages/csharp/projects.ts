@@ -1,8 +1,8 @@
 import { MSBUILD, type MsBuildConfig } from "../../manifests/msbuild.js";
 import type { Import } from "../../../model/facts.js";
+import { append } from "../../../model/lists.js";
 import { folderOf, foldersAbove, isInside, joinPath, nameOf } from "../../../model/paths.js";
 import type { RepositoryView } from "../language.js";
-import { addTo } from "../nearest.js";
 
 const PLATFORM_ROOTS = ["system", "microsoft", "windows"];
 
@@ -22,8 +22,8 @@ function layoutOf(repository: RepositoryView): Layout {
     const projectFolders = new Map<string, string[]>();
     const packageWords = new Set(PLATFORM_ROOTS);
     for (const [path, config] of repository.configs(MSBUILD)) {
-      addTo(manifests, folderOf(path), config);
-      if (/proj$/i.test(path)) addTo(projectFolders, nameOf(path).toLowerCase(), folderOf(path));
+      append(manifests, folderOf(path), config);
+      if (/proj$/i.test(path)) append(projectFolders, nameOf(path).toLowerCase(), folderOf(path));
       for (const word of config.packages.join(".").toLowerCase().split(/[.-]/))
         packageWords.add(word);
       for (const name of config.packages) packageWords.add(name.toLowerCase().replaceAll(".", ""));

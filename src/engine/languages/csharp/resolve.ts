@@ -1,8 +1,9 @@
 import type { Linkage } from "../../../model/facts.js";
 import type { EdgeKind, Link, Resolution, UnresolvedImport } from "../../../model/links.js";
+import { append } from "../../../model/lists.js";
 import { nameOf } from "../../../model/paths.js";
 import type { RepositoryView } from "../language.js";
-import { addTo, preferring } from "../nearest.js";
+import { preferring } from "../nearest.js";
 import { canSee, globalUsingsOf, isOutsideNamespace, projectOf } from "./projects.js";
 
 /** A type in more parts than this is reached through its main file alone. */
@@ -99,7 +100,7 @@ function declarersOf(name: string, repository: RepositoryView): ReadonlyMap<stri
       const inFull =
         module === undefined ? repository.linkage(path).declares : [`${module}:${name}`];
       for (const entry of inFull.filter((declared) => declared.endsWith(`:${name}`))) {
-        addTo(byNamespace, entry.slice(0, -name.length - 1), path);
+        append(byNamespace, entry.slice(0, -name.length - 1), path);
       }
     }
     return byNamespace;

@@ -1,9 +1,10 @@
 import type { Import, Linkage } from "../../../model/facts.js";
 import type { Link, Resolution, UnresolvedImport } from "../../../model/links.js";
+import { append } from "../../../model/lists.js";
 import { folderOf, joinPath } from "../../../model/paths.js";
 import { PUBSPEC } from "../../manifests/pubspec.js";
 import type { RepositoryView } from "../language.js";
-import { addTo, nearestTo } from "../nearest.js";
+import { nearestTo } from "../nearest.js";
 import { ADDED } from "../table/reader.js";
 import { AMBIGUOUS, fileTarget, OUTSIDE, type Target, UNKNOWN_PACKAGE } from "../targets.js";
 
@@ -156,7 +157,7 @@ function targetOf(uri: string, path: string, repository: RepositoryView): Target
   const { manifests, dependencies } = repository.memo("dart:packages", () => {
     const manifests = new Map<string | undefined, string[]>();
     const configs = repository.configs(PUBSPEC);
-    for (const [manifest, config] of configs) addTo(manifests, config.name, manifest);
+    for (const [manifest, config] of configs) append(manifests, config.name, manifest);
     return {
       manifests,
       dependencies: new Set([...configs.values()].flatMap((config) => config.dependencies)),

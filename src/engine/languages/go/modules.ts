@@ -1,8 +1,9 @@
 import { GO_MOD, GO_WORK, type GoConfig } from "../../manifests/go.js";
 import type { UnresolvedImport } from "../../../model/links.js";
+import { append } from "../../../model/lists.js";
 import { folderOf, foldersAbove, joinPath } from "../../../model/paths.js";
 import type { RepositoryView } from "../language.js";
-import { addTo, nearestTo } from "../nearest.js";
+import { nearestTo } from "../nearest.js";
 
 export type PackagePlace =
   | { readonly kind: "folder"; readonly folder: string }
@@ -76,7 +77,7 @@ function visibleModules(
 function placesOfModules(repository: RepositoryView, from: string): Map<string, PackagePlace> {
   const manifests = new Map<string, string[]>();
   for (const [path, { module }] of repository.configs(GO_MOD)) {
-    if (!/(?:^|\/)(?:vendor|testdata)\//.test(path)) addTo(manifests, module!, path);
+    if (!/(?:^|\/)(?:vendor|testdata)\//.test(path)) append(manifests, module!, path);
   }
   return new Map(
     [...manifests].map(([module, paths]): [string, PackagePlace] => {

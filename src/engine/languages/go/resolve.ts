@@ -1,8 +1,8 @@
 import type { Import, Linkage } from "../../../model/facts.js";
 import type { EdgeKind, Link, Resolution, UnresolvedImport } from "../../../model/links.js";
+import { append } from "../../../model/lists.js";
 import { folderOf, nameOf } from "../../../model/paths.js";
 import type { RepositoryView } from "../language.js";
-import { addTo } from "../nearest.js";
 import { isCapitalised } from "../tokens.js";
 import { placeOfPackage } from "./modules.js";
 
@@ -123,8 +123,8 @@ function packagesIn(folder: string, repository: RepositoryView): ReadonlyMap<str
       found.files.push(file);
       for (const declared of declares) {
         const [type, method] = declared.split(".");
-        if (method === undefined) addTo(found.declaring, declared, file);
-        else addTo(found.methods, method, { type: type!, file });
+        if (method === undefined) append(found.declaring, declared, file);
+        else append(found.methods, method, { type: type!, file });
       }
     }
     return packages;

@@ -1,8 +1,9 @@
 // The files that declare a package's names.
 import { familyOf } from "../../../model/languages.js";
+import { append } from "../../../model/lists.js";
 import { folderOf, nameOf } from "../../../model/paths.js";
 import type { Declaration, RepositoryView } from "../language.js";
-import { addTo, preferring } from "../nearest.js";
+import { preferring } from "../nearest.js";
 import { DEPRECATED, TYPE } from "../table/reader.js";
 import { isCapitalised } from "../tokens.js";
 
@@ -45,9 +46,9 @@ function namedByFile(
       const name = JVM_SOURCE.exec(nameOf(file))?.[1];
       if (name === undefined) continue;
       if (!parsed.has(file)) {
-        if (repository.linkage(file).declares.length === 0) addTo(byName, name, file);
+        if (repository.linkage(file).declares.length === 0) append(byName, name, file);
       } else if (file.endsWith(".kt"))
-        addTo(byName, `${name[0]!.toUpperCase()}${name.slice(1)}Kt`, file);
+        append(byName, `${name[0]!.toUpperCase()}${name.slice(1)}Kt`, file);
     }
     return byName;
   });
@@ -58,7 +59,7 @@ function topLevelNamed(name: string, repository: RepositoryView): ReadonlyMap<st
   return repository.memo(`java:top-level:${name}`, () => {
     const byPackage = new Map<string, string[]>();
     for (const { path, module } of repository.declaring(name).filter(isJvm))
-      addTo(byPackage, module ?? "", path);
+      append(byPackage, module ?? "", path);
     return byPackage;
   });
 }

@@ -1,5 +1,6 @@
 import { createRequire } from "node:module";
 import type satisfies from "semver/functions/satisfies.js";
+import { append } from "../../../model/lists.js";
 import {
   LERNA,
   PNPM_WORKSPACE,
@@ -10,7 +11,6 @@ import { PACKAGE_JSON, type PackageConfig } from "../../manifests/package-json.j
 import { folderOf, foldersAbove, isInside, joinPath } from "../../../model/paths.js";
 import { matchesGlob } from "../../../model/patterns.js";
 import type { RepositoryView } from "../language.js";
-import { addTo } from "../nearest.js";
 import { firstFound, pathFrom, pathIn } from "../targets.js";
 
 export interface Package {
@@ -67,7 +67,7 @@ function workspaceFiles(repository: RepositoryView): ReadonlyMap<string, Workspa
     const byFolder = new Map<string, WorkspaceConfig[]>();
     for (const format of [PNPM_WORKSPACE, LERNA, RUSH]) {
       for (const [path, config] of repository.configs(format))
-        addTo(byFolder, folderOf(path), config);
+        append(byFolder, folderOf(path), config);
     }
     return byFolder;
   });

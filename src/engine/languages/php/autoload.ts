@@ -1,7 +1,7 @@
+import { append } from "../../../model/lists.js";
 import { COMPOSER } from "../../manifests/composer.js";
 import { folderOf, joinPath } from "../../../model/paths.js";
 import type { RepositoryView } from "../language.js";
-import { addTo } from "../nearest.js";
 import { pathIn } from "../targets.js";
 
 interface Autoloader {
@@ -20,7 +20,7 @@ function autoloaderOf(repository: RepositoryView): Autoloader {
         const below = standard === "psr-0" ? [folder, ...namespace].join("/") : folder;
         const holder = joinPath(folderOf(path), below);
         const key = namespace.map((segment) => `${segment}\\`).join("");
-        if (holder !== undefined) addTo(foldersByPrefix, key, holder);
+        if (holder !== undefined) append(foldersByPrefix, key, holder);
       }
     }
     const hasDependencies = [...configs.values()].some((config) => config.hasDependencies);

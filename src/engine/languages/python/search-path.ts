@@ -1,9 +1,9 @@
+import { append } from "../../../model/lists.js";
 import { PIPFILE, PYPROJECT } from "../../manifests/pyproject.js";
 import { REQUIREMENTS } from "../../manifests/python-requirements.js";
 import { SETUP_CFG, SETUP_PY } from "../../manifests/setuptools.js";
 import { folderOf, foldersAbove, joinPath, nameOf } from "../../../model/paths.js";
 import type { RepositoryView } from "../language.js";
-import { addTo } from "../nearest.js";
 import { pathIn } from "../targets.js";
 import { modulesOfDistribution, normalName } from "./outside.js";
 
@@ -58,7 +58,7 @@ function projectsOf(repository: RepositoryView): Projects {
     const byName = new Map<string, Project[]>();
     for (const project of byFolder.values()) {
       project.sourceRoots.add(pathIn(project.folder, "src")).add(project.folder);
-      if (project.name) addTo(byName, project.name, project);
+      if (project.name) append(byName, project.name, project);
     }
     return { byFolder, byName, declaredModules };
   });

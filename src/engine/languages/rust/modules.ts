@@ -1,7 +1,7 @@
 import type { Import } from "../../../model/facts.js";
+import { append } from "../../../model/lists.js";
 import { folderOf, foldersAbove, joinPath, nameOf } from "../../../model/paths.js";
 import type { RepositoryView } from "../language.js";
-import { addTo } from "../nearest.js";
 import { isTarget, likelyRootOf, packageOf } from "./packages.js";
 
 /** A file, or an inline module in it: the scope is "" or such as "tests::". */
@@ -78,7 +78,7 @@ function declarersOf(name: string, repository: RepositoryView): ReadonlyMap<stri
   return repository.memo(`rust:declarers:${name}`, () => {
     const byFolder = new Map<string, string[]>();
     for (const { path } of repository.declaring(`mod ${name}`))
-      addTo(byFolder, folderOf(path), path);
+      append(byFolder, folderOf(path), path);
     return byFolder;
   });
 }

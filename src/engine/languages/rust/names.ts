@@ -1,6 +1,7 @@
 import type { Import } from "../../../model/facts.js";
+import { append } from "../../../model/lists.js";
 import type { RepositoryView } from "../language.js";
-import { addTo, nearestTo } from "../nearest.js";
+import { nearestTo } from "../nearest.js";
 import { setOf } from "../tokens.js";
 import { bindingOf, fileOfModule, type Module, parentOf, rootOf } from "./modules.js";
 import { packageOf } from "./packages.js";
@@ -179,7 +180,7 @@ function namespaceOf(file: string, repository: RepositoryView): Namespace {
     const bindings = new Map<string, Import[]>();
     for (const imported of imports) {
       const { scope, name } = bindingOf(imported);
-      addTo(bindings, scope + name, imported);
+      append(bindings, scope + name, imported);
     }
     return { declares: new Set(declares), bindings };
   });

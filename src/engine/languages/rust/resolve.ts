@@ -1,8 +1,8 @@
 import type { Import, Linkage } from "../../../model/facts.js";
 import { roleOf } from "../../../model/file-roles.js";
 import type { EdgeKind, Link, Resolution, UnresolvedImport } from "../../../model/links.js";
+import { append } from "../../../model/lists.js";
 import type { RepositoryView } from "../language.js";
-import { addTo } from "../nearest.js";
 import { isCapitalised } from "../tokens.js";
 import { bindingOf, fileOfModule, rootOf } from "./modules.js";
 import { type Destination, destinationOf, macroFiles } from "./names.js";
@@ -105,7 +105,7 @@ function implementersOf(type: string, repository: RepositoryView): ReadonlyMap<s
         .references?.find((reference) => reference[0] === " " && reference.endsWith(`::${type}`));
       const written = (qualified?.trimStart() ?? type).split("::");
       for (const definer of destinationOf({ file, scope: "" }, written, repository).items) {
-        if (rootOf(definer, repository).file === root) addTo(byDefiner, definer, file);
+        if (rootOf(definer, repository).file === root) append(byDefiner, definer, file);
       }
     }
     return byDefiner;

@@ -1,7 +1,8 @@
 // Links by the names that a file uses, for languages in which they need no import.
 import type { Linkage } from "../../../model/facts.js";
+import { append } from "../../../model/lists.js";
 import type { RepositoryView } from "../language.js";
-import { addTo, preferring } from "../nearest.js";
+import { preferring } from "../nearest.js";
 import { isCapitalised, setOf } from "../tokens.js";
 import { ADDED, MEMBER, TYPE } from "./reader.js";
 
@@ -88,7 +89,7 @@ function extendedIn(file: string, repository: RepositoryView): ReadonlyMap<strin
   return repository.memo(`table:extended:${file}`, () => {
     const types = new Map<string, string[]>();
     for (const [type, name] of repository.linkage(file).declares.map((each) => each.split(ADDED)))
-      if (type && name) addTo(types, name, type);
+      if (type && name) append(types, name, type);
     return types;
   });
 }
