@@ -72,3 +72,21 @@ export function wantIndex(
     await queue.add(changes, { kind: "index", subject: repositoryId });
   });
 }
+
+/** For a need that was read off the row. Many may read it off at once, and one run serves them all. */
+export async function wantIndexOnce(
+  { database, queue }: Pick<RepositoryContext, "database" | "queue">,
+  branch: Branch,
+): Promise<void> {
+  if (isWanted(branch)) return;
+  await transaction(database, async (changes) => {
+    await lockRepository(changes, branch.repository_id);
+    const { numUpdatedRows } = await changes
+      .updateTable("branches")
+      .set({ wanted: branch.wanted + 1 })
+      .where((row) => row.and({ id: branch.id, wanted: branch.wanted }))
+      .executeTakeFirst();
+    if (numUpdatedRows === 0n) return;
+    await queue.add(changes, { kind: "index", subject: branch.repository_id });
+  });
+}

@@ -11,9 +11,8 @@ import {
   branchNameOf,
   DEFAULT_ROW,
   findBranch,
-  isWanted,
   rowNameOf,
-  wantIndex,
+  wantIndexOnce,
   type Branch,
 } from "./branches.js";
 import { withWriteFault } from "./catch-up.js";
@@ -109,8 +108,8 @@ export class Indexes {
 
   /** The answer does not wait for the run, and names the files in the meantime. */
   async #retryParses(row: Branch, snapshot: Snapshot): Promise<void> {
-    if (!isRetryDue(snapshot) || isWanted(row) || row.error !== null) return;
-    await wantIndex(this.context, row.repository_id, row.name).catch((error: unknown) =>
+    if (!isRetryDue(snapshot) || row.error !== null) return;
+    await wantIndexOnce(this.context, row).catch((error: unknown) =>
       this.context.log.warn({ err: error }, "Cannot queue another try of the unparsed files."),
     );
   }
@@ -133,9 +132,7 @@ export class Indexes {
       await forgetSnapshots(context, latest).catch(ignoreFailedWrite);
       return undefined;
     }
-    if (!isWanted(row) && row.error === null) {
-      await wantIndex(context, row.repository_id, row.name).catch(ignoreFailedWrite);
-    }
+    if (row.error === null) await wantIndexOnce(context, row).catch(ignoreFailedWrite);
     return undefined;
   }
 }

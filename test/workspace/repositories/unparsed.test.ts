@@ -1,5 +1,10 @@
 import { expect, test } from "vitest";
-import { DEFAULT_ROW, findBranch, isWanted } from "../../../src/workspace/repositories/branches.js";
+import {
+  DEFAULT_ROW,
+  findBranch,
+  isWanted,
+  wantIndexOnce,
+} from "../../../src/workspace/repositories/branches.js";
 import { createRepository } from "../../support/repositories.js";
 import { DATABASES, startService } from "../../support/service.js";
 import { eventually } from "../../support/wait.js";
@@ -30,6 +35,10 @@ test.each(DATABASES)(
     const impact = await admin.ok("POST", `/repositories/${id}/impact`, { files: ["tax.ts"] });
     expect(impact).toMatchObject({ complete: false, ...gaps });
     expect(await failedRuns()).toBe(2);
+
+    // A slow reader, such as the brain's, may come to the same wish after the try is over.
+    const row = await findBranch(service.database, id, DEFAULT_ROW);
+    await wantIndexOnce(service, { ...row, wanted: row.wanted - 1, handled: row.handled - 1 });
 
     expect(await admin.ok("GET", `/repositories/${id}/graph`)).toMatchObject(gaps);
     for (const route of ["selection", "brief"]) {
