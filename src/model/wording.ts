@@ -27,6 +27,11 @@ export function listed(items: readonly string[], conjunction = "and"): string {
     : `${items.slice(0, -1).join(", ")} ${conjunction} ${items.at(-1)}`;
 }
 
+/** As Markdown's inline code. */
+export function code(text: string): string {
+  return `\`${text}\``;
+}
+
 const MAX_NAMED = 10;
 
 /** Someone else's words inside one of our sentences: on one line, and plainly a quotation. */

@@ -32,7 +32,14 @@ export const pageQuery = z.object({
     .describe("The `next_cursor` of the page before."),
 });
 
-export const nextCursor = z.int().nullable().describe("Null on the last page.");
+const nextCursor = z.int().nullable().describe("Null on the last page.");
+
+/** The reply to a `pageQuery`. */
+export function page<Shape extends z.ZodRawShape>(
+  shape: Shape,
+): z.ZodObject<Shape & { next_cursor: typeof nextCursor }> {
+  return z.object({ ...shape, next_cursor: nextCursor });
+}
 
 export const repositoryPath = z.string().max(4_096);
 

@@ -6,6 +6,7 @@ import { legacyHookDecode } from "@exodus/bytes/encoding.js";
 import { type JSONPath, type ParseError, applyEdits, modify, parse } from "jsonc-parser";
 import { parse as parseToml } from "smol-toml";
 import { MadebookError, messageOf } from "../../model/errors.js";
+import { isTable } from "../../model/tables.js";
 import { SERVER_NAME, type Snippet } from "../../protocol/sessions/client-config.js";
 
 type Table = Record<string, unknown>;
@@ -36,10 +37,6 @@ export function mergeIntoFiles(snippets: readonly (Snippet & { file: string })[]
     writeFileSync(file, text);
   }
   return merged.map(({ file }) => file);
-}
-
-function isTable(value: unknown): value is Table {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 function mergeJson(original: string, { content }: Snippet): string {

@@ -1,5 +1,6 @@
 import type { ParseError } from "jsonc-parser";
-import { isTable, type Table, tableOf } from "./values.js";
+import { isTable } from "../../model/tables.js";
+import { type Table, tableOf } from "./values.js";
 
 const MAX_NESTING = 64;
 const STRING_OR_BRACKET = /"(?:[^"\\\n]|\\.)*"?|[[\]{}]/g;

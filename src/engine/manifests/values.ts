@@ -1,11 +1,8 @@
 // A manifest's fields can hold anything. These read what has the expected type and drop the rest.
 import type { NamedValue } from "../../model/manifest-digest.js";
+import { isTable } from "../../model/tables.js";
 
 export type Table = ReadonlyMap<string, unknown>;
-
-export function isTable(value: unknown): value is object {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
 
 /** The table at the end of a path of keys; empty when there is none. */
 export function tableOf(value: unknown, ...keys: string[]): Table {

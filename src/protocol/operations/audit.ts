@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { id, idText, nextCursor, pageQuery, timestamp } from "../fields.js";
+import { id, idText, page, pageQuery, timestamp } from "../fields.js";
 import { operation } from "../operation.js";
 
 const actorKind = z.enum(["person", "ci", "agent"]);
@@ -41,5 +41,5 @@ export const AUDIT_OPERATION = operation({
   summary: "Read the audit log, newest first",
   access: { roles: ["admin"], scope: "token" },
   query: auditQuery,
-  reply: z.object({ entries: z.array(auditEntry), next_cursor: nextCursor }),
+  reply: page({ entries: z.array(auditEntry) }),
 });

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { pageQuery, id, nextCursor, idText } from "../fields.js";
+import { pageQuery, id, page, idText } from "../fields.js";
 import { ROLES, operation } from "../operation.js";
 import {
   entryFields,
@@ -42,7 +42,7 @@ export const BRAIN_OPERATIONS = [
     summary: "List what the repositories show and nobody has confirmed yet, the most useful first",
     access: { roles: ROLES, scope: "workspace" },
     query: listQuery.extend({ status: z.enum(["proposed", "rejected"]).default("proposed") }),
-    reply: z.object({ proposals: z.array(proposalSchema), next_cursor: nextCursor }),
+    reply: page({ proposals: z.array(proposalSchema) }),
   }),
   operation({
     name: "brain.confirm",
@@ -91,7 +91,7 @@ export const BRAIN_OPERATIONS = [
     summary: "List the confirmed entries of the context brain, in the order of its parts",
     access: ANYONE,
     query: listQuery,
-    reply: z.object({ entries: z.array(entrySchema), next_cursor: nextCursor }),
+    reply: page({ entries: z.array(entrySchema) }),
   }),
   operation({
     name: "brain.add",

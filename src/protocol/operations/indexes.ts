@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { EDGE_KINDS } from "../../model/links.js";
 import { USE_KINDS } from "../../model/symbol-facts.js";
-import { pageQuery, askedBranch, nextCursor, repositoryPath } from "../fields.js";
+import { pageQuery, askedBranch, page, repositoryPath } from "../fields.js";
 import { operation, ROLES } from "../operation.js";
 
 const MOST_PATHS = 2_000;
@@ -87,10 +87,10 @@ export const INDEX_OPERATIONS = [
     summary: "List the indexed files",
     access: { roles: ROLES, scope: "repository" },
     query: listQuery,
-    reply: basis.extend({
+    reply: page({
+      ...basis.shape,
       files: z.array(z.object({ path: z.string(), language: z.string(), lines: z.int() })),
       total: z.int(),
-      next_cursor: nextCursor,
     }),
   }),
   operation({
@@ -99,10 +99,10 @@ export const INDEX_OPERATIONS = [
     summary: "List the files that were left out, and why; the only route that names secret files",
     access: { roles: ["admin"], scope: "repository" },
     query: listQuery,
-    reply: basis.extend({
+    reply: page({
+      ...basis.shape,
       skipped: z.array(z.object({ path: z.string(), reason: z.string() })),
       total: z.int(),
-      next_cursor: nextCursor,
     }),
   }),
   operation({

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { id, timestamp, name, pageQuery, nextCursor } from "../fields.js";
+import { id, timestamp, name, pageQuery, page } from "../fields.js";
 import { operation, ROLES } from "../operation.js";
 
 const organization = z.object({ id, name: z.string(), created_at: timestamp });
@@ -35,7 +35,7 @@ export const ORGANIZATION_OPERATIONS = [
     summary: "List organizations",
     access: { roles: ["admin"], scope: "service" },
     query: pageQuery,
-    reply: z.object({ organizations: z.array(organization), next_cursor: nextCursor }),
+    reply: page({ organizations: z.array(organization) }),
   }),
   operation({
     name: "organization.rename",

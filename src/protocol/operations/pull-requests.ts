@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { nextCursor, pageQuery } from "../fields.js";
+import { page, pageQuery } from "../fields.js";
 import { operation } from "../operation.js";
 import { pullRequestPageSchema, pullRequestSchema } from "../sessions/pull-requests.js";
 
@@ -10,7 +10,7 @@ export const PULL_REQUEST_OPERATIONS = [
     summary: "List the open pull requests with their statuses, newest first",
     access: { roles: ["admin", "ci"], scope: "workspace" },
     query: pageQuery,
-    reply: z.object({ pull_requests: z.array(pullRequestSchema), next_cursor: nextCursor }),
+    reply: page({ pull_requests: z.array(pullRequestSchema) }),
   }),
   operation({
     name: "pull_request.get",

@@ -1,7 +1,7 @@
 // The same operations for every kind of record: one of many under a key, or a workspace's only one.
 /* eslint-disable @typescript-eslint/explicit-function-return-type -- The inferred types are the contract. */
 import { z } from "zod";
-import { id, timestamp, pageQuery, nextCursor } from "../fields.js";
+import { id, timestamp, pageQuery, page } from "../fields.js";
 import { ROLES, operation } from "../operation.js";
 import { forgiving } from "../rules/as-meant.js";
 import { endingSchema } from "../rules/decision.js";
@@ -100,7 +100,7 @@ function record<Whose extends Holder, Rest extends string, Content>(
       summary: `List the versions of ${noun}, newest first`,
       access: read,
       query: pageQuery,
-      reply: z.object({ versions: z.array(reply), next_cursor: nextCursor }),
+      reply: page({ versions: z.array(reply) }),
     }),
     verdict("approve", "Put in force the draft of"),
     verdict("reject", "Turn down the draft of"),
@@ -126,7 +126,7 @@ function collection<Whose extends Holder, Plural extends string, Content>(
       summary: `List ${plural}, each at its newest version`,
       access: read,
       query: pageQuery.extend({ status: z.enum(Object.values(kind.statuses)).optional() }),
-      reply: z.object({ ...list, next_cursor: nextCursor }),
+      reply: page(list),
     }),
     operation({
       name: `${name}.create`,

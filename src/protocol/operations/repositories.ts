@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { pageQuery, nextCursor } from "../fields.js";
+import { pageQuery, page } from "../fields.js";
 import { operation, ROLES } from "../operation.js";
 import {
   repositoryInput,
@@ -25,7 +25,7 @@ export const REPOSITORY_OPERATIONS = [
     summary: "List a workspace's repositories",
     access: { roles: ROLES, scope: "workspace" },
     query: pageQuery,
-    reply: z.object({ repositories: z.array(repositoryReply), next_cursor: nextCursor }),
+    reply: page({ repositories: z.array(repositoryReply) }),
   }),
   operation({
     name: "repository.get",
@@ -63,6 +63,6 @@ export const REPOSITORY_OPERATIONS = [
     summary: "List a repository's branches and their states, the default one first",
     access: { roles: ROLES, scope: "repository" },
     query: pageQuery,
-    reply: z.object({ branches: z.array(branchReply), next_cursor: nextCursor }),
+    reply: page({ branches: z.array(branchReply) }),
   }),
 ];

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { pageQuery, idText, nextCursor, id, timestamp } from "../fields.js";
+import { pageQuery, idText, page, id, timestamp } from "../fields.js";
 import { operation } from "../operation.js";
 import { reportInput } from "../sessions/inputs.js";
 import {
@@ -27,7 +27,7 @@ export const SESSION_VIEW_OPERATIONS = [
         .describe("`true` keeps those that a person stopped; with `live`, both."),
       mission_id: idText.optional(),
     }),
-    reply: z.object({ sessions: z.array(summarySchema), next_cursor: nextCursor }),
+    reply: page({ sessions: z.array(summarySchema) }),
   }),
   operation({
     name: "session.get",
@@ -42,7 +42,7 @@ export const SESSION_VIEW_OPERATIONS = [
     summary: "Read a session's timeline, oldest first",
     access: ofSession,
     query: pageQuery,
-    reply: z.object({ events: z.array(eventSchema), next_cursor: nextCursor }),
+    reply: page({ events: z.array(eventSchema) }),
   }),
   operation({
     name: "session.reports",
@@ -50,7 +50,7 @@ export const SESSION_VIEW_OPERATIONS = [
     summary: "Read a session's reports as they arrived, oldest first",
     access: ofSession,
     query: pageQuery,
-    reply: z.object({
+    reply: page({
       reports: z.array(
         z.object({
           id,
@@ -59,7 +59,6 @@ export const SESSION_VIEW_OPERATIONS = [
           ...reportInput.shape,
         }),
       ),
-      next_cursor: nextCursor,
     }),
   }),
   operation({
@@ -81,11 +80,10 @@ export const SESSION_VIEW_OPERATIONS = [
     summary: "List all that waits for a person, the most pressing first",
     access: { roles: ["admin"], scope: "workspace" },
     query: pageQuery,
-    reply: z.object({
+    reply: page({
       items: z.array(attentionItemSchema),
       total: z.int(),
       notification_error: z.string().nullable().describe("Why the last notification failed."),
-      next_cursor: nextCursor,
     }),
   }),
 ];

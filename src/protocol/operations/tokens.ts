@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { id, timestamp, name, pageQuery, nextCursor } from "../fields.js";
+import { id, timestamp, name, pageQuery, page } from "../fields.js";
 import { ROLES, operation } from "../operation.js";
 import { AUDIT_OPERATION } from "./audit.js";
 
@@ -41,7 +41,7 @@ export const TOKEN_OPERATIONS = [
     summary: "List tokens",
     access: { roles: ["admin"], scope: "token" },
     query: pageQuery,
-    reply: z.object({ tokens: z.array(tokenReply), next_cursor: nextCursor }),
+    reply: page({ tokens: z.array(tokenReply) }),
   }),
   operation({
     name: "token.revoke",

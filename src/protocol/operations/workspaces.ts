@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { id, timestamp, name, pageQuery, nextCursor } from "../fields.js";
+import { id, timestamp, name, pageQuery, page } from "../fields.js";
 import { operation, ROLES } from "../operation.js";
 
 const workspaceReply = z.object({ id, name: z.string(), created_at: timestamp });
@@ -20,7 +20,7 @@ export const WORKSPACE_OPERATIONS = [
     summary: "List the workspaces that the token reaches",
     access: { roles: ROLES, scope: "token" },
     query: pageQuery,
-    reply: z.object({ workspaces: z.array(workspaceReply), next_cursor: nextCursor }),
+    reply: page({ workspaces: z.array(workspaceReply) }),
   }),
   operation({
     name: "workspace.get",

@@ -15,7 +15,12 @@ export class Document {
     readonly text: string,
     private readonly commit: string | null,
   ) {
-    this.lines = text.split(/\r?\n/).map((line) => line.slice(0, LONGEST_LINE));
+    this.lines = text.split(/\r\n?|\n/).map((line) => line.slice(0, LONGEST_LINE).trimEnd());
+  }
+
+  /** With both its rules. Empty where there is none. */
+  get frontMatter(): readonly string[] {
+    return this.lines[0] === "---" ? this.lines.slice(0, this.lines.indexOf("---", 1) + 1) : [];
   }
 
   /** `position` counts from zero. */
@@ -30,6 +35,11 @@ export class Document {
       if (passes(this.lines[at]!) && !COMMENT.test(this.lines[at]!)) return at;
     }
     return -1;
+  }
+
+  /** The same, but `from` itself when there is none. */
+  findOr(from: number, passes: (line: string) => boolean): number {
+    return Math.max(from, this.find(passes, from));
   }
 
   /** The first line that passes the first test that any line passes; else the first with text. */

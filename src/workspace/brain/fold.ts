@@ -1,7 +1,8 @@
-import { listed } from "../../model/wording.js";
+import { append } from "../../model/lists.js";
+import { code, listed } from "../../model/wording.js";
 import { compareParts, type BrainPart } from "../../protocol/rules/brain-parts.js";
 import { storable, USEFULNESS, type Proposal } from "./proposal.js";
-import { code, inFolder } from "./survey.js";
+import { inFolder } from "./survey.js";
 
 export const LIST_KEY = "list of";
 
@@ -33,7 +34,7 @@ export function folded(findings: readonly Proposal[]): Proposal[] {
       rest.part === "stack" && stack.filter((each) => each.folder === home).length >= FEWEST_ITEMS;
     const folder = isPackage ? home : "";
     const key = `${LIST_KEY} ${rest.part} ${folder}`;
-    lists.set(key, [...(lists.get(key) ?? []), { ...rest, home, folder }]);
+    append(lists, key, { ...rest, home, folder });
   }
   const place = ({ usefulness }: Proposal): number => USEFULNESS.indexOf(usefulness);
   return [

@@ -1,6 +1,7 @@
 import type { Node } from "commonmark";
 import { blocksOf, isTangled } from "../../engine/section/prose.js";
 import type { Document } from "./document.js";
+import { RULE_FILE } from "./rule-files.js";
 
 /** A paragraph or a list item with what is nested in it, as plain text, or a block of code. */
 export interface Passage {
@@ -18,13 +19,18 @@ export interface Passage {
 const NOT_PROSE = /^\s*(?:\||\[[^\]]{1,200}\]: |\.\. |:[\w -]{1,40}:(?: |$))/;
 const OWN_BLOCK = /^\s*<!--(?=.*\bmadebook\b).*?\b(begin|start|end)\b.*-->/i;
 const LONGEST_PASSAGE = 4_000;
+/** As word processors, chats and hasty hands write them. */
+const TYPED_BULLET = /^(\s*)(?:[•◦▪‣●]\s*|-(?=\p{Lu}\p{Ll}))/u;
+const BULLET = /^(\s*)(?:[-*+]|\d{1,9}[.)])\s/;
+const FEWEST_BARE_ITEMS = 3;
+const LONGEST_BARE_PARAGRAPH = 500;
 
 export function proseOf(document: Document): Passage[] {
   return passagesOf(document).filter(({ kind }) => kind !== "code");
 }
 
 export function passagesOf(document: Document): Passage[] {
-  const lines = markdownOf(document);
+  const lines = withListsAtTheEdge(markdownOf(document));
   const passages: Passage[] = [];
   const above: { level: number; text: string }[] = [];
   const items = new Map<Node, number>();
@@ -71,6 +77,8 @@ export function passagesOf(document: Document): Passage[] {
         const joint = /[:.;]\W{0,2}$/.test(opened.text.slice(-3)) ? " " : "; ";
         const joined = (opened.text + joint + text).slice(0, LONGEST_PASSAGE);
         passages[items.get(item)!] = { ...opened, text: joined };
+      } else if (!item && RULE_FILE.test(document.path) && isBareList(own)) {
+        own.forEach((each, at) => add("item", plainText(each), line - 1 + at));
       } else {
         if (item && text !== "") items.set(item, passages.length);
         add(item ? "item" : "paragraph", text, line - 1);
@@ -80,6 +88,27 @@ export function passagesOf(document: Document): Passage[] {
   return passages;
 }
 
+/** One rule a line, with no bullets. Wrapped prose has lines that start in mid-sentence. */
+function isBareList(lines: readonly string[]): boolean {
+  return (
+    lines.length >= FEWEST_BARE_ITEMS &&
+    lines.every((line) => /^\p{Lu}/u.test(line) && !/[:,]$/.test(line)) &&
+    (!lines.some((line) => line.endsWith(".")) || lines.join(" ").length > LONGEST_BARE_PARAGRAPH)
+  );
+}
+
+/** Markdown would take a list that is indented as a whole for code. */
+function withListsAtTheEdge(lines: readonly string[]): string[] {
+  let margin: string | undefined;
+  return lines.map((typed) => {
+    if (typed === "") return typed;
+    const line = typed.replace(TYPED_BULLET, "$1- ");
+    const isInList = margin !== undefined && line.startsWith(margin);
+    if (!isInList || !/\s/.test(line.charAt(margin!.length))) margin = BULLET.exec(line)?.[1];
+    return line.slice(margin?.length);
+  });
+}
+
 function outermostItem({ parent }: Node): Node | undefined {
   return parent
     ? (outermostItem(parent) ?? (parent.type === "item" ? parent : undefined))
@@ -87,13 +116,12 @@ function outermostItem({ parent }: Node): Node | undefined {
 }
 
 /** Without front matter and Madebook's own block, and with every line in its place. */
-function markdownOf({ path, lines }: Document): string[] {
-  const frontMatterEnd = lines[0] === "---" ? lines.indexOf("---", 1) : -1;
+function markdownOf({ path, lines, frontMatter }: Document): string[] {
   let isOwn = false;
   return lines.map((line, position) => {
     const mark = OWN_BLOCK.exec(line)?.[1];
     if (mark) isOwn = mark.toLowerCase() !== "end";
-    if (mark || isOwn || position <= frontMatterEnd || isTangled(line)) return "";
+    if (mark || isOwn || position < frontMatter.length || isTangled(line)) return "";
     if (path.endsWith(".adoc"))
       return line.replace(/^={1,6}(?= )/, (marks) => "#".repeat(marks.length));
     return /\.(?:rst|txt)$/.test(path) ? line.replace(/^([~^*#])\1{2,}\s*$/, "---") : line;

@@ -1,9 +1,8 @@
 // The files in which coding clients keep rules, and what part of a repository each speaks for.
 import { commonFolder, folderOf, joinPath } from "../../model/paths.js";
 import { splitAtCommas } from "../../model/patterns.js";
-import { listed } from "../../model/wording.js";
+import { code, listed } from "../../model/wording.js";
 import type { Document } from "./document.js";
-import { code } from "./survey.js";
 
 export const RULE_FILE =
   /(?:^|\/)(?:(?:agents?|claude|gemini|copilot-instructions|[^/]+\.instructions)\.md|\.(?:cursor|windsurf|cline)rules|(?:\.(?:cursor|windsurf|claude|roo)\/rules|\.clinerules)\/.+\.(?:mdc?|txt))$/i;
@@ -12,9 +11,9 @@ const PATTERNS_FIELD = /^(?:globs|applyTo|paths):(.*(?:\n\s*- .*)*)/m;
 const EVERYTHING = /^(?:\*\*\/)?\*{1,2}$/;
 
 /** The folder that a file's rules belong to, and the words that say so before each. */
-export function reachOf({ path, lines }: Document): { folder: string; opening: string } {
-  const home = folderOf(path).replace(CLIENT_FOLDER, "");
-  const frontMatter = lines[0] === "---" ? lines.slice(0, lines.indexOf("---", 1)).join("\n") : "";
+export function reachOf(document: Document): { folder: string; opening: string } {
+  const home = folderOf(document.path).replace(CLIENT_FOLDER, "");
+  const frontMatter = document.frontMatter.join("\n");
   // Cursor writes `globs: *.ts`, which is no YAML.
   const field = PATTERNS_FIELD.exec(frontMatter)?.[1] ?? "";
   const patterns = splitAtCommas(field.replace(/["'`]|^\s*\[|\]\s*$|^\s*- /gm, ""));

@@ -5,6 +5,7 @@ import { LANGUAGES, type LanguageId } from "../../model/languages.js";
 import type { ManifestDigest } from "../../model/manifest-digest.js";
 import { depthOf, folderOf, nameOf, joinPath } from "../../model/paths.js";
 import type { RepositoryIndex } from "../../model/repository-index.js";
+import { code } from "../../model/wording.js";
 import { Document } from "./document.js";
 import type { Proposal } from "./proposal.js";
 import { ECOSYSTEMS, ecosystemOf } from "./tables/ecosystems.js";
@@ -23,7 +24,7 @@ export interface Manifest {
 
 /** What a repository holds for others to copy, or has copied, says nothing of the repository itself. */
 const NOT_THE_PRODUCT =
-  /(?:^|\/)(?:[\w-]{0,40}templates?(?:[_-][\w-]{1,40})?|starters?|scaffolds?|boilerplates?|skeletons?|stubs|deps|dist|sandbox|fuzz|testsite|external|\.examples?|_archived?|archives?)\//i;
+  /(?:^|\/)(?:[\w-]{0,40}templates?(?:[_-][\w-]{1,40})?|starters?|scaffolds?|boilerplates?|skeletons?|stubs|deps|dist|sandbox|fuzz|testsite|external|(?:assets|static|public)\/vendors|\.examples?|_archived?|archives?)\//i;
 export const BUILD_WRAPPER = /(?:^|\/)(?:mvnw|gradlew)\b/i;
 const NOT_ABOUT_IT: readonly FileRole[] = ["example", "fixture", "benchmark"];
 const MOST_MANIFESTS = 300;
@@ -89,14 +90,15 @@ export class Survey {
   }
 
   /** Shallowest first, also in the folders of docs, scripts and tests. */
-  documentsNamed(pattern: RegExp): string[] {
+  async readNamed(pattern: RegExp, most: number): Promise<Document[]> {
     const named = this.index.files.filter(
       ({ path, origin }) =>
         pattern.test(path) &&
         origin === "own" &&
         !NOT_ABOUT_IT.includes(placeOf(folderOf(path)) ?? "example"),
     );
-    return shallowestFirst(named.map(({ path }) => path));
+    const paths = shallowestFirst(named.map(({ path }) => path));
+    return [...(await this.read(paths.slice(0, most))).values()];
   }
 
   /** In the order given, without what cannot be read. Calls made together share one trip. */
@@ -163,8 +165,6 @@ export function shallowestFirst(paths: readonly string[]): string[] {
 }
 
 export const inFolder = (folder: string): string => folder && `, in ${code(`${folder}/`)}`;
-
-export const code = (text: string): string => `\`${text}\``;
 
 export function firstOfEach<Item>(
   items: readonly Item[],

@@ -2,6 +2,7 @@
 // `bullet` make their text inert; the others only join.
 import { inertProse } from "../../engine/section/prose.js";
 import { inertLine } from "../../engine/section/text.js";
+import { code } from "../../model/wording.js";
 
 export function heading(depth: 3 | 4, title: string): string {
   return `${"#".repeat(depth)} ${inertLine(title)}`;
@@ -17,10 +18,6 @@ export function labelled(label: string, text: string): string {
 
 export function bullet(text: string): string {
   return inertProse(`- ${text.replaceAll("\n", "\n  ")}`);
-}
-
-export function code(name: string): string {
-  return `\`${name}\``;
 }
 
 export function codeList(names: readonly string[]): string {

@@ -1,9 +1,10 @@
 import { z } from "zod";
+import { isTable } from "../../model/tables.js";
 import { forgiving } from "../../protocol/rules/as-meant.js";
 import { rulebookSchema, type Rulebook } from "../../protocol/rules/rulebook.js";
 import { plainMistake } from "../../protocol/mistakes.js";
 import { describePlace, Places, type Mistake, type Path, type Place } from "./places.js";
-import { isFields, noFields, readYaml, type Fields, type YamlFile } from "./yaml-values.js";
+import { noFields, readYaml, type Fields, type YamlFile } from "./yaml-values.js";
 
 /** Sections whose own sections may come from several files. */
 const GROUPS = ["organization", "brain"];
@@ -28,7 +29,7 @@ export function parseRulebook(files: readonly YamlFile[]): ParsedRulebook {
   const joined = noFields();
   const documents = files.flatMap((file) => readYaml(file, places, mistakes));
   for (const { value, place } of documents) {
-    if (isFields(value)) join(joined, value, places, mistakes);
+    if (isTable(value)) join(joined, value, places, mistakes);
     else if (value !== null)
       mistakes.push({ place, message: "Expected sections such as 'policies:'" });
   }
@@ -49,14 +50,14 @@ function join(target: Fields, source: Fields, places: Places, mistakes: Mistake[
   for (const [key, value] of Object.entries(source)) {
     const place = places.get(source, key);
     const earlier = places.get(target, key);
-    const isGroup = GROUPS.includes(key) && isFields(value);
+    const isGroup = GROUPS.includes(key) && isTable(value);
     if (earlier === undefined) {
       // Copies, because an alias may share the original with another section.
       target[key] = isGroup ? noFields() : Array.isArray(value) ? [] : value;
       places.set(target, key, place);
     }
     const existing = target[key];
-    if (isGroup && isFields(existing)) {
+    if (isGroup && isTable(existing)) {
       join(existing, value, places, mistakes);
     } else if (Array.isArray(value) && Array.isArray(existing)) {
       for (const [position, item] of value.entries()) {

@@ -2,6 +2,7 @@
 // forgets. It also lets a runaway alias be reported where it stands.
 import { isAlias, isMap, isScalar, LineCounter, parseAllDocuments } from "yaml";
 import type { ParsedNode, Scalar, YAMLMap, YAMLSeq } from "yaml";
+import { isTable } from "../../model/tables.js";
 import type { Mistake, Place, Places } from "./places.js";
 
 /** Of a file, and of what its aliases expand to. */
@@ -28,10 +29,6 @@ interface Reading {
   /** Characters so far, with aliases expanded. */
   size: number;
   placeOf(offset: number): Place;
-}
-
-export function isFields(value: unknown): value is Fields {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 /** Has no prototype, so that `__proto__` is a key like any other. */
@@ -128,10 +125,10 @@ function fieldsOf(node: YAMLMap.Parsed, reading: Reading, depth: number): Fields
     if (earlier) refuse(pair.key, reading, `"${key}" is given twice; see line ${earlier.line}`);
     places.set(fields, key, reading.placeOf(pair.key.range[0]));
     const value = valueOf(pair.value, reading, depth + 1);
-    if (key === MERGE_KEY && [value].flat().every(isFields)) inherited.push(value);
+    if (key === MERGE_KEY && [value].flat().every(isTable)) inherited.push(value);
     else if (value !== null) fields[key] = value;
   }
-  for (const source of inherited.flat().filter(isFields)) {
+  for (const source of inherited.flat().filter(isTable)) {
     for (const [key, value] of Object.entries(source)) {
       if (places.get(fields, key)) continue;
       fields[key] = value;

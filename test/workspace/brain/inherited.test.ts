@@ -1,11 +1,11 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { Cipher } from "../../../src/platform/access/cipher.js";
-import { runBrainJob } from "../../../src/server/jobs/brain.js";
 import { DEFAULT_ROW } from "../../../src/workspace/repositories/branches.js";
 import { writeReleasedDatabase } from "../../support/released-database.js";
 import { createRepository, temporaryFolder } from "../../support/repositories.js";
 import { DATABASES, newPostgresUrl, startService } from "../../support/service.js";
+import { surveyed } from "./surveyed.js";
 
 const KEY = "k".repeat(40);
 const { files, rows } = JSON.parse(readFileSync("fixtures/stored/reviewed-brain.json", "utf8"));
@@ -42,10 +42,10 @@ test.each(DATABASES)(
     const before = await decided();
     expect(before).toHaveLength(10);
 
-    await startService({ env });
+    const worker = await startService({ env });
     await admin.reindex(repository.id);
-    await runBrainJob(service, repository.id);
-    await runBrainJob(service, repository.id);
+    await surveyed(worker.service, repository.id);
+    await surveyed(worker.service, repository.id);
     expect(await decided()).toEqual(before);
     expect((await list("proposals")).map(({ text }) => text)).toEqual([
       "Shop is a storefront for small bakeries.",
@@ -59,7 +59,7 @@ test.each(DATABASES)(
       "package.json": files["package.json"].replace('"test"', '"test:unit"').replace("^5", "^6"),
     });
     await admin.reindex(repository.id);
-    await runBrainJob(service, repository.id);
+    await surveyed(worker.service, repository.id);
     expect((await decided()).filter(({ flag }) => flag)).toMatchObject([
       { text: expect.stringContaining("lower layer"), flag: "evidence-gone" },
       { text: "Fastify ^5.0.0 (web framework)", flag: "evidence-changed" },

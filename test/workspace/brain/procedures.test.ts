@@ -155,6 +155,42 @@ test.each([
       "Lint with `cargo clippy --tests -- -D warnings` @ README.md:3",
     ],
   ],
+  [
+    "nothing that makes a shell do more than run the tool",
+    {
+      ...GO,
+      "README.md": fenced('go vet & rm -rf ~\ngo build (optional)\ngo generate -x "a; b"'),
+    },
+    ["Run the tests with `go test ./...` @ go.mod:1"],
+  ],
+  [
+    "commands behind any prompt",
+    { ...GO, "README.md": fenced("(env) me@box:~/a$ go vet\nPS C:\\a> go build # all") },
+    [
+      "Run the tests with `go test ./...` @ go.mod:1",
+      "Lint with `go vet` @ README.md:2",
+      "Build with `go build` @ README.md:3",
+    ],
+  ],
+  [
+    "each target of a rule, in a make file from Windows",
+    { Makefile: "\ufefflint fmt: tools\r\n\tx\r\nbuild::\r\n\ty\r\ngenerate ::= z\r\n" },
+    [
+      "Lint with `make lint` @ Makefile:1",
+      "Format with `make fmt` @ Makefile:1",
+      "Build with `make build` @ Makefile:3",
+    ],
+  ],
+  [
+    "a solution with a space in its name",
+    { "My Shop.sln": "a", "Shop.csproj": "<Project/>", "tests/CartTests.cs": "class A {}" },
+    ['Run the tests with `dotnet test "My Shop.sln"` @ My Shop.sln:1'],
+  ],
+  [
+    "no more of a guide than its first 500 commands",
+    { ...GO, "README.md": fenced("go vet") + fenced("ls").repeat(499) + fenced("go build") },
+    ["Run the tests with `go test ./...` @ go.mod:1", "Lint with `go vet` @ README.md:2"],
+  ],
   ["nothing from a broken workflow", workflow("   steps: ["), []],
 ])("procedures: %s", async (_, contents, claims) => {
   expect(await claimsOf(contents, "Commands")).toEqual(claims);

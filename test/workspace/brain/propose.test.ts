@@ -1,3 +1,4 @@
+import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { claimOf, claimsOf, findingsIn, json, proposalsOf } from "./proposals.js";
 import { noise } from "../../engine/secrets/fakes.js";
@@ -372,6 +373,53 @@ Orders go from the cart to the queue.
     expect(await claimsOf({ "README.md": readme })).toEqual([
       "A small storefront for bakeries. @ README.md:1",
     ]);
+  });
+
+  test("an introduction that ends in a list is given with it", async () => {
+    const readme = "# Shop\n\nShop is a storefront for bakeries with:\n\n- a cart\n- a till\n";
+    expect(await claimsOf({ "README.md": readme })).toEqual([
+      "Shop is a storefront for bakeries with: a cart; a till @ README.md:3",
+    ]);
+  });
+
+  test.each([
+    ["- ", "\r"],
+    ["- ", " \r\n"],
+    ["\t- ", "\n"],
+    ["    1. ", "\n"],
+    ["• ", "\n"],
+    ["\t•\t", "\r\n"],
+    ["-", "\n"],
+    ["", "\n"],
+  ])("rules that start with %j and end with %j are read one by one", async (bullet, end) => {
+    const rules = ["Never log an order", "Always round to cents", "Keep handlers thin"];
+    const lines = ["---", "globs: api/**", "---", "# Rules", ...rules.map((each) => bullet + each)];
+    expect(await claimsOf({ ".cursor/rules/a.mdc": `\ufeff${lines.join(end)}` })).toEqual(
+      rules.map((rule, at) => `For \`api/**\`: ${rule} @ .cursor/rules/a.mdc:${at + 5}`),
+    );
+  });
+
+  test("wrapped prose and an indented list's sub-items stay with their rule", async () => {
+    const agents =
+      "Never call the API of\nStripe from a handler.\nOnly jobs may.\n\n## Money\n\n\t- Always round:\n\t\t- to cents\n";
+    expect(await claimsOf({ "AGENTS.md": agents })).toEqual([
+      "Never call the API of Stripe from a handler. Only jobs may. @ AGENTS.md:1",
+      "Always round: to cents @ AGENTS.md:7",
+    ]);
+  });
+
+  test("whatever a document holds, each proposal cites one of its lines", async () => {
+    const pieces = ["\r", "\n", "\n\n", "\t", "  ", "- ", "• ", "1. ", "> ", "# ", "---", "==="]
+      .concat(["```", "`", "<p>", "<h2>", "<!--", "-->", "[a]: b", "|", ":", "\u2028", "\f"])
+      .concat(["Never log an order", "Shop is a small shop for bread", "go vet", "cd a"]);
+    const texts = fc.array(fc.constantFrom(...pieces), { minLength: 10, maxLength: 60 });
+    const check = async (parts: string[]) => {
+      const text = parts.join("");
+      const found = await proposalsOf({ "README.md": text, "AGENTS.md": text });
+      for (const { line } of found.flatMap(({ evidence }) => evidence))
+        expect(line).toBeLessThanOrEqual(text.split(/\r\n?|\n/).length);
+    };
+    await fc.assert(fc.asyncProperty(texts, check), { seed: 1, numRuns: 100 });
   });
 
   test("a rule in a paragraph is read, and code and Madebook's own block are not", async () => {

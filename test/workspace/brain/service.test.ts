@@ -4,10 +4,10 @@ import { formatRulebook } from "../../../src/workspace/rulebook/format.js";
 import { Team } from "../../support/sessions.js";
 import { runCli } from "../../support/cli.js";
 import { confirmedBrain } from "../../../src/workspace/brain/entries.js";
-import { runBrainJob } from "../../../src/server/jobs/brain.js";
 import { createRepository } from "../../support/repositories.js";
 import { DATABASES, startService, type TestService } from "../../support/service.js";
 import { eventually } from "../../support/wait.js";
+import { surveyed } from "./surveyed.js";
 
 /** Each dependency shows in a proposal of its own: Express in the stack, and Zod as the product. */
 const manifest = ({ express, zod }: { express?: string; zod?: string }) => ({
@@ -35,7 +35,7 @@ describe.each(DATABASES)("on %s", (database) => {
     const proposals = async () => (await admin.ok("GET", `${brain}/proposals`)).proposals;
     const proposal = async (start: string) =>
       (await proposals()).find(({ text }) => text.includes(start));
-    await eventually(async () => expect(await proposal("Express")).toBeDefined());
+    await surveyed(service, repository.id);
     return {
       ...{ admin, git, workspace, repository, brain, proposals, proposal },
       entries: async () => (await admin.ok("GET", `${brain}/entries`)).entries,
@@ -46,10 +46,17 @@ describe.each(DATABASES)("on %s", (database) => {
       async push(dependencies: object) {
         git.commit(manifest(dependencies));
         await admin.reindex(repository.id);
-        await runBrainJob(service, repository.id);
+        await surveyed(service, repository.id);
       },
     };
   }
+
+  test("an index is followed by a survey, unasked", async () => {
+    const { admin, git, repository, proposal } = await setUp();
+    git.commit(manifest({ express: "^5" }));
+    await admin.reindex(repository.id);
+    await eventually(async () => expect(await proposal(stackWith("^5"))).toBeDefined());
+  });
 
   test("indexing brings proposals with evidence, and only confirmed ones can enter a brief", async () => {
     const { git, proposal, decide, briefed } = await setUp();
@@ -129,7 +136,7 @@ describe.each(DATABASES)("on %s", (database) => {
       { repository_removed: false },
     ]);
 
-    await runBrainJob(running.service, (await admin.connect(workspace, git.path)).id);
+    await surveyed(running.service, (await admin.connect(workspace, git.path)).id);
     expect(await brief()).toContain("Express, for the API");
   });
 
@@ -220,7 +227,7 @@ describe.each(DATABASES)("on %s", (database) => {
     await decide("reject", "Zod");
     await admin.ok("DELETE", `/repositories/${repository.id}`);
     expect([await entries(), await proposals()]).toMatchObject([[{ flag: "evidence-gone" }], []]);
-    await runBrainJob(running.service, (await admin.connect(workspace, git.path)).id);
+    await surveyed(running.service, (await admin.connect(workspace, git.path)).id);
     expect([await entries(), await proposal("Zod")]).toMatchObject([[{ flag: null }], undefined]);
   });
 
@@ -230,7 +237,7 @@ describe.each(DATABASES)("on %s", (database) => {
       for (const number of numbers)
         git.commit({ "models.py": `a = ${number}`, [`migrations/${number}.sql`]: "" });
       await admin.reindex(repository.id);
-      await runBrainJob(running.service, repository.id);
+      await surveyed(running.service, repository.id);
     };
     await change([0, 1, 2, 3, 4, 5, 6, 7, 8, 9]);
     const { id } = await decide("confirm", "10 of 10 commits");
@@ -267,7 +274,7 @@ describe.each(DATABASES)("on %s", (database) => {
     const { admin, git, repository, proposals } = await setUp();
     git.commit({ "AGENTS.md": "Never log an order." });
     await admin.reindex(repository.id);
-    await runBrainJob(running.service, repository.id);
+    await surveyed(running.service, repository.id);
     expect((await proposals()).map(({ part }) => part)).toEqual(["product", "standards", "stack"]);
   });
 

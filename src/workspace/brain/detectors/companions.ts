@@ -1,9 +1,10 @@
 import type { IndexedFile } from "../../../model/files.js";
 import { inverted, listAt, listsOf } from "../../../model/lists.js";
 import { extensionOf, folderOf } from "../../../model/paths.js";
+import { code } from "../../../model/wording.js";
 import { lockfileKindOf } from "../../../engine/manifests/lockfiles.js";
 import type { Proposal } from "../proposal.js";
-import { BUILD_WRAPPER, code, firstOfEach, MIGRATIONS, type Survey } from "../survey.js";
+import { BUILD_WRAPPER, firstOfEach, MIGRATIONS, type Survey } from "../survey.js";
 
 const TRANSLATIONS = /^(?:.*\/)?(?:locales?|translations|i18n|lang|gettext)\//;
 /** A pattern could not name such a path. */

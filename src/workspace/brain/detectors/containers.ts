@@ -1,9 +1,10 @@
-import { isTable, tableOf, textOf, textsOf } from "../../../engine/manifests/values.js";
+import { tableOf, textOf, textsOf } from "../../../engine/manifests/values.js";
 import { parseYamlTable } from "../../../engine/manifests/yaml.js";
-import { listed } from "../../../model/wording.js";
+import { isTable } from "../../../model/tables.js";
+import { code, listed } from "../../../model/wording.js";
 import type { Document } from "../document.js";
 import type { Proposal } from "../proposal.js";
-import { code, type Survey } from "../survey.js";
+import type { Survey } from "../survey.js";
 
 const MOST_FILES = 4;
 const MOST_SERVICES = 12;
@@ -56,20 +57,16 @@ async function services(document: Document): Promise<Proposal[]> {
     0,
     MOST_SERVICES,
   );
-  const start = Math.max(
-    0,
-    document.find((line) => line.startsWith("services")),
-  );
+  const start = document.findOr(0, (line) => line.startsWith("services"));
   return entries.flatMap(([name, definition]): Proposal[] => {
     const service = tableOf(definition);
-    const opening = Math.max(
+    const opening = document.findOr(
       start,
-      document.find((line) => line.trim() === `${name}:` && /^\s{1,4}\S/.test(line), start),
+      (line) => line.trim() === `${name}:` && /^\s{1,4}\S/.test(line),
     );
-    const cite = (key: string): Proposal["evidence"] => {
-      const position = document.find((line) => line.trimStart().startsWith(key), opening);
-      return [document.cite(Math.max(opening, position))];
-    };
+    const cite = (key: string): Proposal["evidence"] => [
+      document.cite(document.findOr(opening, (line) => line.trimStart().startsWith(key))),
+    ];
 
     const image = textOf(service.get("image"))?.replace(/@sha256:.*/, "");
     const needed = service.get("depends_on");

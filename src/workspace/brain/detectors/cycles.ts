@@ -1,8 +1,9 @@
 import type { FileId } from "../../../model/files.js";
 import type { LanguageId } from "../../../model/languages.js";
+import { code } from "../../../model/wording.js";
 import { citeImport } from "../imports.js";
 import type { Proposal } from "../proposal.js";
-import { code, type Survey } from "../survey.js";
+import type { Survey } from "../survey.js";
 
 /** Where a module runs as it is loaded. Elsewhere, files that use each other are ordinary. */
 const LOAD_ORDER_MATTERS = new Set<LanguageId>([

@@ -1,10 +1,10 @@
 import type { Dependency } from "../../../model/manifest-digest.js";
-import { listed } from "../../../model/wording.js";
+import { code, listed } from "../../../model/wording.js";
 import { naming, type Document } from "../document.js";
 import { lockedVersion } from "../locked-version.js";
 import { lockfileOf } from "../lockfiles.js";
 import type { Evidence, Proposal } from "../proposal.js";
-import { code, type Manifest, type Survey } from "../survey.js";
+import { type Manifest, type Survey } from "../survey.js";
 import { ecosystemOf, type Ecosystem } from "../tables/ecosystems.js";
 import { TECHNOLOGIES, type Purpose } from "../tables/technologies.js";
 

@@ -1,7 +1,8 @@
 import type { FileId } from "../../../model/files.js";
 import { joinPath, nameOf } from "../../../model/paths.js";
+import { code } from "../../../model/wording.js";
 import type { Proposal } from "../proposal.js";
-import { code, shallowestFirst, type Survey } from "../survey.js";
+import { shallowestFirst, type Survey } from "../survey.js";
 
 /** Where programs usually start, and the line that proves it. */
 const PROGRAMS: readonly (readonly [file: RegExp, line: RegExp])[] = [

@@ -1,10 +1,10 @@
 import { lockfileKindOf } from "../../../engine/manifests/lockfiles.js";
 import { originOfPath } from "../../../model/file-roles.js";
 import { commonFolder, folderOf, isInside } from "../../../model/paths.js";
-import { listed } from "../../../model/wording.js";
+import { code, listed } from "../../../model/wording.js";
 import type { Document } from "../document.js";
 import type { Evidence, Proposal } from "../proposal.js";
-import { code, firstOfEach, MIGRATIONS, placeOf, type Survey } from "../survey.js";
+import { firstOfEach, MIGRATIONS, placeOf, type Survey } from "../survey.js";
 
 const HEADER_LINES = 12;
 /** A scaffold also says that it was generated, and is then edited by hand. */

@@ -109,8 +109,8 @@ const MOST_LEADING_RULES = 4;
 /** What the README, AGENTS.md, SECURITY.md and their like state, in their own words. */
 export async function detectGuidance(survey: Survey): Promise<Proposal[]> {
   const found = DOCUMENTS.map(async ([pattern, genre]) => {
-    const documents = await survey.read(survey.documentsNamed(pattern).slice(0, MOST_FILES));
-    return [...documents.values()].flatMap((each) => statementsOf(each, genre));
+    const documents = await survey.readNamed(pattern, MOST_FILES);
+    return documents.flatMap((each) => statementsOf(each, genre));
   });
   // CLAUDE.md is often a copy of AGENTS.md.
   const distinct = firstOfEach((await Promise.all(found)).flat(), ({ key }) => key, 1);

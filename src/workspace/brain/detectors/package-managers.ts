@@ -1,7 +1,8 @@
 import { depthOf, nameOf, folderOf } from "../../../model/paths.js";
+import { code } from "../../../model/wording.js";
 import { lockfileOf } from "../lockfiles.js";
 import type { Proposal } from "../proposal.js";
-import { code, type Manifest, type Survey } from "../survey.js";
+import { type Manifest, type Survey } from "../survey.js";
 import { ecosystemOf } from "../tables/ecosystems.js";
 
 interface Manager {

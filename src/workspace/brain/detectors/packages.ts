@@ -1,8 +1,8 @@
 import { foldersAbove } from "../../../model/paths.js";
-import { clipped, listed } from "../../../model/wording.js";
+import { clipped, code, listed } from "../../../model/wording.js";
 import { naming } from "../document.js";
 import type { Proposal } from "../proposal.js";
-import { code, type Manifest, type Survey } from "../survey.js";
+import { type Manifest, type Survey } from "../survey.js";
 import { ecosystemOf } from "../tables/ecosystems.js";
 
 const MOST_PACKAGES = 10;

@@ -1,10 +1,10 @@
 import { foldersAbove, folderOf, isInside } from "../../../model/paths.js";
-import { clipped } from "../../../model/wording.js";
+import { clipped, code } from "../../../model/wording.js";
 import { mentionsOf } from "../procedures/mentions.js";
 import { targetsOf } from "../procedures/targets.js";
 import { Ways, type Way } from "../procedures/ways.js";
 import type { Evidence, Proposal } from "../proposal.js";
-import { code, firstOfEach, inFolder, placeOf, type Survey } from "../survey.js";
+import { firstOfEach, inFolder, placeOf, type Survey } from "../survey.js";
 import { TASKS, TOOLCHAINS } from "../tables/tasks.js";
 
 /** What CI and the docs agree on beats what either says, and that beats what is only there. */

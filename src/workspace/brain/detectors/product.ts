@@ -1,3 +1,4 @@
+import { clipped } from "../../../model/wording.js";
 import { opening, proseOf, type Passage } from "../prose.js";
 import type { Proposal } from "../proposal.js";
 import type { Survey } from "../survey.js";
@@ -31,9 +32,7 @@ async function fromReadme(survey: Survey): Promise<Found | undefined> {
   for (const document of readmes.values()) {
     const passages = proseOf(document);
     const firstSection = document.lines.findIndex((line) => /^##\s|^<h2/.test(line));
-    const candidates = passages.filter((passage) =>
-      isIntroduction(passage, passages[0]!, firstSection),
-    );
+    const candidates = passages.filter((_, at) => isIntroduction(passages, at, firstSection));
     // "Vite is a …" says more than the slogan above it.
     const passage =
       candidates.slice(0, 4).find(({ text }) => DEFINITION.test(text)) ?? candidates[0];
@@ -45,7 +44,9 @@ async function fromReadme(survey: Survey): Promise<Found | undefined> {
       const text = SLOGAN.exec(document.lines[position]!)![1]!;
       return { text, evidence: [document.cite(position)] };
     }
-    const text = opening(passage.text, LONGEST).replace(/(?<=[.!?]) [^.!?]*:$/, "");
+    const sentences = opening(passage.text, LONGEST).replace(/(?<=[.!?]) [^.!?]*:$/, "");
+    const items = passages.filter(({ leadIn }) => leadIn === sentences).map(({ text }) => text);
+    const text = clipped(`${sentences} ${items.join("; ")}`, Math.max(LONGEST, sentences.length));
     return { text, evidence: [document.cite(passage.position)] };
   }
   return undefined;
@@ -65,14 +66,12 @@ async function fromManifest(survey: Survey): Promise<Found | undefined> {
   return { text: main.digest.description!, evidence };
 }
 
-function isIntroduction(
-  { kind, text, headings, position }: Passage,
-  first: Passage,
-  firstSection: number,
-): boolean {
+function isIntroduction(passages: readonly Passage[], at: number, firstSection: number): boolean {
+  const { kind, text, headings, position } = passages[at]!;
   const heading = headings.at(-1) ?? "";
   const isUnderTitle =
-    position < firstSection || (headings.length <= 1 && heading === (first.headings[0] ?? ""));
+    position < firstSection ||
+    (headings.length <= 1 && heading === (passages[0]!.headings[0] ?? ""));
   const words = text.split(" ").length + (text.match(/\p{scx=Han}/gu)?.length ?? 0) / 2;
   const isLeadIn = text.endsWith(":") && !/[.!?] /.test(text);
   return (
@@ -81,7 +80,7 @@ function isIntroduction(
       INTRODUCTION.test(heading) ||
       (position < OPENING_LINES && /^An? [^`]*$/.test(text))) &&
     words >= FEWEST_WORDS &&
-    !isLeadIn &&
+    (!isLeadIn || (DEFINITION.test(text) && passages[at + 1]?.leadIn === text)) &&
     !NOT_ABOUT_THE_PRODUCT.test(text)
   );
 }

@@ -1,6 +1,8 @@
+import { append } from "../../../model/lists.js";
 import { extensionOf, nameOf } from "../../../model/paths.js";
+import { code } from "../../../model/wording.js";
 import type { Proposal } from "../proposal.js";
-import { code, type Survey } from "../survey.js";
+import type { Survey } from "../survey.js";
 
 type Runner = readonly [label: string, ecosystem: string, files: RegExp, line: RegExp];
 
@@ -125,9 +127,7 @@ function majorityOf(
   const groups = new Map<string, string[]>();
   for (const path of paths) {
     const value = valueOf(path);
-    if (value === undefined) continue;
-    if (!groups.has(value)) groups.set(value, []);
-    groups.get(value)!.push(path);
+    if (value !== undefined) append(groups, value, path);
   }
   const most = [...groups].find(([, group]) => group.length >= paths.length * MAJORITY);
   return most && { value: most[0], paths: most[1] };

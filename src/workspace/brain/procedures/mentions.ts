@@ -26,18 +26,18 @@ const FROM_A_FOLDER = /\b(?:from|in|inside|into|to) (?:the )?`([\w./-]+)`/gi;
 const WARNING =
   /\b(?:not|never|don't|avoid|instead of) (?:run(?:ning)? |us(?:e|ing) )?(?=`)(?:`[^`]*`|[^.`;,])*/gi;
 const COMMAND_KEYS = ["run", "script", "command", "commands"];
+/** `$ `, `(venv) me@host:~$ `, `PS C:\> `. */
+const PROMPT = /^ ?(?:\(\S+\) ?)?(?:PS )?\S*[$>%❯] /;
 const MOST_FILES = 40;
+const MOST_COMMANDS_A_FILE = 500;
+const MOST_FOLDERS = 5;
 const DEEPEST_STEP = 8;
 
 export async function mentionsOf(survey: Survey): Promise<Mention[]> {
-  const read = async (pattern: RegExp): Promise<Document[]> => [
-    ...(await survey.read(survey.documentsNamed(pattern).slice(0, MOST_FILES))).values(),
-  ];
+  const read = (pattern: RegExp): Promise<Document[]> => survey.readNamed(pattern, MOST_FILES);
   const [workflows, ...guides] = await Promise.all([read(CI_FILE), read(RULE_FILE), read(GUIDE)]);
-  return [
-    ...guides.flat().flatMap(inGuide),
-    ...(await Promise.all(workflows.map(inWorkflow))).flat(),
-  ];
+  const byFile = [...guides.flat().map(inGuide), ...(await Promise.all(workflows.map(inWorkflow)))];
+  return byFile.flatMap((mentions) => mentions.slice(0, MOST_COMMANDS_A_FILE));
 }
 
 async function inWorkflow(document: Document): Promise<Mention[]> {
@@ -80,7 +80,7 @@ function inGuide(document: Document): Mention[] {
             // In a sentence, one word names a tool and is no command.
             .filter((words, at) => at % 2 === 1 && /[ /]/.test(words));
     return scripts.flatMap((script) =>
-      inScript("docs", script, [...named, home, ""], document, position),
+      inScript("docs", script, [...named.slice(0, MOST_FOLDERS), home, ""], document, position),
     );
   });
 }
@@ -96,22 +96,18 @@ function inScript(
   let folders = start;
   return script
     .replace(/\\\n/g, " ")
-    .split(/\n|&&|;/)
+    .split(/\n|&&|;/, MOST_COMMANDS_A_FILE)
     .flatMap((line) => {
       const command = line
         .replace(/\s+/g, " ")
-        .replace(/^ ?[$>%] |(?:^| )#.*/g, "")
+        .replace(PROMPT, "")
+        .replace(/(?:^| )#.*/, "")
         .trim();
       const target = /^(?:cd|pushd) (\S+)$/.exec(command)?.[1];
       if (target === undefined) {
         const opening = command.split(" ").slice(0, 4).join(" ");
         const cite = (): Evidence =>
-          document.cite(
-            Math.max(
-              from,
-              document.find((each) => each.includes(opening), from),
-            ),
-          );
+          document.cite(document.findOr(from, (each) => each.includes(opening)));
         return command === "" ? [] : { by, command, folders, cite };
       }
       folders = folders.flatMap((folder) => joinPath(folder, target) ?? []);

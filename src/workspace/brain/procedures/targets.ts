@@ -18,7 +18,7 @@ export interface Target {
 
 /** A target with a parameter that has no default cannot be run as it stands. */
 const TASK_FILES: readonly (readonly [file: RegExp, runner: string, target: RegExp])[] = [
-  [/(?:^|\/)(?:GNUm|[Mm])akefile$/, "make", /^([\w.-]+) *:(?![:=])/],
+  [/(?:^|\/)(?:GNUm|[Mm])akefile$/, "make", /^([\w.-]+(?: +[\w.-]+)*)\s*::?(?![:=])/],
   [/(?:^|\/)\.?justfile$/i, "just", /^@?([\w-]+)(?: +(?:\*\w+|\$?\w+=\S+))* *:(?!=)/],
   [/(?:^|\/)taskfile(?:\.dist)?\.ya?ml$/i, "task", /^ {2}([\w:-]+):(?: |$)/],
   [/(?:^|\/)Rakefile$/, "rake", /^(?:task|\S+Task\.new)[ (]+[:"']?(\w+)/],
@@ -27,16 +27,17 @@ const TASK_FILES: readonly (readonly [file: RegExp, runner: string, target: RegE
 ];
 const SCRIPT = /(?:^|\/)(?:scripts?|bin|hack|tools)\/[\w-]+(?:\.(?:ba)?sh)?$/;
 const MOST_FILES = 60;
+const MOST_TARGETS_A_FILE = 500;
 const LONGEST_BODY = 30;
 
 export async function targetsOf(survey: Survey): Promise<Target[]> {
-  const read = async (pattern: RegExp): Promise<Document[]> => [
-    ...(await survey.read(survey.documentsNamed(pattern).slice(0, MOST_FILES))).values(),
-  ];
+  const read = (pattern: RegExp): Promise<Document[]> => survey.readNamed(pattern, MOST_FILES);
   const found = await Promise.all([
     packageScripts(survey),
     ...TASK_FILES.map(async ([file, runner, target]) =>
-      (await read(file)).flatMap((document) => targetsIn(document, runner, target)),
+      (await read(file)).flatMap((document) =>
+        targetsIn(document, runner, target).slice(0, MOST_TARGETS_A_FILE),
+      ),
     ),
     read(SCRIPT).then((documents) => documents.flatMap(shellScript)),
   ]);
@@ -53,22 +54,14 @@ async function packageScripts(survey: Survey): Promise<Target[]> {
     if (!document) return [];
     const runner = manifest.format === "package.json" ? "npm" : "composer";
     const tool = runner === "npm" ? scriptRunnerOf(survey, manifest) : runner;
-    const from = Math.max(
-      0,
-      document.find((line) => line.includes('"scripts"')),
-    );
-    return manifest.digest.scripts!.map(({ name, value }) => ({
+    const from = document.findOr(0, (line) => line.includes('"scripts"'));
+    return manifest.digest.scripts!.slice(0, MOST_TARGETS_A_FILE).map(({ name, value }) => ({
       folder: manifest.folder,
       runner,
       name,
       command: `${tool} ${tool === "deno" ? "task" : "run"} ${name}`,
       body: [value],
-      evidence: document.cite(
-        Math.max(
-          from,
-          document.find((line) => line.includes(`"${name}":`), from),
-        ),
-      ),
+      evidence: document.cite(document.findOr(from, (line) => line.includes(`"${name}":`))),
     }));
   });
 }
@@ -77,22 +70,15 @@ function targetsIn(document: Document, runner: string, target: RegExp): Target[]
   const { path, lines } = document;
   const from = runner === "task" ? lines.findIndex((line) => line.startsWith("tasks:")) : -1;
   return lines.flatMap((line, position) => {
-    const name = position > from ? target.exec(line)?.[1] : undefined;
-    if (name === undefined) return [];
+    const names = position > from ? target.exec(line)?.[1]?.split(/ +/) : undefined;
+    if (names === undefined) return [];
     const below = lines.slice(position + 1, position + LONGEST_BODY);
     const end = below.findIndex((each) => target.test(each) || /^\S/.test(each));
     const body = below
       .slice(0, end < 0 ? undefined : end)
       .map((each) => each.replace(/^[\s@-]+/, ""));
-    const command = `${runner} ${name}`;
-    return {
-      folder: folderOf(path),
-      runner,
-      name,
-      command,
-      body,
-      evidence: document.cite(position),
-    };
+    const shared = { folder: folderOf(path), runner, body, evidence: document.cite(position) };
+    return names.map((name) => ({ ...shared, name, command: `${runner} ${name}` }));
   });
 }
 

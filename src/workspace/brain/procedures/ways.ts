@@ -1,5 +1,6 @@
 // Tells what a command does, and whether it works from a folder.
 import { lockfileIn } from "../../../engine/manifests/lockfile-search.js";
+import { append } from "../../../model/lists.js";
 import { folderOf, foldersAbove, joinPath, nameOf } from "../../../model/paths.js";
 import type { Survey } from "../survey.js";
 import { TASKS, TOOLCHAINS, type Task } from "../tables/tasks.js";
@@ -19,6 +20,8 @@ const VARIABLES = /^(?:[A-Z_]+=\S* )+/;
 const BY_NAME =
   /^(?:bundle exec |npx )?(npm|pnpm|yarn|bun(?! test)|composer|make|just|task|rake|gulp|tox -e) (?:run(?:-script)? )?([\w:.-]+)(?: --(?: .*)?)?$/;
 const BY_PATH = /^(?:(?:uv|poetry) run )?(?:(?:ba)?sh )?([\w.-]*\/[\w./-]+)$/;
+/** One program with its arguments: the shell has nothing to expand, redirect or run besides. */
+const PLAIN_WORDS = /^(?:[\p{L}\d _@%+=:,./^-]|"[^"!]*"|'[^']*')*$/u;
 /** It needs a value from elsewhere, or an earlier step, or runs only some of the tests. */
 const NOT_AS_IT_STANDS =
   /[$`<>|{}[\]*\\]|(?<!\/)\.\.\.|::|REDACTED| --?(?:k|run|filter|test|tests(?= [^-])|only|watch|ui|headed|debug|no-run|plt|doc|bench|shard|target|update\S*|help|version|install|init)(?![\w-])/;
@@ -44,11 +47,8 @@ export class Ways {
     this.targets = new Map(
       targets.map((each) => [`${each.runner} ${each.folder} ${each.name}`, each]),
     );
-    for (const { path } of survey.index.files) {
-      const names = this.namesByFolder.get(folderOf(path)) ?? [];
-      this.namesByFolder.set(folderOf(path), names);
-      names.push(nameOf(path));
-    }
+    for (const { path } of survey.index.files)
+      append(this.namesByFolder, folderOf(path), nameOf(path));
   }
 
   ofTarget(target: Target): Way | undefined {
@@ -106,7 +106,8 @@ export class Ways {
       : this.targets.get(`${runner?.replace(/pnpm|yarn|bun/, "npm")} ${folder} ${name}`);
     if (target) return this.ofTarget(target);
 
-    const tool = NOT_AS_IT_STANDS.test(command) ? undefined : toolOf(command);
+    const isComplete = PLAIN_WORDS.test(command) && !NOT_AS_IT_STANDS.test(command);
+    const tool = isComplete ? toolOf(command) : undefined;
     if (!tool || !this.isHome(tool.toolchain, folder) || !this.findsItsFiles(tool, folder))
       return undefined;
     if (/^(?:mvn|gradle)w /.test(tool.words) && !this.survey.has(folder, tool.words.split(" ")[0]!))
@@ -156,9 +157,10 @@ export class Ways {
   /** With no argument, dotnet wants exactly one solution or project. */
   private usualOfDotnet(folder: string): { way: Way; path: string }[] {
     const projects = this.homesIn("dotnet", folder);
-    const solution = projects.find((name) => name.includes(".sln"));
+    const solution = projects.find((name) => /^[\p{L}\d _.-]+\.sln\w?$/u.test(name));
     if (!solution) return [];
-    const command = projects.length === 1 ? "dotnet test" : `dotnet test ${solution}`;
+    const argument = solution.includes(" ") ? `"${solution}"` : solution;
+    const command = projects.length === 1 ? "dotnet test" : `dotnet test ${argument}`;
     return [
       {
         way: { task: "test", folder, toolchain: "dotnet", command },

@@ -1,9 +1,10 @@
 import { compareText, isInside } from "../../../model/paths.js";
+import { code } from "../../../model/wording.js";
 import type { BrainEntry } from "../../../protocol/rules/brain-entry.js";
 import { BRAIN_PARTS, PART_TITLES, type BrainPart } from "../../../protocol/rules/brain-parts.js";
 import type { Profile } from "../../../protocol/rules/profile.js";
 import type { Versioned } from "../../governance/governance.js";
-import { bullet, code, heading, labelled, lines } from "../layout.js";
+import { bullet, heading, labelled, lines } from "../layout.js";
 import { fittedSection, originOf, type Item, type Section } from "../section.js";
 
 const NAME = "Workspace and context";

@@ -1,7 +1,7 @@
 import type { Versioned } from "../../governance/governance.js";
 import type { Policy, Trigger } from "../../../protocol/rules/policy.js";
-import { listed } from "../../../model/wording.js";
-import { code, codeList, heading, labelled, lines } from "../layout.js";
+import { code, listed } from "../../../model/wording.js";
+import { codeList, heading, labelled, lines } from "../layout.js";
 import { originOf, wholeSection, type Item, type Section } from "../section.js";
 
 const ROLE =
