@@ -6,6 +6,9 @@ import { join } from "node:path";
 const TIME_CAP_MILLISECONDS = 10 * 60_000;
 const MEMORY_CAP_BYTES = 8 * 1024 ** 3;
 const PAGE_BYTES = 4096;
+/** In /proc/pid/stat, after the program's name. */
+const STAT_FIELDS = { flags: 6, residentPages: 21 };
+const FORKED_WITHOUT_EXEC = 0x40;
 /** Sampling takes time from what it measures, so timed runs sample only to enforce the cap. */
 const SAMPLE_MILLISECONDS = { time: 1_000, memory: 10 };
 
@@ -24,7 +27,11 @@ export interface Measurement {
 /** Of the process and all that it started. */
 export function residentBytes(pid: number | string): number {
   try {
-    const own = Number(readFileSync(`/proc/${pid}/statm`, "utf8").split(" ")[1]) * PAGE_BYTES;
+    const stat = readFileSync(`/proc/${pid}/stat`, "utf8");
+    const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+    // Until it runs its program, a child shows all of its parent's pages, which are not there twice.
+    if (Number(fields[STAT_FIELDS.flags]) & FORKED_WITHOUT_EXEC) return 0;
+    const own = Number(fields[STAT_FIELDS.residentPages]) * PAGE_BYTES;
     const children = readdirSync(`/proc/${pid}/task`).flatMap(
       (thread) => readFileSync(`/proc/${pid}/task/${thread}/children`, "utf8").match(/\d+/g) ?? [],
     );
