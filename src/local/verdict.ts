@@ -6,11 +6,12 @@ import type { Source } from "../engine/sources/source.js";
 import type { Comparison, ObservedViolation } from "../model/changes.js";
 import { MadebookError } from "../model/errors.js";
 import { RULEBOOK_FILE } from "../model/paths.js";
-import { quote } from "../model/wording.js";
+import { pathCoverage } from "../model/patterns.js";
+import { counted, quote, someOf } from "../model/wording.js";
 import type { Constitution } from "../protocol/rules/constitution.js";
 import type { Policy } from "../protocol/rules/policy.js";
 import type { Listed, Rulebook } from "../protocol/rules/rulebook.js";
-import { type CheckedRules, observedViolations } from "../workspace/governance/violations.js";
+import { type CheckedRules, doNotUseOf, observedViolations } from "../workspace/governance/violations.js";
 import {
   cannotCheck,
   readCommittedRulebook,
@@ -79,6 +80,8 @@ export function verdictOn(comparison: Comparison, rules: Rules, branch: string |
   )
     .sort((left, right) => GRAVEST_FIRST.indexOf(left.action) - GRAVEST_FIRST.indexOf(right.action))
     .flatMap((violation) => byPlace(violation, prefix));
+  const passed = violations.every(({ action }) => action === "warn");
+  if (passed) requireAllSeen(comparison, rules);
   const warnings = [...comparison.warnings];
   if (rulebook === null)
     warnings.push(
@@ -89,12 +92,40 @@ export function verdictOn(comparison: Comparison, rules: Rules, branch: string |
       "The change is on no branch, so policies on branches were not checked. Give --branch.",
     );
   const { base, commit, uncommitted, files, symbols } = comparison;
-  const { dependencies_added, imports_added, secrets_added } = comparison;
+  const { dependencies_added, imports_added, secrets_added, unread } = comparison;
   return {
     ...{ base, commit, uncommitted, folder, rulebook, files, symbols },
-    ...{ dependencies_added, imports_added, secrets_added, violations, warnings },
-    passed: violations.every(({ action }) => action === "warn"),
+    ...{ dependencies_added, imports_added, secrets_added, unread, violations, warnings },
+    passed,
   };
+}
+
+/** A change does not pass while a file that was not read could break a rule that fails it. */
+function requireAllSeen({ unread, files }: Comparison, rules: Rules): void {
+  const triggers = rules.policies.flatMap(({ content }) =>
+    content.action === "warn" ? [] : content.trigger,
+  );
+  const earlier = new Map(files.map(({ path, previous_path = path }) => [path, previous_path]));
+  const isGuarded = (path: string): boolean =>
+    triggers.some(
+      (trigger) =>
+        trigger.kind === "contract_changed" &&
+        (trigger.paths.length === 0 ||
+          pathCoverage(trigger.paths)([pathIn(rules.prefix, path)]).coversAny(trigger.paths)),
+    );
+  const hasLists = rules.constitution?.approved === true && doNotUseOf(rules).length > 0;
+  const doubtful = unread.filter(
+    ({ path, hides }) =>
+      (hides.includes("names") && hasLists) ||
+      (hides.includes("dependencies") && triggers.some(({ kind }) => kind === "dependency_added")) ||
+      (hides.includes("contracts") && (isGuarded(path) || isGuarded(earlier.get(path)!))),
+  );
+  if (doubtful.length === 0) return;
+  const named = doubtful.map(({ path, reason }) => `${quote(path)} (${reason})`);
+  throw new MadebookError(
+    "invalid-input",
+    `Cannot tell whether the rules hold, as ${counted(named.length, "changed file")} could not be read: ${someOf(named, 10)}. Mend a syntax error, raise MADEBOOK_MAX_FILE_BYTES for a large file, or list a file that needs no check in the base's .madebookignore.`,
+  );
 }
 
 function movedInto(folder: string, comparison: Comparison): Comparison {

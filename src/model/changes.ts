@@ -17,8 +17,17 @@ export interface Comparison {
   /** What a file uses, or uses more often, and does not define: `LegacyClient`, `os.system`. */
   readonly names_used: readonly AddedName[];
   readonly secrets_added: readonly AddedSecret[];
-  /** Names the changed files whose symbols or dependencies could not be read. */
+  /** The changed files whose symbols or dependencies could not be read. */
+  readonly unread: readonly UnreadFile[];
+  /** Says the same in words. */
   readonly warnings: readonly string[];
+}
+
+export interface UnreadFile {
+  readonly path: string;
+  readonly reason: string;
+  /** What it may have changed unseen. Nothing in a file that is built, vendored or a test's input. */
+  readonly hides: readonly ("contracts" | "dependencies" | "names")[];
 }
 
 export interface FileChange {

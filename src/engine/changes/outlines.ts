@@ -57,6 +57,7 @@ export interface DefinedName {
 
 export class Outline {
   readonly path: string;
+  readonly isParsed: boolean;
   readonly notation: Notation;
   readonly handedOut: ReadonlySet<string>;
   /** In line order. */
@@ -69,6 +70,7 @@ export class Outline {
     readonly lines: readonly string[],
   ) {
     this.path = index.files[file]!.path;
+    this.isParsed = index.files[file]!.degraded === undefined;
     this.notation = notationOf(index.files[file]!.language);
     this.handedOut = new Set(this.notation.handedOut?.(lines.join("\n")));
     const groups = new Map<string, Part[]>();

@@ -1,0 +1,79 @@
+// The changed files of which the comparison sees only the lines, and what may hide in each.
+import type { UnreadFile } from "../../model/changes.js";
+import { originOfPath, roleOf } from "../../model/file-roles.js";
+import { importsAreRead, languageOf } from "../../model/languages.js";
+import { counted, someOf } from "../../model/wording.js";
+import { languageSteeredBy } from "../manifests/registry.js";
+import type { ChangedFile, Version } from "./files.js";
+import type { OutlinePair } from "./matches.js";
+import type { DefinedName, Outline } from "./outlines.js";
+import { isPaired } from "./pieces.js";
+
+/** An import that ends on its line. */
+const IMPORT = /^\s*(?:import|from|use|using|require|#\s*include)\b.*[\w"'>;)]\s*$/;
+
+/** Nothing for a file that was read, or would have had neither symbols nor dependencies. */
+export function unreadOf(file: ChangedFile, pair: OutlinePair): UnreadFile[] {
+  const was = whyUnread(file.before, pair.before);
+  const is = whyUnread(file.after, pair.after) ?? (isMalformed(pair) ? "malformed" : undefined);
+  const reason = is ?? was;
+  if (reason === undefined) return [];
+  const { path, before, after } = file;
+  const isBuilt = was === "minified" || (is === "minified" && languageOf(path) === "css");
+  const isForeign = [path, before?.path ?? path].every(
+    (each) => originOfPath(each) !== "own" || roleOf(each) === "fixture",
+  );
+  const hides: UnreadFile["hides"] = [
+    ...(before && isProgram(before.path) ? (["contracts"] as const) : []),
+    ...(after && isManifest(path) ? (["dependencies"] as const) : []),
+    ...(after ? (["names"] as const) : []),
+  ];
+  return [{ path, reason, hides: isBuilt || isForeign ? [] : hides }];
+}
+
+export function unreadWarning(unread: readonly UnreadFile[]): string {
+  const named = unread.map(({ path, reason }) => `${path} (${reason})`);
+  return `Only the lines of ${counted(unread.length, "changed file")} were compared, and not symbols or dependencies: ${someOf(named, 10)}.`;
+}
+
+const isProgram = (path: string): boolean => importsAreRead(languageOf(path));
+const isManifest = (path: string): boolean => languageSteeredBy(path) !== undefined;
+
+function whyUnread(version: Version | undefined, outline: Outline | undefined): string | undefined {
+  if (!version?.isFile || version.exclusion !== undefined) return undefined;
+  if (outline !== undefined) return outline.index.files[outline.file]!.degraded;
+  if (!isProgram(version.path) && !isManifest(version.path)) return undefined;
+  return version.lines ? "too-large" : "not text";
+}
+
+/**
+ * Behind a bracket or a string that is left open, a parser loses what is still there. Both must show:
+ * a regular expression or a here-document can seem open, and a comment can take a definition away.
+ */
+function isMalformed({ before, after }: OutlinePair): boolean {
+  if (after === undefined) return false;
+  if (after.index.manifest(after.file)?.problem !== undefined) return true;
+  if (!isProgram(after.path) || !(losesImport(after) || (before && losesDefinition(before, after))))
+    return false;
+  const pairs = ({ lines, notation }: Outline): boolean => isPaired(lines.join("\n"), notation);
+  return !pairs(after) && (before === undefined || pairs(before));
+}
+
+function losesDefinition(before: Outline, after: Outline): boolean {
+  const lines = new Set(after.index.definitions(after.file).map(({ line }) => line));
+  const isLost = ({ fullName, parts }: DefinedName): boolean => {
+    const line = after.changed.alignment?.kept[parts[0].definition.line];
+    return Boolean(line) && !lines.has(line!) && !after.symbols.has(fullName);
+  };
+  return [...before.symbols.values()].some(isLost);
+}
+
+function losesImport({ index, file, lines, changed }: Outline): boolean {
+  const wordsIn = (text: string): string[] => text.match(/\w+/g) ?? [];
+  const specifiers = index.linkage(file).imports.map(({ specifier }) => wordsIn(specifier));
+  return lines.some((line, at) => {
+    if (changed.alignment?.was[at + 1] || !IMPORT.test(line)) return false;
+    const words = new Set(wordsIn(line));
+    return !specifiers.some((specifier) => specifier.every((word) => words.has(word)));
+  });
+}
