@@ -11,7 +11,11 @@ import { counted, quote, someOf } from "../model/wording.js";
 import type { Constitution } from "../protocol/rules/constitution.js";
 import type { Policy } from "../protocol/rules/policy.js";
 import type { Listed, Rulebook } from "../protocol/rules/rulebook.js";
-import { type CheckedRules, doNotUseOf, observedViolations } from "../workspace/governance/violations.js";
+import {
+  type CheckedRules,
+  doNotUseOf,
+  observedViolations,
+} from "../workspace/governance/violations.js";
 import {
   cannotCheck,
   readCommittedRulebook,
@@ -117,7 +121,8 @@ function requireAllSeen({ unread, files }: Comparison, rules: Rules): void {
   const doubtful = unread.filter(
     ({ path, hides }) =>
       (hides.includes("names") && hasLists) ||
-      (hides.includes("dependencies") && triggers.some(({ kind }) => kind === "dependency_added")) ||
+      (hides.includes("dependencies") &&
+        triggers.some(({ kind }) => kind === "dependency_added")) ||
       (hides.includes("contracts") && (isGuarded(path) || isGuarded(earlier.get(path)!))),
   );
   if (doubtful.length === 0) return;

@@ -157,6 +157,29 @@ test("a partial clone that lacks the base's files is an error", async () => {
   await expect(check(clone.path)).rejects.toThrow('lacks a version of "src/cart.ts"');
 });
 
+test("a file that cannot be read is no pass where a rule bears on it", async () => {
+  const repository = shop();
+  const huge = "export const a = 1;\n".repeat(60_000);
+  repository.write({ "vendor/huge.js": huge, "test/fixtures/a/package.json": "{" });
+  expect(await check(repository.path)).toMatchObject({
+    passed: true,
+    warnings: [expect.stringContaining("vendor/huge.js (too-large)")],
+  });
+
+  repository.write({ "huge.js": huge, "package.json": '{ "dependencies": { "moment": "2"' });
+  await expect(check(repository.path)).rejects.toThrow(
+    /Cannot tell.*"huge.js" \(too-large\).*"package.json" \(malformed\)/,
+  );
+  const rulebook = join(
+    temporaryFolder({ "a.yaml": RULEBOOK.split("constitution")[0]! }),
+    "a.yaml",
+  );
+  expect((await check(repository.path, { rulebook })).passed).toBe(true);
+
+  repository.write({ ".github/workflows/ci.yml": "on: issues\n" });
+  expect((await check(repository.path)).passed).toBe(false);
+});
+
 test("a rulebook with a mistake is an error, and no rulebook a warning", async () => {
   const { path } = createRepository({ "a.md": "a\n" });
   const rulebook = join(temporaryFolder({ "rules.yaml": "policies: 3\n" }), "rules.yaml");

@@ -41,7 +41,9 @@ export class Part {
     if (parent === undefined && ownKind === "function" && handedOut.has(name)) return true;
     const holder = this.around ?? this.outline.symbols.get(parent ?? "")?.parts[0];
     if (!exported || this.shape.isHidden) return false;
-    if (holder === undefined || holder === this || handedOut.has(parent ?? "")) return true;
+    if (holder === this || handedOut.has(parent ?? "")) return true;
+    // What is written for any `T` belongs to the interface that it implements.
+    if (holder === undefined) return !/^[A-Z]$/.test(parent ?? "");
     const { kind, exported: isHolderExported } = holder.definition;
     if (holder !== this.around) return isHolderExported && !holder.shape.isHidden;
     return kind !== "function" && kind !== "method" && holder.isPublic;

@@ -100,7 +100,9 @@ export function isEquals({ text }: Piece): boolean {
 
 /** They say how a thing is built or who may see it, and not how it is used. */
 const WITHOUT_EFFECT = new Set(
-  "export declare public pub open final override inline synchronized native extern".split(" "),
+  "export declare public pub open final override inline synchronized native extern partial".split(
+    " ",
+  ),
 );
 
 /** The words that are left when formatters, annotations and marks of the unused are set aside. */
@@ -121,13 +123,22 @@ export function wordsOf(pieces: readonly Piece[], notation: Notation, around = "
       text === "(" && notation.block === "indent" && /^(?:->|[:|])$/.test(previous ?? "");
     if (isWrapped && inner?.length && inner.every((each) => each.text !== ","))
       return wordsOf(inner, notation);
+    if (text === "{" && inner) {
+      // A comma, a semicolon and a line break divide alike.
+      const entries = statementsOf(withoutAnnotations(inner), notation, true);
+      return [
+        text,
+        ...entries.flatMap((entry) => [",", ...wordsOf(entry, notation)]).slice(1),
+        "}",
+      ];
+    }
     if (inner) return [text, ...wordsOf(inner, notation, text), CLOSERS[text]!];
-    if (text === ";" || (text === "," && (around === "{" || next === undefined || next === ">")))
-      return [];
+    if (text === ";" || (text === "," && (next === undefined || next === ">"))) return [];
     if (text === "|" && (next === undefined || /^[=:<,]?$/.test(previous ?? ""))) return [];
     const isBound = bare[at + 2]?.text === ":" || (at === 0 && next === "self");
     const isModifier = WITHOUT_EFFECT.has(text) || (text === "mut" && isBound);
-    if (isModifier && /^[\p{L}_]/u.test(next ?? "")) return [];
+    if (isModifier && (/^[\p{L}_]/u.test(next ?? "") || (text === "public" && next === "<")))
+      return [];
     if (!/^["'].*["']$/s.test(text)) return around === "(" ? text.replace(/^_(?=[a-z])/, "") : text;
     // Where blocks are indented, a type may be written in quotes.
     if (notation.block === "indent" && previous !== "=" && /^.[\p{L}_]/u.test(text))

@@ -28,9 +28,33 @@ const FOR_OWN_USE = new Set<FileRole>([
 /** The lines of a call that are looked at, to tell whether the change touched it. */
 const LONGEST_CALL = 40;
 
+const DERIVES = /\bderive\(/;
+
 export function isForOwnUse({ index, file }: Outline): boolean {
   const { role, origin } = index.files[file]!;
   return FOR_OWN_USE.has(role) || origin === "vendored";
+}
+
+/** It says that a supertype has it too, although that may be another package's. */
+function isOverride({ outline: { lines }, parts }: DefinedName): boolean {
+  return parts.every(({ definition: { name, line }, text }) => {
+    let lead = text.slice(0, text.indexOf(name));
+    for (let at = line - 2; /^\s*@\S+\s*$/.test(lines[at] ?? ""); at--) lead += ` ${lines[at]}`;
+    return /\b[Oo]verride\b/.test(lead);
+  });
+}
+
+/** Its interface is still implemented, or is now derived, and so brings the member along. */
+function isSupplied({ outline: { lines, notation, changed }, parts }: DefinedName): boolean {
+  const { implementation } = notation;
+  const now = implementation && changed.after?.text?.split("\n");
+  if (!now) return false;
+  const derived = now.filter((line, at) => !changed.alignment?.was[at + 1] && DERIVES.test(line));
+  return parts.every(({ definition }) => {
+    const opening = lines.slice(0, definition.line).findLast((line) => implementation.test(line));
+    const name = opening && implementation.exec(opening)![1];
+    return name && (now.includes(opening) || derived.join().split(/\W/).includes(name));
+  });
 }
 
 export class Reach {
@@ -128,9 +152,12 @@ export class Reach {
     const document = this.after.document(file);
     if (parent === undefined)
       return this.namesOf(old).every((each) => this.offers(this.after, file, each));
-    if (old.outline.notation.inherited?.test(name)) return true;
+    if (old.outline.notation.inherited?.test(name) || isOverride(old) || isSupplied(old))
+      return true;
     const type = document.named(parent).find(({ kind }) => kind !== "variable");
-    return type !== undefined && this.after.memberOfType(type, name) !== undefined;
+    // One supertype may be unknown, and the next have it.
+    const ancestry = type ? this.after.ancestryOf(type) : [];
+    return ancestry.some((each) => each && this.after.memberOfType(each, name));
   }
 
   /** A file that passed it on to its users still does. */

@@ -90,9 +90,9 @@ export function shapeOf(
   return {
     heads: [first, ...overloads].map(headOf),
     fields: fieldsAmong(statements, definition, notation),
-    words: words(isCallable && notation.block !== "braces" ? pieces : own.flat()).map((word) =>
-      word === name ? NAME : word,
-    ),
+    words: words(isCallable && notation.block !== "braces" ? pieces : own.flat())
+      .filter((word) => word !== ",")
+      .map((word) => (word === name ? NAME : word)),
     isHidden: notation.hidden.test(opening) || (mustState && notation.hiddenField!.test(opening)),
     isOpened: notation.open?.test(opening) ?? false,
     isBodiless,
@@ -154,7 +154,7 @@ function declarationsOf(
 /** Where its body or its value begins. */
 function endOfHead(
   statement: readonly Piece[],
-  { name, kind }: Definition,
+  { name, kind, signature }: Definition,
   { block, hasTupleFields, hasInitializers, mayIndent, typeName, assigns }: Notation,
 ): number {
   const isCallable = kind === "function" || kind === "method";
@@ -165,7 +165,7 @@ function endOfHead(
   if (kind === "type" || isAlias) return statement.length;
   if (isValue && (nameAt < 0 || name === DEFAULT_EXPORT)) return 0;
   if (isValue && assigns && statement[nameAt + 1]?.text === assigns) return nameAt + 1;
-  if (kind === "macro") return nameAt + (statement[nameAt + 1]?.text === "(" ? 2 : 1);
+  if (kind === "macro") return nameAt + (signature.includes(`${name}(`) ? 2 : 1);
   // A function that is held under a declared type is known by that type.
   const isTyped = statement[nameAt + 1]?.text === ":" && statement.some(isEquals);
   let parameters = -1;
@@ -286,7 +286,9 @@ function fieldsAmong(
     if (isClosed || isHidden || isCode) continue;
     const isEntry = kind === "enum" && notation.takesValues?.includes("entry");
     const value = statement.findIndex(
-      (piece) => (kind === "class" && isEquals(piece)) || (isEntry && piece.inner),
+      (piece, at) =>
+        (kind === "class" && (isEquals(piece) || isBodyAt(statement, at, notation))) ||
+        (isEntry && piece.inner),
     );
     // A string after a field is its tag.
     const shown = (value < 0 ? statement : statement.slice(0, value)).filter(
@@ -295,6 +297,13 @@ function fieldsAmong(
     fields.add(respelled(wordsOf(shown, notation).join(" "), notation));
   }
   return [...fields];
+}
+
+/** An operator that is no member of the index stands among the fields. */
+function isBodyAt(statement: readonly Piece[], at: number, { needsSemicolons }: Notation): boolean {
+  return (
+    needsSemicolons && statement[at - 1]?.text === "(" && /^(?:\{|=>)$/.test(statement[at]!.text)
+  );
 }
 
 function isLabelled([first, second]: readonly Piece[]): boolean {

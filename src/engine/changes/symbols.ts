@@ -4,7 +4,7 @@ import type { SymbolChange } from "../../model/changes.js";
 import { compareText } from "../../model/paths.js";
 import { clipped, someOf } from "../../model/wording.js";
 import { fullNameOf } from "../symbols/uses.js";
-import { headComparer, type RenamedTypes } from "./heads.js";
+import { headComparer, type Surroundings, typeBehind } from "./heads.js";
 import { matchSymbols, type OutlinePair } from "./matches.js";
 import { type DefinedName, isPublic, type Part } from "./outlines.js";
 import { isForOwnUse, type Reach } from "./reach.js";
@@ -13,6 +13,8 @@ import { NAME } from "./shapes.js";
 const LONGEST_QUOTE = 160;
 const WORDS_BEFORE = 8;
 const MOST_FIELDS_NAMED = 4;
+/** Of lost and gained fields or overloads. With more, they are compared as written. */
+const MOST_PAIRS = 400;
 const RENAMED_AS_TYPE = new Set(["class", "interface", "enum", "type"]);
 
 /** What its users may notice. */
@@ -38,6 +40,7 @@ export function symbolChanges(files: readonly OutlinePair[], reach: Reach): Symb
         : [],
     ),
   );
+  const outlines = files.flatMap(({ before, after }) => [before ?? [], after ?? []].flat());
   const changes = matches.flatMap(({ before, after }): SymbolChange[] => {
     if (before === undefined)
       return [{ ...placeOf(after!), change_kind: "added", contract_changed: false }];
@@ -61,7 +64,7 @@ export function symbolChanges(files: readonly OutlinePair[], reach: Reach): Symb
       return [];
     const followsHolder =
       holder !== before && heir !== undefined && heir.outline === after?.outline;
-    return changeOf(before, after, followsHolder, reach, renamed);
+    return changeOf(before, after, followsHolder, reach, { renamed, outlines });
   });
   const lost = files.flatMap(({ before }) =>
     (before ? reach.lostExports(before) : []).map(({ name, line, uses }): SymbolChange => {
@@ -103,7 +106,7 @@ function changeOf(
   now: DefinedName | undefined,
   followsHolder: boolean,
   reach: Reach,
-  renamed: RenamedTypes,
+  surroundings: Surroundings,
 ): SymbolChange[] {
   const isInPlace = now?.outline.changed === old.outline.changed;
   const isRenamed = now !== undefined && nameOf(now) !== nameOf(old);
@@ -119,8 +122,10 @@ function changeOf(
 
   const isAway = now === undefined || isRenamed || isMoved;
   const difference =
-    (isAway && !reach.isStillFound(old, now) ? departureOf(old, now, reach) : undefined) ??
-    (now && reshapingOf(old, now, reach, renamed));
+    (isAway && !reach.isStillFound(old, now)
+      ? departureOf(old, now, reach, surroundings)
+      : undefined) ??
+    (now && reshapingOf(old, now, reach, surroundings));
   if (difference === undefined) {
     const isEdited = !now || isRenamed || !sameIn(old, now, ({ shape }) => shape.words.join(" "));
     if (!isEdited && (isInPlace || followsHolder)) return [];
@@ -159,6 +164,7 @@ function departureOf(
   old: DefinedName,
   now: DefinedName | undefined,
   reach: Reach,
+  surroundings: Surroundings,
 ): Difference | undefined {
   const uses = (): readonly Use[] => reach.usesOf(old.outline, old.parts[0].definition);
   if (now === undefined) return { change_kind: "removed", detail: "removed", uses };
@@ -167,7 +173,7 @@ function departureOf(
   // A member is reached through its type, wherever it is written.
   if (old.parts[0].definition.parent !== undefined) return undefined;
   const isPassedOn = reach.isStillPassedOn(old);
-  const reshaping = reshapingOf(old, now, reach);
+  const reshaping = reshapingOf(old, now, reach, surroundings);
   if (isPassedOn && reshaping) return reshaping;
   return {
     change_kind: "renamed",
@@ -181,7 +187,7 @@ function reshapingOf(
   old: DefinedName,
   now: DefinedName,
   reach: Reach,
-  renamed: RenamedTypes = new Map(),
+  surroundings: Surroundings,
 ): Difference | undefined {
   const { definition } = old.parts[0];
   const change_kind = "signature_changed";
@@ -208,14 +214,15 @@ function reshapingOf(
   });
   const written = (words: string): string =>
     clipped(readable(words.replace(NAME, () => definition.name)), LONGEST_QUOTE);
-  // A new overload leaves the others as they were.
-  const isSame = headComparer(old, now, renamed);
-  const gainedHeads = lacking(is!.heads, was!.heads);
-  const lostHead = lacking(was!.heads, is!.heads).find(
-    (head) => !is!.heads.some((other) => isSame(head, other)),
+  const isSame = headComparer(old, now, surroundings);
+  const [type, typeNow] = [old, now].map(({ parts: [part] }) =>
+    typeBehind(part.shape, part.members.length),
   );
+  const isRedeclared = definition.kind !== now.parts[0].definition.kind;
+  if (isRedeclared && type && typeNow && isSame(`= ${type}`, `= ${typeNow}`)) return undefined;
+  // A new overload leaves the others as they were.
+  const [[lostHead], [newHead]] = differences(was!.heads, is!.heads, isSame);
   if (lostHead !== undefined) {
-    const newHead = gainedHeads.find((other) => !was!.heads.some((head) => isSame(head, other)));
     const detail =
       newHead === undefined
         ? `lost the overload ${written(lostHead)}`
@@ -227,10 +234,9 @@ function reshapingOf(
   ) as [string[], string[]];
   // A field can become a property of the same name.
   const properties = new Set(lacking(present, known));
-  const lost = lacking(was!.fields, is!.fields).filter(
-    (field) => !properties.has(field.split(" ")[0]!),
-  );
-  const gained = [...lacking(is!.fields, was!.fields), ...lacking(is!.duties, known)];
+  const [lostFields, newFields] = differences(was!.fields, is!.fields, isSame);
+  const lost = lostFields.filter((field) => !properties.has(field.split(" ")[0]!));
+  const gained = [...newFields, ...lacking(is!.duties, known)];
   if (lost.length + gained.length === 0) return undefined;
   const listed = (verb: string, fields: string[]): string[] =>
     fields.length === 0 ? [] : [`${verb} ${someOf(fields.map(written), MOST_FIELDS_NAMED)}`];
@@ -245,6 +251,20 @@ function reshapingOf(
 function dutiesOf({ definition, members }: Part): string[] {
   if (definition.kind !== "interface") return [];
   return members.filter(({ shape }) => shape.isBodiless).map((member) => member.definition.name);
+}
+
+/** Those that went and those that came, but for the ones that are only written anew. */
+function differences(
+  was: readonly string[],
+  is: readonly string[],
+  isSame: (was: string, is: string) => boolean,
+): [lost: string[], gained: string[]] {
+  const [lost, gained] = [lacking(was, is), lacking(is, was)];
+  if (lost.length * gained.length > MOST_PAIRS) return [lost, gained];
+  return [
+    lost.filter((one) => !gained.some((other) => isSame(one, other))),
+    gained.filter((other) => !lost.some((one) => isSame(one, other))),
+  ];
 }
 
 function lacking(items: readonly string[], others: readonly string[]): string[] {

@@ -30,12 +30,28 @@ export interface Notation {
   readonly takesValues?: readonly ("supertype" | "entry")[];
   /** What comes between a variable and its value, if not `=`. */
   readonly assigns?: string;
-  /** Among words that are joined by spaces, the names of parameters that no caller can write. */
-  readonly unseenNames?: RegExp;
+  /** Among the words of a parameter, joined by spaces, its name if no caller can write that. */
+  readonly unseenName?: RegExp | undefined;
+  /** In `a, b int`, both have the type, and `int` alone is a parameter too. */
+  readonly sharesTypes?: boolean;
+  /** A type may be left out, so that to state one changes nothing. */
+  readonly infersTypes?: boolean;
+  /** The type that an optional parameter has without saying so. */
+  readonly nothing?: string;
+  /** Between two types that a value has both of. */
+  readonly both?: "&" | "+";
+  /** Stands for the type that a member belongs to. */
+  readonly ownType?: string;
+  /** A name from another package is never in scope by itself. */
+  readonly importsEachName?: boolean;
+  /** The names for which `Name<T>` is `T[]`, after these words. */
+  readonly lists?: ReadonlyMap<string, readonly string[]>;
   /** Parameters are patterns, so that a function is known by their number alone. */
   readonly isKnownByArity?: boolean;
   /** The methods that every class has, whether or not it defines them. */
   readonly inherited?: RegExp;
+  /** Matches a line that opens a block of members, and captures the interface that they implement. */
+  readonly implementation?: RegExp;
   /** The local names that a file's text hands to its users. */
   readonly handedOut?: (text: string) => string[];
   /** A class may list its fields in parentheses after its name. */
@@ -52,6 +68,7 @@ export interface Notation {
 
 const SLASHES = /\/\/.*|\/\*[^]*?(?:\*\/|(?![^]))/;
 const HASH = /#.*/;
+const DIRECTIVE = /#[ \t]*(?:if|el|endif|pragma|region|endregion|nullable).*/;
 const UNSTATED = /^(?!(?:\w+ )*(?:pub(?! \()|public|protected) )/;
 
 const USUAL: Notation = {
@@ -62,7 +79,9 @@ const USUAL: Notation = {
   hidden: /^(?:\w+ )*(?:private|fileprivate|internal) (?!\( set)/,
 };
 
-const BEFORE_COLON = /(?<=[(,] (?:\.\.\. )?)[a-z_]\w*(?= (?:\? )?:)/g;
+const FIRST_WORD = /(?<=^(?:\.\.\. )?)[a-z_$][\w$]*(?=$| [?:=])/;
+const AFTER_TYPE =
+  /(?<=^[^=]*[\w<[*&.] )(?<!(?:struct|enum|union|^const) )(?!(?:int|char|long|short|double|const)\b)[a-z_]\w*(?=$| [=[])/;
 const OF_OBJECT = /^(?:toString|equals|hashCode)$/;
 const PROPERTY = /^(?:\w+ )*(?:val|var) /;
 /** What a script or a stylesheet defines is nobody's contract until another file uses it. */
@@ -71,10 +90,25 @@ const EVERYTHING = /^/;
 const SCRIPT: Partial<Notation> = {
   apostrophe: "string",
   hidden: /^(?:\w+ )*(?:private|#) /,
-  unseenNames: BEFORE_COLON,
+  unseenName: FIRST_WORD,
+  infersTypes: true,
+  nothing: "undefined",
+  both: "&",
+  importsEachName: true,
+  lists: new Map([
+    ["Array", []],
+    ["ReadonlyArray", ["readonly"]],
+  ]),
+  synonyms: [[/^(?:let|var) /g, "const "]],
 };
 const STYLES: Partial<Notation> = { apostrophe: "string", hidden: EVERYTHING, assigns: ":" };
 const C: Partial<Notation> = { needsSemicolons: true };
+const WITH_HEADERS: Partial<Notation> = {
+  ...C,
+  comment: new RegExp(`${SLASHES.source}|${DIRECTIVE.source}`),
+  unseenName: AFTER_TYPE,
+  synonyms: [[/\( void \)/g, "( )"]],
+};
 const WITH_END: Partial<Notation> = { apostrophe: "string", block: "end", comment: HASH };
 
 const NOTATIONS: Partial<Record<LanguageId, Partial<Notation>>> = {
@@ -95,22 +129,28 @@ const NOTATIONS: Partial<Record<LanguageId, Partial<Notation>>> = {
       ...["List", "Dict", "Set", "FrozenSet", "Tuple", "Type"].map(
         (name) => [new RegExp(`\\b${name}\\b`, "g"), name.toLowerCase()] as const,
       ),
-      [/\btuple \[ Any , \.\.\. \]/g, "tuple"],
+      [/(?<=\w) \[ (?:Any|\.\.\.)(?: , (?:Any|\.\.\.))* \]/g, ""],
+      [/ : TypeAlias =/g, " ="],
     ],
+    unseenName: /(?<=^(?:\* ){1,2})\w+|^(?:self|cls|__\w+)\b/,
+    infersTypes: true,
+    nothing: "None",
+    importsEachName: true,
     inherited: /^__(?:str|repr|eq|ne|hash|format)__$/,
     unions: new Map([
       ["Union", []],
       ["Optional", ["|", "None"]],
     ]),
-    typeName: /^[A-Z][A-Z\d]*[a-z]/,
+    typeName: /^_?[A-Z][A-Z\d]*[a-z]/,
     barrel: /(?:^|\/)__init__\.pyi?$/,
   },
   go: {
     synonyms: [[/interface \{ \}/g, "any"]],
     hidden: /^func \( \*? ?[a-z_]/,
     hiddenField: /^(?:\* )?[a-z_]\w*(?!\w| \.)/,
-    unseenNames:
-      /(?<=[(,] )(?!map |chan |func )[a-z_]\w*(?=(?: , (?!map |chan |func )[a-z_]\w*){0,20} (?!\. |[,)]))/g,
+    unseenName: /^(?!(?:map|chan|func|struct|interface) )\w+(?= (?!\[$))/,
+    sharesTypes: true,
+    importsEachName: true,
   },
   rust: {
     ...C,
@@ -118,7 +158,11 @@ const NOTATIONS: Partial<Record<LanguageId, Partial<Notation>>> = {
     hidden: /^pub \(/,
     hiddenField: UNSTATED,
     hiddenExport: /^\s*(?:mod |pub ?\()/,
-    unseenNames: BEFORE_COLON,
+    unseenName: /^(?!self )\w+(?= :)/,
+    both: "+",
+    ownType: "Self",
+    implementation: /^\s*(?:unsafe )?impl\b(?:.{0,200}?(\w+)(?:<.{0,200}>)? for\b)?/,
+    synonyms: [[/ < ' _ >|(?<=[<&]) ' _(?: ,)?(?!\w)| -> \( \)(?=$| where)/g, ""]],
   },
   zig: C,
   java: {
@@ -126,23 +170,43 @@ const NOTATIONS: Partial<Record<LanguageId, Partial<Notation>>> = {
     statesPublic: true,
     hiddenField: UNSTATED,
     takesValues: ["entry"],
-    unseenNames: /(?<=(?:[\w>\]]|\.\.\.) )[a-z_]\w*(?= [,)])/g,
+    unseenName: AFTER_TYPE,
     inherited: OF_OBJECT,
   },
-  kotlin: { field: PROPERTY, takesValues: ["supertype", "entry"], inherited: OF_OBJECT },
+  kotlin: {
+    field: PROPERTY,
+    takesValues: ["supertype", "entry"],
+    inherited: OF_OBJECT,
+    synonyms: [[/(?<=\)) : Unit$/g, ""]],
+  },
   scala: { field: PROPERTY, takesValues: ["supertype"], mayIndent: true, inherited: OF_OBJECT },
-  swift: { field: /^(?:\w+ |\( set )*(?:let|var) /, open: /^(?:\w+ )*(?:public|open) / },
+  swift: {
+    field: /^(?:\w+ |\( set )*(?:let|var) /,
+    open: /^(?:\w+ )*(?:public|open) /,
+    unseenName: /(?<=^\w+ )\w+(?= :)/,
+  },
   csharp: {
     ...C,
+    comment: WITH_HEADERS.comment!,
     hasInitializers: true,
     inherited: /^(?:ToString|Equals|GetHashCode)$/,
     statesPublic: true,
     hidden: /^(?!.*\bprotected )(?:\w+ )*(?:private|internal) /,
     hiddenField: UNSTATED,
   },
-  c: C,
-  cpp: { ...C, hasInitializers: true },
-  php: { ...C, apostrophe: "string", comment: new RegExp(`${SLASHES.source}|#(?!\\[).*`) },
+  c: WITH_HEADERS,
+  cpp: { ...WITH_HEADERS, hasInitializers: true },
+  php: {
+    ...C,
+    apostrophe: "string",
+    comment: new RegExp(`${SLASHES.source}|#(?!\\[).*`),
+    nothing: "null",
+    ownType: "self",
+    synonyms: [
+      [/\? ((?:\\ )?\w+(?: \\ \w+)*)/g, "$1 | null"],
+      [/\barray \( \)/g, "[ ]"],
+    ],
+  },
   dart: {
     ...C,
     apostrophe: "string",
@@ -152,12 +216,17 @@ const NOTATIONS: Partial<Record<LanguageId, Partial<Notation>>> = {
     synonyms: [[/^async | a?sync(?: \*)?$/g, ""]],
     inherited: OF_OBJECT,
   },
-  ruby: { ...WITH_END, field: /^attr_(?:reader|writer|accessor) / },
+  ruby: {
+    ...WITH_END,
+    field: /^attr_(?:reader|writer|accessor) /,
+    unseenName: /(?<=^(?:[*&] )*)\w+(?=$| =)/,
+  },
   elixir: { ...WITH_END, field: /^defstruct /, isKnownByArity: true },
   lua: {
     ...WITH_END,
     comment: /--\[\[[^]*?(?:\]\]|(?![^]))|--.*/,
     hidden: /^(?:function )?(?:\w+ [.:] )+_[a-z]/,
+    unseenName: FIRST_WORD,
     // `return M`, `return { total = total }` and `M.total = total`.
     handedOut: (text) =>
       [...text.matchAll(/^return\b[^]*|^\w+\.\w+ *=.*/gm)].flatMap(

@@ -103,6 +103,43 @@ test.each([
   ["a.lua", "local M = {}\nfunction M.f(a«→, b»)\n  return a\nend\nreturn M\n", "M.f"],
   ["a.lua", "local M = {}\nM.f = function(a«→, b») end\nreturn setmetatable(M, {})\n", "M.f"],
   ["a.lua", "local function f(a«→, b»)\n  return a\nend\nreturn { f = f }\n", "f"],
+  ["a.js", "export function f(«a, b→b, a») {}", "f"],
+  ["a.js", "export function f({ a, «b→c», d }) {}", "f"],
+  ["a.ts", "export function f(a: «(A | B)[]→A | B[]») {}", "f"],
+  ["a.ts", "export function f(a: { «b→c»: string }) {}", "f"],
+  ["a.ts", "export function f(a: [«A, B→B, A»]) {}", "f"],
+  ["a.ts", "export function f(a: string«→ | undefined») {}", "f"],
+  ["a.ts", "export function f(a«→?»: string) {}", "f"],
+  ["a.ts", "export function f(a: (b: «A→B») => void) {}", "f"],
+  ["a.ts", "export function f(a: («b: A→») => void) {}", "f"],
+  ["a.ts", "export function f(a: (() => A)«→ | B») {}", "f"],
+  ["a.ts", "export function f<«K, V→V, K»>(a: K, b: V) {}", "f"],
+  ["a.ts", "export type A<T> = T extends B ? C : «D→E»;", "A"],
+  ["a.ts", "«→type B = string | number;\n»export function f(a: «string→B») {}", "f"],
+  ["a.ts", 'import * as e from "e";\nexport function f(a: «Request→e.Request») {}', "f"],
+  ["a.ts", "export «type A = { a: 1 }→interface A { a: 2 }»", "A"],
+  ["a.py", "def f(a=«1.5→5»): ...\n", "f"],
+  ["a.py", "def f(a=g(«b→c»)): ...\n", "f"],
+  ["a.js", "export function f(a = g(«b→c»)) {}", "f"],
+  ["a.py", "def f(a: int«→ | None»): ...\n", "f"],
+  ["a.py", "def f(a, «→*, »b): ...\n", "f"],
+  ["a.py", "def f(«*→**»a): ...\n", "f"],
+  ["a.py", "def f(a«→: int», «b→c»): ...\n", "f"],
+  ["a.go", 'package a\nimport "net/http"\nfunc F(a «Handler→http.Handler») {}', "F"],
+  ["a.go", 'package a\nimport ("b/v1"; "b/v2")\nfunc F(a «v1→v2».Pod) {}', "F"],
+  ["a.go", "package a\nfunc F(«a, b→a» int) {}", "F"],
+  ["a.go", "package a\nfunc F(«from, to→to, from» int) {}", "F"],
+  ["a.go", "package a\nfunc F(a [«2→3»]int) {}", "F"],
+  ["a.go", "package a\nfunc F() («int, error→error, int») { return g() }", "F"],
+  ["a.rs", "use crate::Error;\nuse std::io;\npub fn f() -> «Error→io::Error» {}", "f"],
+  ["a.rs", "pub fn f<T: A«→ + B»>(a: T) {}", "f"],
+  ["a.rs", "pub struct A<T>(T);\nimpl A<u8> {\n  pub fn f() -> «Self→A<u16>» {}\n}", "A.f"],
+  ["a.h", "int f(unsigned «int→long», struct b);", "f"],
+  ["a.h", "int f(struct «a→b»);", "f"],
+  ["a.php", "<?php\nclass A implements B«→, \\C\\B» {}", "A"],
+  ["a.h", "#define F(a«→, b») (a)\n", "F"],
+  ["a.rb", "def f(a, «b→c»: 1)\nend\n", "f"],
+  ["a.php", "<?php\nfunction f(«→?»A $a) {}", "f"],
 ])("a shape changes in %s: %j", async (path, text, symbol) => {
   expect(await contractsIn({ [path]: text })).toEqual([`signature_changed ${symbol}`]);
 });
@@ -179,6 +216,54 @@ test.each([
   ["a.lua", "local M = {}\nlocal function g(«→a») end\nfunction M._h(«→a») end\nreturn M\n"],
   ["a.sh", "«f() {\n  echo a\n}\n→»echo b\n"],
   ["a.scss", "«.a { top: 0 }\n→»$c: «1→2»;"],
+  ["a.js", "export function f(«a→b», «c→d» = 1, ...«e→g») {}"],
+  ["a.ts", "export class A { constructor(«a→b»: number) {} }"],
+  ["a.ts", "export function f(a: «A | B<C | D>→B<D | C> | A»): «E & F→F & E» {}"],
+  ["a.ts", "export function f(a: «Array<A | B>→(B | A)[]», b: «ReadonlyArray<C>→readonly C[]») {}"],
+  ["a.ts", "export interface A { a?: string« | undefined→»; b: («c→d»: C) => void }"],
+  ["a.ts", "export function f(a: { «b: B; c: C→c: C, b: B» }) {}"],
+  ["a.ts", "export function f(a«→: number» = 1)«→: string» {}\nexport const b«→: B» = g();"],
+  ["a.ts", "export class A<«T→Item»> {\n  a: «T→Item»;\n  f<«U→V»>(b: «T→Item»): «U→V» {}\n}"],
+  ["a.ts", "«→interface B { b?: C }\n»export function f(a: «{ b?: C }→B») {}"],
+  ["a.ts", "«→type B = (c: C) => void;\n»export function f(a: «(d: C) => void→B») {}"],
+  ["a.ts", "export type B = 1 | 2;\nexport function f(a: «B | 3→3 | 2 | 1», b: «B→(1 | 2)»[]) {}"],
+  ["a.ts", "export «type A = { a: 1; b: 2 }→interface A {\n  a: 1\n  b: 2\n}»"],
+  ["a.ts", 'import «{ R }→* as e» from "e";\nexport function f(a: «R→e.R») {}'],
+  [
+    "a.ts",
+    "export interface B { f(): void }\nexport interface A extends C<D>, B {\n«  f(): void\n→»}",
+  ],
+  ["a.py", "def f(a«→: int», b«→: str »='c')«→ -> None»: ...\nd«→: int» = 1\n"],
+  ["a.py", "def f(a: «None | int→int | None», b: «str→Optional[str]» = None): ...\n"],
+  ["a.py", "def f(«a→b», /, *«c→d», **«e→g»: «dict→dict[Any, Any]»): ...\n"],
+  ["a.py", "«import os→from os import PathLike»\ndef f(a: «os.→»PathLike): ...\n"],
+  ["a.py", "«→_Data = str | bytes\n»def f(a: «bytes | str | None→_Data | None»): ...\n"],
+  ["a.go", "package a\nfunc F(«a int, b→a, b» int) «(err error)→error» { return nil }"],
+  ["a.go", "package a\nfunc F(g func(«c →»C)) («n →»int, «err →»error) { return h() }"],
+  ["a.go", 'package a\nimport «→h »"net/http"\nfunc F(a «http→h».Handler) {}'],
+  ["a.go", "package a\n«→type B = string\n»type A struct {\n\tC []«string→B»\n}"],
+  ["a.rs", "pub struct A;\nimpl A {\n    pub fn f(a: &«→'_ »B«→<'_>») -> «A→Self» {}\n}"],
+  ["a.rs", "pub fn f<«T: A + B→U»>(a: «T→U»)«→ where U: B + A,» {}"],
+  ["a.rs", "«use std::io;→use std::io::Error;»\npub fn f(a: «io::→»Error, b: «core→std»::C) {}"],
+  ["a.rs", "«trait B { fn f(&self); }\nimpl<T> B for T { fn f(&self) {} }\n→»pub fn g() {}"],
+  [
+    "A.java",
+    "«→import java.util.List;\n»public class A implements «B, C→C, B» {\n  public <«T→U»> void f(«java.util.→»List<«T→U»> a, int «b[]→c[]») throws «D, E→E, D» {}\n}",
+  ],
+  ["A.java", "public class A extends B {\n«  @Override\n  public void f() {}\n→»}"],
+  [
+    "A.cs",
+    "public «→partial »class A :\n«→#pragma warning disable 1\n»  B {\n  public static explicit operator int?(A a) { return «1→2»; }\n}",
+  ],
+  ["a.h", "int f(const char *«a→b», size_t« c→»);\nint g(«→void»);\n#define H «1→(1 + 1)»\n"],
+  ["a.rb", "def f(«a→b», *«c→d», e: 1)\nend\n"],
+  ["a.rs", "pub struct A;\nimpl Error for A {\n«    fn description(&self) -> &str { b() }\n→»}"],
+  [
+    "a.rs",
+    "«→#[derive(Clone)]\n»pub struct A;\n«impl Clone for A {\n    fn clone(&self) -> A { A }\n}→»",
+  ],
+  ["a.swift", "public func f(with «a→b»: Int) {}"],
+  ["a.php", "<?php\nfunction f(«→?»A $a = null, «?int→null|int» $b = 1, $c = «array()→[]») {}"],
 ])("no contract changes in %s: %j", async (path, text) => {
   expect(await contractsIn({ [path]: text })).toEqual([]);
 });
@@ -211,6 +296,21 @@ test.each<[string, Record<string, string>, string[]]>([
     "a renamed type, and not each signature that names it",
     { "a.ts": `export class «A→B» {\n  f${BODY}}\nexport function g(a: «A→B») {}` },
     ["renamed A"],
+  ],
+  [
+    "an alias from a file that did not change",
+    {
+      "a.ts": 'import type { Id } from "./b.js";\nexport function f(a: «string | number→Id») {}',
+      "b.ts": "export type Id = number | string;",
+      "c.py": "from d import Data\ndef f(a: «str | bytes→Data»): ...\n",
+      "d.py": "Data = str | bytes\n",
+    },
+    [],
+  ],
+  [
+    "an interface that is no longer implemented",
+    { "a.rs": "pub struct A;\n«impl Clone for A {\n    fn clone(&self) -> A { A }\n}→»" },
+    ["removed A.clone"],
   ],
   ["a vendored file", { "vendor/a.js": "«export function f() {}→»" }, []],
   [
@@ -394,6 +494,24 @@ test("a bracket that is left open removes nothing, and is named", async () => {
   expect(await comparisonOf({ "a.py": before }, { "a.py": after })).toMatchObject({
     symbols: [],
     warnings: [expect.stringContaining("a.py (malformed)")],
+  });
+});
+
+test.each([
+  ["a.py", "def f(a):\n    return «a→(a\nimport moment»\n"],
+  ["a.ts", '«→function f() {\nimport m from "moment";\n»'],
+  ["a.rs", 'fn f() {\n    g(«→"»);\n}\n«→use moment::A;\n»'],
+])("an import that a syntax error hides in %s is not taken for none", async (path, text) => {
+  const [before, after] = versionsOf(text);
+  const { unread } = await comparisonOf(before ? { [path]: before } : {}, { [path]: after });
+  expect(unread).toEqual([{ path, reason: "malformed", hides: expect.arrayContaining(["names"]) }]);
+});
+
+test("a sound file whose brackets only seem open is read", async () => {
+  const text = 'import m from "moment";\nexport const open = /[(]/;\nconst a = /\\(/;\n';
+  expect(await comparisonOf({}, { "a.ts": text })).toMatchObject({
+    unread: [],
+    imports_added: [{ name: "moment" }],
   });
 });
 
