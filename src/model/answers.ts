@@ -49,6 +49,8 @@ export interface Dependent {
   readonly distance: number;
   /** The file that it uses, nearer to the change. */
   readonly through: string;
+  /** That of `through`. Always given in another repository, and at home when it is another. */
+  readonly through_repository?: string;
   /** False when a step of the way is not proven, as the call of a route never is. */
   readonly certain?: boolean;
   /** The route of `through` that it calls, such as `GET /articles/:slug`. */
@@ -104,8 +106,8 @@ export interface OtherRepository {
 }
 
 export interface DependentsElsewhere extends OtherRepository {
-  readonly dependents: readonly (Dependent & { readonly through_repository: string })[];
-  readonly tests: DependentsElsewhere["dependents"];
+  readonly dependents: readonly Dependent[];
+  readonly tests: readonly Dependent[];
 }
 
 export interface UsesElsewhere extends OtherRepository {

@@ -42,7 +42,7 @@ function dependentRows(
   repository?: string,
 ): string[][] {
   const testPaths = new Set(tests.map((test) => test.path));
-  return dependents.map((dependent: Dependent & { through_repository?: string }) => {
+  return dependents.map((dependent) => {
     const { path, distance, through, through_repository, route, certain = true } = dependent;
     const way = (route ? `${route} in ` : "") + labelled(through, through_repository);
     return [

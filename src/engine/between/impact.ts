@@ -30,10 +30,7 @@ interface Elsewhere {
   readonly other_repositories: readonly DependentsElsewhere[];
 }
 
-function withTests(
-  repository: Member,
-  dependents: DependentsElsewhere["dependents"],
-): DependentsElsewhere {
+function withTests(repository: Member, dependents: readonly Dependent[]): DependentsElsewhere {
   const { index } = repository;
   const tests = dependents.filter(({ path }) => isTest(index, index.fileAt(path)!));
   return { ...stateOf(repository), dependents, tests };
@@ -148,34 +145,35 @@ export function symbolImpactAmong(
     const own = calls.filter(({ from }) => from.repository === repository);
     const called = own.map(({ call }) => ({ ...useOfCall(index, call), definition: null }));
     const { dependents } = impactOfUses(index, { ...references, uses: [...direct, ...called] });
-    const linkOf = ({ path, distance }: Dependent): RouteLink<Member> | undefined =>
-      distance === 1 && !direct.some((use) => use.path === path)
-        ? own.find(({ call }) => call.file === path)
-        : undefined;
+    const users = new Set(direct.map(({ path }) => path));
+    const linkAt = new Map(own.toReversed().map((link) => [link.call.file, link]));
     return dependents.map((dependent) => {
-      const link = linkOf(dependent);
-      return link ? { ...dependent, through: link.route.file, route: link.name } : dependent;
+      const { path, distance, through } = dependent;
+      const link = distance === 1 && !users.has(path) ? linkAt.get(path) : undefined;
+      const definer = link ? undefined : definitions.find((each) => each.path === through);
+      const holder = distance === 1 ? (definer?.repository ?? home.name) : repository.name;
+      return {
+        ...dependent,
+        ...(link && { through: link.route.file, route: link.name }),
+        ...((repository !== home || holder !== home.name) && { through_repository: holder }),
+      };
     });
   }
 
   const dependents = dependentsIn(home, uses);
   const elsewhere = links.repositories
-    .filter((repository) => repository !== home && isOwn)
-    .map((repository) => {
-      const direct = abroad.find((each) => each.repository === repository.name)?.uses ?? [];
-      const way = ({ distance }: Dependent): string => (distance === 1 ? home : repository).name;
-      const found = dependentsIn(repository, direct);
-      return withTests(
-        repository,
-        found.map((each) => ({ ...each, through_repository: way(each) })),
-      );
+    .filter((repository) => repository !== home)
+    .flatMap((repository) => {
+      const named = abroad.find((each) => each.repository === repository.name);
+      const found = dependentsIn(repository, named?.uses ?? []);
+      return named || found.length > 0 ? withTests(repository, found) : [];
     });
   return {
     ...rest,
     files: [...new Set(definitions.map(({ path }) => path))],
     dependents,
     tests: dependents.filter(({ path }) => isTest(home.index, home.index.fileAt(path)!)),
-    other_repositories: elsewhere.filter((each) => each.dependents.length > 0),
+    other_repositories: elsewhere,
     warnings: [...new Set([...references.warnings, ...rivalryWarnings(calls)])],
   };
 }

@@ -77,12 +77,30 @@ export function rivalryWarnings(links: readonly Crossing<Member>[]): string[] {
   return [...new Set(warnings)];
 }
 
+interface OfferedLink<Repository> extends ImportLink {
+  readonly repository: Repository;
+  /** The package's folder. */
+  readonly home: string;
+}
+
+/** Of the links that offer one thing. A repository that has it twice is named with each folder. */
+function rivalsAmong(alike: readonly OfferedLink<Member>[]): string[] {
+  const first = alike[0]!;
+  const isTwice = alike.some(
+    ({ repository, home }) => repository === first.repository && home !== first.home,
+  );
+  const rivals = new Set(
+    alike.map(({ repository, home }) => repository.name + (isTwice ? `/${home}` : "")),
+  );
+  return rivals.size > 1 ? [...rivals].sort() : [];
+}
+
 export class Links<Repository extends Member = Member> {
   constructor(readonly repositories: readonly Repository[]) {}
 
   /** In the order of its files. */
   readonly importsOf = remembered((consumer: Repository): PackageLink<Repository>[] => {
-    const offered = new Map<FileId, (ImportLink & { repository: Repository; home: string })[]>();
+    const offered = new Map<FileId, OfferedLink<Repository>[]>();
     for (const repository of this.repositories) {
       if (!this.mayImport(consumer, repository)) continue;
       for (const [file, guests] of importsBetween([consumer.index, repository.index]).guests)
@@ -92,22 +110,19 @@ export class Links<Repository extends Member = Member> {
     }
     return [...offered]
       .sort(([left], [right]) => left - right)
-      .flatMap(([file, links]) =>
-        links.map(({ repository, kind, reach, identity, package: name, file: target }) => {
-          const alike = links.filter((other) => other.identity === identity);
-          const isTwice = alike.some(
-            (other) => other.repository === alike[0]!.repository && other.home !== alike[0]!.home,
-          );
-          const rivals = new Set(
-            alike.map((other) => other.repository.name + (isTwice ? `/${other.home}` : "")),
-          );
-          const [from, to] = [
-            { repository: consumer, file },
-            { repository, file: target },
-          ];
-          return { from, to, kind, reach, name, rivals: rivals.size > 1 ? [...rivals].sort() : [] };
-        }),
-      );
+      .flatMap(([file, links]) => {
+        const byIdentity = new Map<string, OfferedLink<Repository>[]>();
+        for (const link of links) append(byIdentity, link.identity, link);
+        const rivals = new Map([...byIdentity].map(([key, alike]) => [key, rivalsAmong(alike)]));
+        return links.map(({ repository, kind, reach, identity, package: name, file: target }) => ({
+          from: { repository: consumer, file },
+          to: { repository, file: target },
+          kind,
+          reach,
+          name,
+          rivals: rivals.get(identity)!,
+        }));
+      });
   });
 
   /** Its calls of its own routes too. */

@@ -29,29 +29,33 @@ export interface Candidate extends Sought {
 }
 
 const LONGEST_SYMBOL = 500;
+/** Each is compared with all its namesakes. Past so many, which are only listed, a site stands alone. */
+const MOST_GROUPED = 50;
 const MOST_SUGGESTIONS = 5;
 const STYLE_MARKS = ["$", "@", "--", ".", "%"];
-const SEPARATOR = /\.prototype\.|::|->|[.\\]|(?<=[\w$])#/;
+const SEPARATOR = /\.prototype\.|::|->|[.\\]|(?<=[\w$])[#:]/;
+/** Parameters, an arity and type arguments, as a signature or a stack trace has them. */
+const TRIMMINGS = /(?<=.)\([^()]*\)$|(?<=[\w?!])\/\d+$|(?<=\w)<[\w\s,?]+>/g;
+const GO_RECEIVER = /\(\*?(\w+)\)(?=\.)/;
 
 /** In path order. Throws when there is none. */
 export function candidatesFor(binder: Binder, symbol: string, place?: string): Candidate[] {
   const { index } = binder;
-  const parts = symbol
+  const parts = (symbol.length > LONGEST_SYMBOL ? "" : symbol)
     .trim()
     .replace(/^`(.*)`$/, "$1")
-    .replace(/\(\)$/, "")
+    .replace(TRIMMINGS, "")
+    .replace(GO_RECEIVER, "$1")
     .split(SEPARATOR)
     .filter(Boolean);
-  if (parts.length === 0 || symbol.length > LONGEST_SYMBOL) {
+  if (parts.length === 0) {
     throw new MadebookError("invalid-input", "Name a symbol, as name or Container.name.");
   }
   const name = parts.at(-1)!;
   const container = parts.at(-2);
   const within = place === undefined ? undefined : filesAt(index, place);
   const everywhere = sitesMeant(binder, symbol.trim(), name, container);
-  const candidates = grouped(binder, everywhere).filter(({ sites }) =>
-    sites.some(({ file }) => within?.has(file) ?? true),
-  );
+  const candidates = grouped(binder, everywhere, within);
   if (candidates.length === 0)
     throw new MadebookError(
       "invalid-input",
@@ -149,23 +153,31 @@ function isModuleNamed(index: RepositoryIndex, file: FileId, name: string): bool
   return stem!.split(".")[0] === name || folder === name;
 }
 
-function grouped(binder: Binder, sites: readonly Site[]): Candidate[] {
-  const byOwner = new Map<string | undefined, Site[][]>();
-  for (const site of sites) {
+/** The things that have a site `within`. */
+function grouped(
+  binder: Binder,
+  sites: readonly Site[],
+  within: ReadonlySet<FileId> | undefined,
+): Candidate[] {
+  const byOwner = new Map<string | undefined, Set<Site>>();
+  const groups: Site[][] = [];
+  const namesakes = sites.map((site) => {
     const owner = site.declared && binder.ownerOf(site.declared)?.name;
-    const groups = byOwner.get(owner) ?? [];
-    const joined = groups.filter((group) =>
-      group.some(({ declared }) => site.declared && binder.areOne(declared, site.declared)),
-    );
-    byOwner.set(owner, [
-      ...groups.filter((group) => !joined.includes(group)),
-      [...joined.flat(), site],
-    ]);
+    byOwner.set(owner, (byOwner.get(owner) ?? new Set()).add(site));
+    return { site, ungrouped: byOwner.get(owner)! };
+  });
+  for (const { site, ungrouped } of namesakes) {
+    if (!(within?.has(site.file) ?? true) || !ungrouped.delete(site)) continue;
+    const group = [site];
+    for (const { declared } of groups.length < MOST_GROUPED ? group : [])
+      for (const other of declared ? ungrouped : [])
+        if (binder.areOne(declared, other.declared) && ungrouped.delete(other)) group.push(other);
+    groups.push(group);
   }
   const inOrder = (left: Site, right: Site): number =>
     left.file - right.file || left.definition.line - right.definition.line;
-  const groups = [...byOwner.values()].flat().map((group) => group.sort(inOrder));
   return groups
+    .map((group) => group.sort(inOrder))
     .sort((left, right) => inOrder(left[0]!, right[0]!))
     .map((group) => ({
       name: group[0]!.definition.name,

@@ -18,6 +18,7 @@ const dependent = z.object({
   path: z.string(),
   distance: z.int(),
   through: z.string(),
+  through_repository: z.string().optional().describe("Given when the step involves another."),
   certain: z.boolean().optional().describe("False when a step of the way is not proven."),
   route: z.string().optional().describe("The route of `through` that it calls."),
 });
@@ -32,8 +33,6 @@ const joinedBasis = basis.extend({
 });
 
 const otherRepository = state.extend({ repository: z.string() });
-
-const dependentsElsewhere = z.array(dependent.extend({ through_repository: z.string() }));
 
 const crossings = z.array(
   otherRepository.extend({
@@ -174,7 +173,7 @@ export const INDEX_OPERATIONS = [
       dependents: z.array(dependent),
       tests: z.array(dependent),
       other_repositories: z.array(
-        otherRepository.extend({ dependents: dependentsElsewhere, tests: dependentsElsewhere }),
+        otherRepository.extend({ dependents: z.array(dependent), tests: z.array(dependent) }),
       ),
       complete: z.boolean(),
       unparsed,

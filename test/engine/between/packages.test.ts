@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { impactAmong } from "../../../src/engine/between/impact.js";
+import { impactAmong, symbolImpactAmong } from "../../../src/engine/between/impact.js";
 import { referencesAmong } from "../../../src/engine/between/references.js";
 import { workspaceOf } from "../../support/between.js";
 
@@ -156,6 +156,10 @@ test("the consumer can ask for what it imports", async () => {
   expect(referencesAmong(links, named("shop"), "Tax.rate")).toMatchObject({
     definitions: [{ repository: "money", path: "src/tax.ts", line: 2 }],
     uses: [{ path: "src/vat.ts", line: 2, certain: true }],
+    other_repositories: [{ repository: "money", commit: named("money").index.commit }],
+  });
+  expect(symbolImpactAmong(links, named("shop"), "Tax.rate")).toMatchObject({
+    dependents: [{ path: "src/vat.ts", through: "src/tax.ts", through_repository: "money" }],
     other_repositories: [{ repository: "money", commit: named("money").index.commit }],
   });
 });

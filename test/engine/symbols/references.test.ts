@@ -37,8 +37,21 @@ test("a use names its line, its kind and the definition around it", async () => 
     unparsed: [],
     warnings: [],
   });
-  for (const typed of ["total", " Cart::total() ", "Cart#total", "`shop.Cart.total`"])
+  for (const typed of [
+    ...["total", " Cart::total() ", "Cart#total", "`shop.Cart.total`", "Cart:total"],
+    ...["Cart.total/0", "Cart<T>.total(with:in:)", "shop.(*Cart).total"],
+  ])
     expect(referencesTo(index, typed), typed).toEqual(found);
+});
+
+test("among a hundred namesakes, a file still picks one with all its declarations", async () => {
+  const files = Array.from({ length: 100 }, (_, at) => [`${at + 100}.py`, "def main(): pass"]);
+  const index = await indexOf({ ...Object.fromEntries(files), "199.pyi": "def main(): ..." });
+  expect(referencesTo(index, "main").definitions).toHaveLength(101);
+  expect(referencesTo(index, "main", "199.py")).toMatchObject({
+    ambiguous: false,
+    definitions: [{ path: "199.py" }, { path: "199.pyi" }],
+  });
 });
 
 test("a name that the index of words leaves out is found all the same", async () => {

@@ -179,6 +179,15 @@ test("changes_only gives what differs, names the rest, and leaves the frozen bri
   expect(frozen).toBe((await session.context()).brief);
 });
 
+test("changes_only does not call the best files unchanged when none is left", async () => {
+  const team = await Team.create(admin);
+  await team.connect();
+  const session = await team.start({ intent: "Issue a refund" });
+  const reply = await session.context({ changes_only: true, intent: "zzyzx" });
+  expect(reply.best_files).toEqual([]);
+  expect(reply.unchanged).not.toContain("best_files");
+});
+
 test("changes_only builds on no brief that the agent may lack", async () => {
   const team = await Team.create(admin);
   const session = await team.start();

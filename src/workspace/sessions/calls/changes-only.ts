@@ -28,10 +28,15 @@ export function withChangesOnly(
 ): BriefReply {
   if (inHand === undefined) return { ...reply, warnings: [...reply.warnings, WHOLE] };
   const { text, unchanged } = changesSince(inHand.brief, brief, inHand.amended);
-  const hasSameFiles = reply.best_files.every(({ repository, path }, position) => {
-    const before = inHand.brief.files[position];
-    return before?.repository === repository && before.path === path;
-  });
+  const isShorter =
+    reply.best_files.length === brief.files.length &&
+    brief.files.length < inHand.brief.files.length;
+  const hasSameFiles =
+    !isShorter &&
+    reply.best_files.every(({ repository, path }, position) => {
+      const before = inHand.brief.files[position];
+      return before?.repository === repository && before.path === path;
+    });
   return {
     ...reply,
     unchanged: [...unchanged, "protocol", ...(hasSameFiles ? ["best_files"] : [])],
