@@ -78,6 +78,14 @@ export class SqliteFile {
     naming(sql, () => this.#database.exec(sql));
   }
 
+  /** The value of a query's first row. No statement is left, so closing needs no collection. */
+  firstValueOf(query: string): unknown {
+    let value: unknown;
+    this.#database.function("take", (given: unknown) => ((value = given), null));
+    this.exec(`select take((${query}))`);
+    return value;
+  }
+
   prepare(sql: string): {
     readonly reader: boolean;
     all(parameters?: readonly unknown[]): Record<string, unknown>[];

@@ -36,9 +36,10 @@ export function isBusy(error: unknown): boolean {
 /** Reads all of the file, on a connection that has none of it cached. */
 export async function damageIn(path: string): Promise<string | undefined> {
   try {
-    const rows = await withFile(path, (file) => file.prepare("pragma integrity_check(1)").all());
-    const [{ integrity_check: verdict }] = rows as [{ integrity_check: string }];
-    return verdict === "ok" ? undefined : verdict.replace(/^\*\*\*.*\n/, "").replaceAll("\n", " ");
+    const report = await withFile(path, (file) =>
+      String(file.firstValueOf("select * from pragma_integrity_check")),
+    );
+    return report === "ok" ? undefined : report.split("\n").find((line) => !line.startsWith("***"));
   } catch (error) {
     if (!isDamage(error)) throw error;
     return messageOf(error);
