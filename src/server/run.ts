@@ -7,7 +7,6 @@ import { createServer } from "./http/server.js";
 import { startWork } from "./jobs/work.js";
 import { applyNotifySetting } from "./service/notifying.js";
 import { openService, type Service } from "./service/service.js";
-import { keepHeapsTight } from "./threads/reclaim.js";
 
 export interface Duties {
   readonly listen?: Listener | undefined;
@@ -77,7 +76,6 @@ export async function runUntilSignal(
     for (const signal of STOP_SIGNALS) process.on(signal, onSignal);
   });
   const running = await start(settings, duties);
-  keepHeapsTight();
   try {
     await onStarted(running);
     await signalled;

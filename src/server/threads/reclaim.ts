@@ -19,12 +19,3 @@ export function reclaimAfter(bytes: number): void {
   setFlagsFromString("--expose-gc");
   setImmediate((collect ??= runInNewContext("gc") as () => void));
 }
-
-/**
- * Each push leaves what was derived from the last snapshot as garbage in every thread, and V8 lets a
- * heap grow to four times what is alive. At 100,000 files this takes the peak from 2.4 GB to 2.2.
- * It affects the whole process, so it is for our own programs only.
- */
-export function keepHeapsTight(): void {
-  setFlagsFromString("--heap-growing-percent=30");
-}
