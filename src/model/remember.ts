@@ -1,13 +1,27 @@
 import type { FileId } from "./files.js";
 
+export const OWN_RESULTS = Symbol("own results");
+
+/**
+ * A subject that lives for one request holds its results itself. In a WeakMap they would outlast
+ * V8's quick collections, and call for full ones.
+ */
+export interface ShortLived {
+  readonly [OWN_RESULTS]: Map<unknown, unknown>;
+}
+
 /** Computes once for each subject, and keeps the result for as long as the subject lives. */
 export function remembered<Subject extends object, Result>(
   compute: (subject: Subject) => Result,
 ): (subject: Subject) => Result {
   const results = new WeakMap<Subject, Result>();
   return (subject) => {
-    let result = results.get(subject);
-    if (result === undefined) results.set(subject, (result = compute(subject)));
+    const own = (subject as Partial<ShortLived>)[OWN_RESULTS];
+    let result = (own ? own.get(compute) : results.get(subject)) as Result | undefined;
+    if (result !== undefined) return result;
+    result = compute(subject);
+    if (own) own.set(compute, result);
+    else results.set(subject, result);
     return result;
   };
 }

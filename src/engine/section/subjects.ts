@@ -3,6 +3,8 @@ import type { UsesElsewhere } from "../../model/answers.js";
 import { MadebookError } from "../../model/errors.js";
 import type { Definition } from "../../model/facts.js";
 import type { FileId } from "../../model/files.js";
+import { remembered, rememberedByFile } from "../../model/remember.js";
+import type { RepositoryIndex } from "../../model/repository-index.js";
 import { Links } from "../between/links.js";
 import { usesElsewhere } from "../between/references.js";
 import type { NamedRepository, SelectedDefinition, Selection } from "../selection/selection.js";
@@ -37,6 +39,15 @@ export const NO_SUBJECTS: Subjects = { found: [], unsearched: 0 };
 const MOST_ASKED = 12;
 const MOST_NAMESAKES = 3;
 
+const MOST_REMEMBERED_FILES = 100;
+
+/** An agent asks again and again about one task, and tasks name the same few central symbols. */
+const usesIn = rememberedByFile(
+  (index: RepositoryIndex, file) =>
+    remembered((definition: Definition) => usesOf(index, file, definition)),
+  MOST_REMEMBERED_FILES,
+);
+
 export function subjectsOf(
   repositories: readonly NamedRepository[],
   symbols: readonly string[],
@@ -49,13 +60,8 @@ export function subjectsOf(
   const add = (selected: SelectedDefinition, why: Subject["why"]): void => {
     const { repository, file } = selected.file;
     const site = { repository, file, definition: selected.definition };
-    if (isNew(site))
-      found.push({
-        ...site,
-        ...usesOf(repository.index, file, site.definition),
-        why,
-        namesakes: 0,
-      });
+    if (!isNew(site)) return;
+    found.push({ ...site, ...usesIn(repository.index, file)(site.definition), why, namesakes: 0 });
   };
 
   for (const symbol of asked.slice(0, MOST_ASKED))

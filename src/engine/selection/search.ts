@@ -1,9 +1,10 @@
+import { OWN_RESULTS, type ShortLived } from "../../model/remember.js";
 import type { Corpus } from "./corpus.js";
 import { withAbbreviations } from "./evidence/abbreviations.js";
 import { parseTask, type Task } from "./task/task.js";
 
 /** One task put to one corpus. Evidence is computed on first use and remembered by this object. */
-export interface Search {
+export interface Search extends ShortLived {
   readonly corpus: Corpus;
   readonly task: Task;
   /** A term that so many chunks have is scored only where it can matter. No answer depends on it. */
@@ -23,5 +24,6 @@ const FEWEST_TERMS = 20;
 export function searchFor(corpus: Corpus, text: string): Search {
   const task = withAbbreviations(corpus, parseTask(text));
   const common = Math.max(FEWEST_COMMON, corpus.chunkLengths.length * COMMON_SHARE);
-  return { corpus, task, commonFrom: task.terms.length < FEWEST_TERMS ? Infinity : common };
+  const commonFrom = task.terms.length < FEWEST_TERMS ? Infinity : common;
+  return { corpus, task, commonFrom, [OWN_RESULTS]: new Map() };
 }

@@ -63,7 +63,7 @@ test("leaving common terms out where they cannot matter ranks as scoring everyth
       fc.constantFrom(1, 40, 130),
       (text, corpus, commonFrom, limit) => {
         const exhaustive = { ...searchFor(corpus, text), commonFrom: Infinity };
-        const bounded = { ...exhaustive, commonFrom };
+        const bounded = { ...searchFor(corpus, text), commonFrom };
         expect(rankingOf(bounded, limit)).toEqual(rankingOf(exhaustive, limit));
         const exact = textEvidence(exhaustive).passages;
         if (textEvidence(bounded).passages.some((score, file) => score < exact[file])) skipping++;

@@ -1,4 +1,5 @@
 import type { FileId } from "../../../model/files.js";
+import { OWN_RESULTS, type ShortLived } from "../../../model/remember.js";
 import type { Search } from "../search.js";
 import type { SelectedFile } from "../selection.js";
 import { append } from "../../../model/lists.js";
@@ -27,7 +28,8 @@ interface Occurrences {
 }
 
 /** The definitions of the best files, which are ranked against each other. */
-export class Pool {
+export class Pool implements ShortLived {
+  readonly [OWN_RESULTS] = new Map<unknown, unknown>();
   readonly candidates: Candidate[] = [];
   /** By place, and one more: the row of the file's first definition. */
   readonly firstRows = [0];

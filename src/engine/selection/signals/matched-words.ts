@@ -17,7 +17,7 @@ export const weightedTerms = remembered((search: Search): Map<string, number> =>
 });
 
 /** A term is a stem, so a reason shows the word of the task that gave it. */
-const spellings = remembered(({ task }: Search): Map<string, string> => {
+function spellingsOf({ task }: Search): Map<string, string> {
   const text = task.lines.map((line) => line.text).join(" ");
   const spelled = new Map<string, string>();
   for (const word of new Set(wordsOf(text.slice(0, MOST_CHARACTERS_READ)))) {
@@ -29,7 +29,7 @@ const spellings = remembered(({ task }: Search): Map<string, string> => {
   }
   for (const { term, spelling } of task.terms) if (spelling) spelled.set(term, spelling);
   return spelled;
-});
+}
 
 /** They may tip a ranking, and they tell a reader nothing. */
 const FILLER = new Set(
@@ -48,17 +48,32 @@ const COMMON_RARITY = Math.LN2;
 /** Among fewer files, a word that half of them have may be the topic. */
 const MANY_FILES = 50;
 
-/** The terms that a reason may give, and the weight of the heaviest that the code has. */
-const worthShowing = remembered((search: Search) => {
+interface ShownWord {
+  readonly rank: number;
+  readonly word: string;
+  readonly lowerCase: string;
+  /** It is evidence with no other word beside it. */
+  readonly tellsAlone: boolean;
+}
+
+/** By term, the words that a reason may give. */
+const worthShowing = remembered((search: Search): Map<string, ShownWord> => {
   const terms = [...weightedTerms(search)].filter(
     ([term]) =>
       !(FILLER.has(term) && search.task.terms.length > 1) && !commonTerms(search).has(term),
   );
-  return {
-    terms,
-    ranks: new Map(terms.map(([term], rank) => [term, rank])),
-    heaviest: terms.find(([term]) => isInCode(search, term))?.[1] ?? 0,
-  };
+  const heaviest = terms.find(([term]) => isInCode(search, term))?.[1] ?? 0;
+  // A short or long form of one of the task's words.
+  const forms = search.task.terms.filter(({ spelling }) => spelling !== undefined);
+  const spelled = spellingsOf(search);
+  return new Map(
+    terms.map(([term, weight], rank) => {
+      const word = spelled.get(term) ?? term;
+      const tellsAlone =
+        weight >= heaviest * LEAST_SHARE_ALONE || forms.some((form) => form.term === term);
+      return [term, { rank, word, lowerCase: word.toLowerCase(), tellsAlone }];
+    }),
+  );
 });
 
 /** A phrase such as `its path has "refund", "order"`, or nothing when it `had` no telling term. */
@@ -67,21 +82,15 @@ export function withMatchedWords(
   search: Search,
   had: readonly string[],
 ): string | undefined {
-  const { terms, ranks, heaviest } = worthShowing(search);
-  const words: string[] = [];
-  let found = 0;
-  const matched = had.map((term) => ranks.get(term)).filter((rank) => rank !== undefined);
-  for (const rank of matched.sort((left, right) => left - right)) {
-    const [term, weight] = terms[rank]!;
-    found ||= isForm(search, term) ? Infinity : weight;
-    const word = spellings(search).get(term) ?? term;
-    const isShown = words.some((shown) => shown.toLowerCase().includes(word.toLowerCase()));
-    if (!isShown) words.push(word);
-    if (words.length === MOST_WORDS) break;
+  const byTerm = worthShowing(search);
+  const matched = had.map((term) => byTerm.get(term)).filter((each) => each !== undefined);
+  const shown: ShownWord[] = [];
+  for (const each of matched.sort((left, right) => left.rank - right.rank)) {
+    if (!shown.some(({ lowerCase }) => lowerCase.includes(each.lowerCase))) shown.push(each);
+    if (shown.length === MOST_WORDS) break;
   }
-  const isTelling =
-    words.length > 1 || (words.length === 1 && found >= heaviest * LEAST_SHARE_ALONE);
-  return isTelling ? `${lead} ${words.map((word) => `"${word}"`).join(", ")}` : undefined;
+  const isTelling = shown.length > 1 || shown[0]?.tellsAlone;
+  return isTelling ? `${lead} ${shown.map(({ word }) => `"${word}"`).join(", ")}` : undefined;
 }
 
 /** They are no evidence either, unless the task has nothing better. */
@@ -94,9 +103,4 @@ const commonTerms = remembered((search: Search): Set<string> => {
 
 function isInCode(search: Search, term: string): boolean {
   return textEvidence(search).spreads.get(term)!.chunks > 0;
-}
-
-/** A short or long form of one of the task's words. */
-function isForm({ task }: Search, term: string): boolean {
-  return task.terms.some((each) => each.term === term && each.spelling !== undefined);
 }
