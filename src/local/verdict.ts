@@ -161,9 +161,13 @@ function byPlace(violation: ObservedViolation, prefix: string): CheckViolation[]
     violation.fault,
     violation.fix,
   ].map((text) => withoutSecrets(text));
-  return violation.places.map((place) => ({
-    ...{ key: key!, rule: rule!, action: violation.action, fault: fault!, fix: fix!, ...place },
-    path: prefix === "" ? place.path : place.path.slice(prefix.length + 1),
-    message: `${rule}, ${fault}: ${quote(place.subject)}${place.detail ? ` (${place.detail})` : ""}.`,
-  }));
+  return violation.places.map((place) => {
+    const path = prefix === "" ? place.path : place.path.slice(prefix.length + 1);
+    const subject = place.subject === place.path ? path : place.subject;
+    return {
+      ...{ key: key!, rule: rule!, action: violation.action, fault: fault!, fix: fix! },
+      ...{ ...place, path, subject },
+      message: `${rule}, ${fault}: ${quote(subject)}${place.detail ? ` (${place.detail})` : ""}.`,
+    };
+  });
 }

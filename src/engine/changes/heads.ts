@@ -8,8 +8,8 @@ import { NAME, type Shape, shapeOf } from "./shapes.js";
 
 /** What the rest of the change does to the names in a head. */
 export interface Surroundings {
-  /** The new name of each type that it renames. That is said of the type alone. */
-  readonly renamed: ReadonlyMap<string, string>;
+  /** The new names of the types that it renames, by the old. That is said of each type alone. */
+  readonly renamed: ReadonlyMap<string, readonly string[]>;
   readonly outlines: readonly Outline[];
 }
 
@@ -19,7 +19,8 @@ const PATH =
 /** Begins the path of a name that is the repository's own. */
 const HERE = "";
 const MOST_ALIASES = 5;
-const LONGEST_INLINED = 20_000;
+/** In characters. A longer head is compared as written. */
+const LONGEST_HEAD = 20_000;
 
 export function headComparer(
   old: DefinedName,
@@ -50,10 +51,11 @@ export function headComparer(
   };
   return (written, is) => {
     if (written === is) return true;
+    if (Math.max(written.length, is.length) > LONGEST_HEAD) return false;
     if (notation.isKnownByArity) return arityOf(written) === arityOf(is);
     const words = new Set(is.split(" "));
     let was = written.replace(/\S+/g, (word) =>
-      words.has(word) ? word : (renamed.get(word) ?? word),
+      words.has(word) ? word : (renamed.get(word)?.find((heir) => words.has(heir)) ?? word),
     );
     const { ownType } = notation;
     if (ownType && parent && was.split(ownType).length !== is.split(ownType).length)
@@ -61,12 +63,13 @@ export function headComparer(
     if (meanTheSame(was, is)) return true;
     // A type that changes behind a name which both use is reported where it is defined.
     const common = new Set(was.split(" ").filter((word) => words.has(word)));
-    return [common, new Set<string>()].some((kept) =>
-      meanTheSame(
-        inlined(was, old.outline, outlines, kept),
-        inlined(is, now.outline, outlines, kept),
-      ),
-    );
+    for (const kept of [common, new Set<string>()]) {
+      const left = inlined(was, old.outline, outlines, kept);
+      const right = inlined(is, now.outline, outlines, kept);
+      if (left === was && right === is) return false;
+      if (meanTheSame(left, right)) return true;
+    }
+    return false;
   };
 }
 
@@ -93,10 +96,11 @@ function inlined(
     const isAlias = found.file !== file && found.definition.kind !== "interface";
     return isAlias ? typeBehind(shapeOf(found.definition, [], [], notation, false), 0) : undefined;
   };
-  for (let round = 0, room = LONGEST_INLINED; round < MOST_ALIASES; round++)
+  for (let round = 0, room = LONGEST_HEAD; round < MOST_ALIASES; round++)
     words = words.replace(PATH, (path) => {
       const name = path.split(" ").at(-1)!;
-      const type = kept.has(name) || room < 0 ? undefined : typeOf(name);
+      const mayBeAlias = /^_?[A-Z]/.test(name) && !kept.has(name) && room > 0;
+      const type = mayBeAlias ? typeOf(name) : undefined;
       room -= type?.length ?? 0;
       return type === undefined ? path : `${INLINED} ${type} ${INLINED_END}`;
     });

@@ -53,7 +53,7 @@ export function meaningOf(words: string, holder: string, notation: Notation): Me
       const start = item.findIndex((term) => term === ":" || term === "->");
       const end = item.includes("=") ? item.indexOf("=") : item.length;
       if (start < 0 || start > end) return item;
-      stated.set(position, speller.union(item.slice(start + 1, end), speller.impliedIn(item)));
+      stated.set(position, speller.item(item.slice(start + 1, end), speller.impliedIn(item)));
       return item.toSpliced(start, end - start);
     };
     const parameters = head.find((term) => isGroup(term, "("));
@@ -127,13 +127,14 @@ class Speller {
     private readonly variables: readonly string[],
   ) {}
 
-  item(item: Item): string {
-    const implied = this.impliedIn(item);
+  item(item: Item, implied = this.impliedIn(item)): string {
     const words: string[] = [];
     let start = 0;
     for (let at = 0; at <= item.length; at++) {
       if (at < item.length && !divides(item[at]!)) continue;
-      words.push(this.union(item.slice(start, at), implied), wordOf(item[at]));
+      // What a function returns is not what is optional.
+      const spared = item[start - 1] === "=>" ? undefined : implied;
+      words.push(this.union(item.slice(start, at), spared), wordOf(item[at]));
       start = at + 1;
     }
     return words.filter(Boolean).join(" ");
@@ -146,7 +147,7 @@ class Speller {
     return isOptional || (item.at(-2) === "=" && item.at(-1) === nothing) ? nothing : undefined;
   }
 
-  union(terms: Item, implied?: string): string {
+  private union(terms: Item, implied?: string): string {
     const choicesIn = (some: Item): Item[] =>
       split(some, "|").flatMap((choice) => {
         const inner = choice.length === 1 ? wrappedIn(choice[0]!) : undefined;
@@ -193,26 +194,26 @@ class Speller {
 
   private parameters(items: readonly Item[]): string[] {
     const { unseenName, sharesTypes } = this.notation;
-    const lastUnnamed = items.findIndex((item) => item.length === 1 && item[0] === "/");
-    const types: Item[] = [];
+    const lastPositional = items.findIndex((item) => item.length === 1 && item[0] === "/");
     const places = items.map((item, position) => {
       const text = item.map(wordOf).join(" ");
       const before = unseenName?.exec(text)?.index;
       if (before !== undefined) return text.slice(0, before).split(" ").length - 1;
-      return position < lastUnnamed ? 0 : -1;
+      return position < lastPositional ? 0 : -1;
     });
-    let shared: Item | undefined;
-    for (let position = items.length - 1; position >= 0; position--) {
-      const item = items[position]!;
-      const at = sharesTypes && shared && item.length === 1 ? 0 : places[position]!;
-      if (at >= 0) this.unseen.push(wordOf(item[at]));
-      if (at >= 0 && item.length > 1) shared = item.slice(1);
-      if (at < 0) types.push(item);
-      else if (sharesTypes) types.push(shared!);
+    const areNamed = sharesTypes === true && places.includes(0);
+    const spelled = items.map((item, position) => {
+      const at = areNamed ? 0 : places[position]!;
+      if (at < 0) return this.item(item);
+      this.unseen.push(wordOf(item[at]));
       // Where a name may be left out, its place is no part of the head.
-      else types.push(at > 0 ? item.toSpliced(at, 1) : item.with(at, UNSEEN));
-    }
-    return types.reverse().map((item) => this.item(item));
+      return this.item(at > 0 || areNamed ? item.toSpliced(at, 1) : item.with(at, UNSEEN));
+    });
+    if (!sharesTypes) return spelled;
+    // `a int, b int` becomes `a, b int`.
+    const types = [...spelled];
+    for (let at = types.length - 2; at >= 0; at--) types[at] ||= types[at + 1]!;
+    return types.map((type, at) => (type === types[at + 1] ? UNSEEN : type));
   }
 }
 

@@ -34,6 +34,15 @@ export class Part {
     return this.outline.lines.slice(this.definition.line - 1, this.definition.endLine).join("\n");
   }
 
+  /** What stands before its name, with the annotations on the lines above. */
+  get lead(): string {
+    const { name, line } = this.definition;
+    const { lines } = this.outline;
+    let start = line - 1;
+    while (/^\s*@\S+\s*$/.test(lines[start - 1] ?? "")) start--;
+    return [...lines.slice(start, line - 1), this.text.split(name, 1)[0]].join(" ");
+  }
+
   /** It and all that holds it are exported, and it is no local of a function. */
   get isPublic(): boolean {
     const { name, kind: ownKind, exported, parent } = this.definition;

@@ -72,7 +72,7 @@ export function statementsOf(
   commas: boolean,
 ): Piece[][] {
   const statements: Piece[][] = [[]];
-  let angles = 0;
+  let [angles, isValue] = [0, false];
   for (const piece of pieces) {
     const { text, indent } = piece;
     const last = statements.at(-1)!.at(-1);
@@ -83,11 +83,12 @@ export function statementsOf(
     const isSeparator = text === ";" || (commas && text === "," && angles === 0);
     if (isBreak || isSeparator) {
       statements.push([]);
-      angles = 0;
+      [angles, isValue] = [0, false];
     }
     if (isSeparator) continue;
     // `a < b` and `1 << 2` are no brackets, and stand after an `=`.
-    if (text === "<" && (angles > 0 || !statements.at(-1)!.some(isEquals))) angles++;
+    isValue ||= isEquals(piece);
+    if (text === "<" && (angles > 0 || !isValue)) angles++;
     else if (text === ">" && angles > 0) angles--;
     statements.at(-1)!.push(piece);
   }

@@ -1,16 +1,18 @@
 // Who could use a symbol before the change, and whether they still find it.
+import { posix } from "node:path";
 import type { Use } from "../../model/answers.js";
 import type { Definition } from "../../model/facts.js";
 import type { FileId, FileRole } from "../../model/files.js";
 import { LANGUAGES } from "../../model/languages.js";
-import { folderOf, nameOf } from "../../model/paths.js";
+import { folderOf, isInside, nameOf } from "../../model/paths.js";
 import { EVERY_NAME, WHOLE_MODULE } from "../../model/symbol-facts.js";
 import { notationOf } from "../languages/notation.js";
+import { languageSteeredBy } from "../manifests/registry.js";
 import { Binder } from "../symbols/binder.js";
 import { familyAround, originOf } from "../symbols/documents.js";
 import { declarationOf, usesOfSought } from "../symbols/uses.js";
 import type { ChangedFile } from "./files.js";
-import type { DefinedName, Outline } from "./outlines.js";
+import type { DefinedName, Outline, Part } from "./outlines.js";
 import { piecesOf, statementsOf } from "./pieces.js";
 import type { States } from "./states.js";
 
@@ -30,19 +32,21 @@ const LONGEST_CALL = 40;
 
 const DERIVES = /\bderive\(/;
 
+/** `a.js`, `a.tsx` and `a/index.ts` answer to one import, and so do `a.py` and `a/__init__.py`. */
+function moduleOf(path: string): string {
+  return path
+    .replace(/(?:\/index)?\.[jt]sx?$/, ".js")
+    .replace(/\/__init__\.py$/, ".py")
+    .replace(/\/mod\.rs$/, ".rs");
+}
+
 export function isForOwnUse({ index, file }: Outline): boolean {
   const { role, origin } = index.files[file]!;
-  return FOR_OWN_USE.has(role) || origin === "vendored";
+  return FOR_OWN_USE.has(role) || origin !== "own";
 }
 
 /** It says that a supertype has it too, although that may be another package's. */
-function isOverride({ outline: { lines }, parts }: DefinedName): boolean {
-  return parts.every(({ definition: { name, line }, text }) => {
-    let lead = text.slice(0, text.indexOf(name));
-    for (let at = line - 2; /^\s*@\S+\s*$/.test(lines[at] ?? ""); at--) lead += ` ${lines[at]}`;
-    return /\b[Oo]verride\b/.test(lead);
-  });
-}
+const isOverride = ({ lead }: Part): boolean => /\b[Oo]verride\b/.test(lead);
 
 /** Its interface is still implemented, or is now derived, and so brings the member along. */
 function isSupplied({ outline: { lines, notation, changed }, parts }: DefinedName): boolean {
@@ -61,19 +65,30 @@ export class Reach {
   private readonly before: Binder;
   private readonly after: Binder;
   private readonly changed: ReadonlyMap<string | undefined, ChangedFile>;
+  private readonly movedManifests: readonly ChangedFile[];
   private readonly lines = new Map<ChangedFile, readonly string[]>();
 
   constructor(states: States, files: readonly ChangedFile[]) {
     this.before = new Binder(states.before);
     this.after = new Binder(states.after);
     this.changed = new Map(files.map((file) => [file.before?.path, file]));
+    this.movedManifests = files.filter(
+      ({ before, path }) => before && before.path !== path && languageSteeredBy(path),
+    );
   }
 
   /** In the base, where a removed or renamed symbol can still be bound. */
   usesOf({ file }: Outline, definition: Definition): readonly Use[] {
     const declared = declarationOf(this.before, file, definition);
     const name = declared?.name ?? definition.name;
-    return usesOfSought(this.before, { name, file, declared: declared ? [declared] : [] }).uses;
+    const { uses } = usesOfSought(this.before, {
+      name,
+      file,
+      declared: declared ? [declared] : [],
+    });
+    // A constructor is bound as its type, and to name the type is not to use the constructor.
+    const isConstructor = definition.kind === "method" && definition.name === definition.parent;
+    return isConstructor ? uses.filter(({ kind }) => kind === "call" || kind === "extends") : uses;
   }
 
   /** The uses of the fields that these declarations name. */
@@ -96,13 +111,14 @@ export class Reach {
     return this.usesOf(outline, definition).some((use) => use.certain && use.path !== path);
   }
 
-  /** Of a moved symbol's uses, those in files that still look for it where it was. */
+  /** Of a moved symbol's uses, those that still look for it where it was: its imports, if it has any. */
   staleImports({ outline }: DefinedName, uses: readonly Use[]): Use[] {
     const direct = outline.index.linksTo(outline.file).filter(({ reach }) => reach === "direct");
     const importers = new Set(direct.map(({ file }) => outline.index.files[file]!.path));
     const home = this.after.index.fileAt(outline.path);
+    const byName = new Set(uses.flatMap(({ path, kind }) => (kind === "import" ? path : [])));
     return uses.filter(({ path, kind }) => {
-      if (kind !== "import" || !importers.has(path)) return false;
+      if ((kind !== "import" && byName.has(path)) || !importers.has(path)) return false;
       const file = this.after.index.fileAt(this.changed.get(path)?.path ?? path);
       if (file === undefined) return false;
       return home === undefined
@@ -152,7 +168,11 @@ export class Reach {
     const document = this.after.document(file);
     if (parent === undefined)
       return this.namesOf(old).every((each) => this.offers(this.after, file, each));
-    if (old.outline.notation.inherited?.test(name) || isOverride(old) || isSupplied(old))
+    if (
+      old.outline.notation.inherited?.test(name) ||
+      old.parts.every(isOverride) ||
+      isSupplied(old)
+    )
       return true;
     const type = document.named(parent).find(({ kind }) => kind !== "variable");
     // One supertype may be unknown, and the next have it.
@@ -264,9 +284,28 @@ export class Reach {
     return notationOf(language).barrel?.test(path) ?? false;
   }
 
-  /** Its users name a package, a namespace or a type, and never its file. */
+  /** Its package has moved whole, with the manifest that names it. */
+  movesWithPackage({ outline: old }: DefinedName, { outline: now }: DefinedName): boolean {
+    const nameAt = ({ index }: Binder, path: string): string | undefined => {
+      const file = index.fileAt(path);
+      return file === undefined ? undefined : index.manifest(file)?.name;
+    };
+    return this.movedManifests.some(({ before, path }) => {
+      const [from, to] = [folderOf(before!.path), folderOf(path)];
+      const name = nameAt(this.before, before!.path);
+      return (
+        isInside(from, old.path) &&
+        posix.relative(from, old.path) === posix.relative(to, now.path) &&
+        name !== undefined &&
+        name === nameAt(this.after, path)
+      );
+    });
+  }
+
+  /** Its users name a module, a package, a namespace or a type, and never its file. */
   private sharePackage(old: Outline, now: Outline): boolean {
     const [was, is] = [old, now].map(({ index, file }) => index.linkage(file).module);
+    if (moduleOf(old.path) === moduleOf(now.path) && was === is) return true;
     const { reach, isGlobal } = this.before.document(old.file).naming;
     if (reach === "package") return was === is && folderOf(old.path) === folderOf(now.path);
     return was === is && (was !== undefined || isGlobal === true);

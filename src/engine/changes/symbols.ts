@@ -1,6 +1,7 @@
 // What became of each symbol, and whether its users have to care.
 import type { Use } from "../../model/answers.js";
 import type { SymbolChange } from "../../model/changes.js";
+import { append } from "../../model/lists.js";
 import { compareText } from "../../model/paths.js";
 import { clipped, someOf } from "../../model/wording.js";
 import { fullNameOf } from "../symbols/uses.js";
@@ -30,16 +31,12 @@ interface Difference {
 export function symbolChanges(files: readonly OutlinePair[], reach: Reach): SymbolChange[] {
   const matches = matchSymbols(files);
   const fates = new Map(matches.flatMap(({ before, after }) => (before ? [[before, after]] : [])));
-  const renamed = new Map(
-    [...fates].flatMap(([old, now]) =>
-      now &&
-      RENAMED_AS_TYPE.has(old.parts[0].definition.kind) &&
-      nameOf(old) !== nameOf(now) &&
-      isPublic(old)
-        ? [[nameOf(old), nameOf(now)] as const]
-        : [],
-    ),
-  );
+  const renamed = new Map<string, string[]>();
+  for (const [old, now] of fates) {
+    const isType = RENAMED_AS_TYPE.has(old.parts[0].definition.kind);
+    if (now && isType && nameOf(old) !== nameOf(now) && isPublic(old))
+      append(renamed, nameOf(old), nameOf(now));
+  }
   const outlines = files.flatMap(({ before, after }) => [before ?? [], after ?? []].flat());
   const changes = matches.flatMap(({ before, after }): SymbolChange[] => {
     if (before === undefined)
@@ -120,7 +117,11 @@ function changeOf(
     now !== undefined && sameIn(old, now, ({ text }) => text) && sameIn(old, now, isExported);
   if (isUntouched && !isMoved) return [];
 
-  const isAway = now === undefined || isRenamed || isMoved;
+  // Of a type that others meet in signatures and cannot name, only the shape matters.
+  const isNameless =
+    !old.parts.some((part) => part.isPublic) && isPublic(old) && !reach.isUsedElsewhere(old);
+  if (isNameless && !now) return [{ ...place, change_kind: "removed", contract_changed: false }];
+  const isAway = !isNameless && (now === undefined || isRenamed || isMoved);
   const difference =
     (isAway && !reach.isStillFound(old, now)
       ? departureOf(old, now, reach, surroundings)
@@ -172,14 +173,14 @@ function departureOf(
     return { change_kind: "renamed", detail: `renamed to ${now.fullName}`, uses };
   // A member is reached through its type, wherever it is written.
   if (old.parts[0].definition.parent !== undefined) return undefined;
-  const isPassedOn = reach.isStillPassedOn(old);
+  const isPassedOn = reach.isStillPassedOn(old) || reach.movesWithPackage(old, now);
   const reshaping = reshapingOf(old, now, reach, surroundings);
-  if (isPassedOn && reshaping) return reshaping;
+  if ((isPassedOn || !isPublic(old)) && reshaping) return reshaping;
   return {
     change_kind: "renamed",
     detail: `moved from ${old.outline.path} to ${now.outline.path}${reshaping ? `; ${reshaping.detail}` : ""}`,
     uses: () => reach.staleImports(old, uses()),
-    isInternal: isPassedOn,
+    isInternal: isPassedOn || !isPublic(old),
   };
 }
 
@@ -247,10 +248,13 @@ function reshapingOf(
   };
 }
 
-/** The methods that whoever implements an interface has to write. */
+/** The methods that whoever implements an interface or an abstract class has to write. */
 function dutiesOf({ definition, members }: Part): string[] {
-  if (definition.kind !== "interface") return [];
-  return members.filter(({ shape }) => shape.isBodiless).map((member) => member.definition.name);
+  const isDuty = (member: Part): boolean =>
+    definition.kind === "interface"
+      ? member.shape.isBodiless
+      : member.definition.kind === "method" && /\babstract(?:method)?\b/.test(member.lead);
+  return members.filter(isDuty).map((member) => member.definition.name);
 }
 
 /** Those that went and those that came, but for the ones that are only written anew. */
@@ -259,12 +263,20 @@ function differences(
   is: readonly string[],
   isSame: (was: string, is: string) => boolean,
 ): [lost: string[], gained: string[]] {
-  const [lost, gained] = [lacking(was, is), lacking(is, was)];
+  // Two implementations may have had one head, of which only one has changed.
+  const without = was.length === is.length ? outnumbering : lacking;
+  const [lost, gained] = [without(was, is), without(is, was)];
   if (lost.length * gained.length > MOST_PAIRS) return [lost, gained];
   return [
     lost.filter((one) => !gained.some((other) => isSame(one, other))),
     gained.filter((other) => !lost.some((one) => isSame(one, other))),
   ];
+}
+
+function outnumbering(items: readonly string[], others: readonly string[]): string[] {
+  const copies = new Map<string, string[]>();
+  for (const other of others) append(copies, other, other);
+  return items.filter((item) => copies.get(item)?.pop() === undefined);
 }
 
 function lacking(items: readonly string[], others: readonly string[]): string[] {

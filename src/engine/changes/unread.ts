@@ -3,7 +3,7 @@ import type { UnreadFile } from "../../model/changes.js";
 import { originOfPath, roleOf } from "../../model/file-roles.js";
 import { importsAreRead, languageOf } from "../../model/languages.js";
 import { counted, someOf } from "../../model/wording.js";
-import { languageSteeredBy } from "../manifests/registry.js";
+import { manifestFormatOf } from "../manifests/registry.js";
 import type { ChangedFile, Version } from "./files.js";
 import type { OutlinePair } from "./matches.js";
 import type { DefinedName, Outline } from "./outlines.js";
@@ -26,7 +26,7 @@ export function unreadOf(file: ChangedFile, pair: OutlinePair): UnreadFile[] {
   const hides: UnreadFile["hides"] = [
     ...(before && isProgram(before.path) ? (["contracts"] as const) : []),
     ...(after && isManifest(path) ? (["dependencies"] as const) : []),
-    ...(after ? (["names"] as const) : []),
+    ...(after && (isProgram(path) || isManifest(path)) ? (["names"] as const) : []),
   ];
   return [{ path, reason, hides: isBuilt || isForeign ? [] : hides }];
 }
@@ -37,7 +37,8 @@ export function unreadWarning(unread: readonly UnreadFile[]): string {
 }
 
 const isProgram = (path: string): boolean => importsAreRead(languageOf(path));
-const isManifest = (path: string): boolean => languageSteeredBy(path) !== undefined;
+const isManifest = (path: string): boolean =>
+  !/^(?:tsconfig|$)/.test(manifestFormatOf(path)?.id ?? "");
 
 function whyUnread(version: Version | undefined, outline: Outline | undefined): string | undefined {
   if (!version?.isFile || version.exclusion !== undefined) return undefined;
