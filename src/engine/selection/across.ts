@@ -3,7 +3,7 @@ import type { FileId } from "../../model/files.js";
 import { someOf } from "../../model/wording.js";
 import { type Crossing, type End, Links, pathAt, placeOf } from "../between/links.js";
 import type { Corpus } from "./corpus.js";
-import type { Hop } from "./hop.js";
+import { type Hop, weighedHops } from "./hop.js";
 import type { NamedRepository, SelectedFile } from "./selection.js";
 
 type Link = Crossing<NamedRepository>;
@@ -32,32 +32,22 @@ export class Across {
     this.links = new Links(repositories);
   }
 
-  /** Best first, weighed as the hop within a repository is. A contested import leads nowhere. */
+  /** Best first. A contested import leads nowhere. */
   hops(seeds: readonly FileId[], relevanceOf: (file: FileId) => number): Hop[] {
-    const candidates = new Map<FileId, Hop & { strength: number }>();
-    seeds.forEach((seed, rank) => {
+    return weighedHops(this.corpus, seeds, relevanceOf, (seed) => {
       const { member, file } = this.corpus.locate(seed);
       const end = { repository: this.repositories[member]!, file };
-      for (const [side, opposite] of [
-        ["to", "from"],
-        ["from", "to"],
-      ] as const) {
+      return (["to", "from"] as const).map((side) => {
         const links = this.linksOf(end, side).filter(
           ({ kind, rivals }) => kind === "route" || rivals.length === 0,
         );
-        const byFile = new Map(links.toReversed().map((link) => [this.idOf(link[side]), link]));
-        for (const [file, link] of byFile) {
+        const reasonOf = (link: Link): string => {
           const route = link.kind === "route" ? `, for ${link.name}` : "";
-          const reason = `one hop, ${verbOf(opposite, link)} ${placeOf(end)}${route}`;
-          if (!candidates.has(file)) candidates.set(file, { file, reason, strength: 0 });
-          candidates.get(file)!.strength +=
-            relevanceOf(file) / ((rank + 1) * Math.sqrt(byFile.size));
-        }
-      }
+          return `one hop, ${verbOf(side === "to" ? "from" : "to", link)} ${placeOf(end)}${route}`;
+        };
+        return new Map(links.toReversed().map((link) => [this.idOf(link[side]), reasonOf(link)]));
+      });
     });
-    return [...candidates.values()]
-      .filter(({ file }) => this.corpus.isOwn(file))
-      .sort((left, right) => right.strength - left.strength || left.file - right.file);
   }
 
   /** Gives the leading files their links to other repositories, in words. */
