@@ -121,9 +121,11 @@ export async function oneOfEach(
   };
   try {
     let repository!: Connected;
-    const cold = await timed(async () => (repository = await connected(rig, subject)));
+    const indexing = timed(async () => (repository = await connected(rig, subject)));
+    const waits = await healthDuring(rig, indexing);
+    const cold = await indexing;
     await rig.untilIdle();
-    console.log(`cold index and survey`);
+    console.log(`cold index and survey; /health at most ${ms(percentile(waits, 1))}`);
     printPeak();
     await askAll(rig, subject, repository, load);
     printPeak();

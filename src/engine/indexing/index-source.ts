@@ -99,7 +99,7 @@ export async function indexSource(job: IndexJob): Promise<IndexRun> {
   if (job.isLastJob || total >= MANY_FILES) pool.stopIdle();
   job.onProgress?.({ phase: "resolving", done: total, total });
   const affected = previous === undefined ? "all" : affectedPaths(previous, contents);
-  const linkParts = packResolvedFiles(resolveFiles(contents, affected, rules));
+  const linkParts = packResolvedFiles(await resolveFiles(contents, affected, rules));
   const { history, commitCount, parts: commitParts } = await readingHistory;
 
   signal?.throwIfAborted();

@@ -91,7 +91,7 @@ export async function readContents(
     });
   }
   set.sort((left, right) => compareText(left.path, right.path));
-  const entries = new EntryTable(packEntryChanges({ set, removed }));
+  const entries = new EntryTable(await packEntryChanges({ set, removed }));
   return new Contents([...before.layers, { documents, entries }]);
 }
 

@@ -64,7 +64,7 @@ export async function readDocuments(
     if (underWay.size > job.pool.capacity) await Promise.race(underWay);
   }
   await Promise.all(underWay);
-  return { documents: new SegmentDocuments(builder.finish()), keys };
+  return { documents: new SegmentDocuments(await builder.finish()), keys };
 }
 
 async function* batchesOf(

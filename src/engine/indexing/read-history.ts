@@ -56,7 +56,7 @@ export async function readHistory(
   return {
     history: runsOf(ancestors.map((id) => numbers.get(id)!)),
     commitCount: commits.length,
-    parts: packCommits(commits, inverter.finish()),
+    parts: packCommits(commits, await inverter.finish()),
   };
 }
 

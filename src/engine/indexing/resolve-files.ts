@@ -1,6 +1,8 @@
 import type { Linkage } from "../../model/facts.js";
+import type { IndexedFile } from "../../model/files.js";
 import { languageOf } from "../../model/languages.js";
 import { type Link, REACHES, type Resolution, type UnresolvedImport } from "../../model/links.js";
+import { pacer } from "../../model/pace.js";
 import { compareText, nameOf } from "../../model/paths.js";
 import { hasConventions, followMentions } from "../conventions/registry.js";
 import { parsedLanguage } from "../languages/registry.js";
@@ -9,43 +11,69 @@ import type { ResolvedFile } from "../snapshot/link-table.js";
 import type { ListingRules } from "../sources/source.js";
 import { RecordingView } from "./recording-view.js";
 
-export function resolveFiles(
+/** A server's other work gets its turn between files. */
+export async function resolveFiles(
   contents: Contents,
   paths: ReadonlySet<string> | "all",
   rules: ListingRules,
-): ResolvedFile[] {
+): Promise<ResolvedFile[]> {
+  const pace = pacer();
   const view = new RecordingView(contents);
-  // Linkages are read first and in order, so that each compressed block is inflated once.
   const files =
     paths === "all"
       ? contents.files
       : [...paths].sort().flatMap((path) => contents.files[contents.fileAt(path) ?? -1] ?? []);
-  const wanted = files.flatMap(({ path, language: id }) => {
-    const language = parsedLanguage(id);
-    // A file that has lost its shebang must lose the links of the layers below too.
-    const isWanted = language !== undefined || languageOf(path) === "text" || hasConventions(id);
-    return isWanted ? [{ path, language, linkage: view.unrecordedLinkage(path) }] : [];
-  });
 
-  return wanted.map(({ path, language, linkage }) => {
-    const { value, questions } = view.record((): Resolution => {
-      const resolution = language?.resolve(path, linkage, view) ?? { links: [], unresolved: [] };
-      const mentioned = followMentions(path, linkage, view);
-      const all = [...resolution.links, ...mentioned.links];
-      const links = distinctLinks(all.filter((link) => link.to !== path));
-      const indexed = (link: Link): boolean => contents.fileAt(link.to) !== undefined;
-      // `hasFile` also records the question, so the link appears once its target is indexed.
-      const skipped = links.filter((link) => !indexed(link) && view.hasFile(link.to));
-      const unresolved = [
-        ...[...resolution.unresolved, ...mentioned.unresolved].filter(
-          ({ specifier }) => !namesSecret(specifier, rules),
-        ),
-        ...skipped.map((link) => notIndexed(link, linkage)),
-      ];
-      return { links: links.filter(indexed), unresolved: distinctImports(unresolved) };
-    });
-    return { path, links: value.links, unresolved: value.unresolved, questions };
-  });
+  // Linkages are read first and in order, so that each compressed block is inflated once.
+  const linkages = new Map<IndexedFile, Linkage>();
+  for (const file of files.filter(mayHaveLinks)) {
+    linkages.set(file, view.unrecordedLinkage(file.path));
+    await pace();
+  }
+  const resolved: ResolvedFile[] = [];
+  for (const [file, linkage] of linkages) {
+    const { value, questions } = view.record(() =>
+      resolveFile(file, linkage, view, contents, rules),
+    );
+    resolved.push({ path: file.path, links: value.links, unresolved: value.unresolved, questions });
+    await pace();
+  }
+  return resolved;
+}
+
+/** A file that has lost its shebang must lose the links of the layers below too. */
+function mayHaveLinks({ path, language }: IndexedFile): boolean {
+  return (
+    parsedLanguage(language) !== undefined ||
+    languageOf(path) === "text" ||
+    hasConventions(language)
+  );
+}
+
+function resolveFile(
+  { path, language }: IndexedFile,
+  linkage: Linkage,
+  view: RecordingView,
+  contents: Contents,
+  rules: ListingRules,
+): Resolution {
+  const resolution = parsedLanguage(language)?.resolve(path, linkage, view) ?? {
+    links: [],
+    unresolved: [],
+  };
+  const mentioned = followMentions(path, linkage, view);
+  const all = [...resolution.links, ...mentioned.links];
+  const links = distinctLinks(all.filter((link) => link.to !== path));
+  const indexed = (link: Link): boolean => contents.fileAt(link.to) !== undefined;
+  // `hasFile` also records the question, so the link appears once its target is indexed.
+  const skipped = links.filter((link) => !indexed(link) && view.hasFile(link.to));
+  const unresolved = [
+    ...[...resolution.unresolved, ...mentioned.unresolved].filter(
+      ({ specifier }) => !namesSecret(specifier, rules),
+    ),
+    ...skipped.map((link) => notIndexed(link, linkage)),
+  ];
+  return { links: links.filter(indexed), unresolved: distinctImports(unresolved) };
 }
 
 /** One link per target and kind, in path order. */

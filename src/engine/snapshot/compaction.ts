@@ -42,8 +42,8 @@ export async function mergeSegments(
   keep: number,
 ): Promise<Snapshot> {
   const kept = snapshot.segments.slice(0, keep);
-  const { entries, documentParts } = mergeDocuments(snapshot, keep);
-  const { commitCount, history, commitParts } = mergeCommits(snapshot, keep);
+  const { entries, documentParts } = await mergeDocuments(snapshot, keep);
+  const { commitCount, history, commitParts } = await mergeCommits(snapshot, keep);
   const resolved = snapshot.files.flatMap((_, file) =>
     snapshot.graph.layerOfFile[file]! >= keep ? [snapshot.graph.resolvedFile(file)!] : [],
   );
@@ -52,15 +52,15 @@ export async function mergeSegments(
     ...documentParts,
     ...commitParts,
     ...packResolvedFiles(resolved),
-    ...packEntryChanges(changesBetween(new Contents(kept).entries(), entries)),
+    ...(await packEntryChanges(changesBetween(new Contents(kept).entries(), entries))),
   };
   return new Snapshot([...kept, await saveSegment(store, header, parts)]);
 }
 
-function mergeDocuments(
+async function mergeDocuments(
   { contents }: Snapshot,
   keep: number,
-): { entries: Entry[]; documentParts: DocumentParts } {
+): Promise<{ entries: Entry[]; documentParts: DocumentParts }> {
   const inUse = contents.documentsInUse();
   const newNumbers = new Map<Entry["content"], number>();
   const moved: { layer: SegmentDocuments; row: number }[] = [];
@@ -87,7 +87,7 @@ function mergeDocuments(
     })),
     documentParts: {
       ...packDocuments(moved.map(({ layer, row }) => layer.documentAt(row))),
-      postings: mergePostings(postings),
+      postings: await mergePostings(postings),
       definitions: records("definitions"),
       linkages: records("linkages"),
       manifests: records("manifests"),
@@ -96,10 +96,10 @@ function mergeDocuments(
   };
 }
 
-function mergeCommits(
+async function mergeCommits(
   { segments, history }: Snapshot,
   keep: number,
-): { commitCount: number; history: Int32Array; commitParts: CommitParts } {
+): Promise<{ commitCount: number; history: Int32Array; commitParts: CommitParts }> {
   const inUse = new Set(history.numbers);
   const newNumbers = new Map<number, number>();
   const commits: Commit[] = [];
@@ -117,6 +117,6 @@ function mergeCommits(
   return {
     commitCount: commits.length,
     history: history.numbers.map((number) => newNumbers.get(number) ?? number),
-    commitParts: packCommits(commits, mergePostings(postings)),
+    commitParts: packCommits(commits, await mergePostings(postings)),
   };
 }

@@ -40,10 +40,10 @@ export class DocumentsBuilder {
     this.inverter.add(batch.terms);
   }
 
-  finish(): DocumentParts {
+  async finish(): Promise<DocumentParts> {
     return {
       ...packDocuments(this.documents),
-      postings: this.inverter.finish(),
+      postings: await this.inverter.finish(),
       definitions: packBlocks(this.records.definitions),
       linkages: packBlocks(this.records.linkages),
       manifests: packBlocks(this.records.manifests),

@@ -46,7 +46,7 @@ function traitsOf({ path, content, declaredOrigin }: Entry): PathTraits | SkipRe
   return { language: languageOf(path), role: roleOf(path), origin, declaredOrigin };
 }
 
-function pathPostingsOf(entries: readonly Entry[]): Uint8Array {
+function pathPostingsOf(entries: readonly Entry[]): Promise<Uint8Array> {
   const scanner = new TermScanner();
   let folder = "";
   let folderTerms: string[] = [];
@@ -65,7 +65,7 @@ function pathPostingsOf(entries: readonly Entry[]): Uint8Array {
   return inverter.finish();
 }
 
-export function packEntryChanges({ set, removed }: EntryChanges): EntryParts {
+export async function packEntryChanges({ set, removed }: EntryChanges): Promise<EntryParts> {
   const [traits, traitNumbers] = distinctValues(set.map(traitsOf));
   const documents = set.map(({ content }) => (typeof content === "number" ? content : -1));
   return {
@@ -73,7 +73,7 @@ export function packEntryChanges({ set, removed }: EntryChanges): EntryParts {
       { paths: set.map((entry) => entry.path), removed, traits },
       { documents, traits: traitNumbers },
     ),
-    pathPostings: pathPostingsOf(set),
+    pathPostings: await pathPostingsOf(set),
   };
 }
 

@@ -1,3 +1,4 @@
+import { pacer } from "../../model/pace.js";
 import type { ChunkTerms } from "../terms/scanner.js";
 import { withRoom } from "../terms/term-numbers.js";
 import { PostingList, PostingsEncoder, type PostingsReader } from "./postings.js";
@@ -32,7 +33,8 @@ export class Inverter {
     }
   }
 
-  finish(): Uint8Array {
+  async finish(): Promise<Uint8Array> {
+    const pace = pacer();
     const encoder = new PostingsEncoder();
     const scratch = new Int32Array(Math.max(...this.bucketEnds));
     const list = new PostingList();
@@ -42,6 +44,7 @@ export class Inverter {
       sortByByte(scratch, bucket, end, 16);
       sortByByte(bucket, scratch, end, 24);
       encodeBucket(top, scratch, end, list, encoder);
+      await pace();
     }
     return encoder.finish();
   }
@@ -83,13 +86,17 @@ export interface RenumberedPostings {
   readonly newUnits: Int32Array;
 }
 
-export function mergePostings(sources: readonly RenumberedPostings[]): Uint8Array {
+const KEYS_PER_STEP = 1_000;
+
+export async function mergePostings(sources: readonly RenumberedPostings[]): Promise<Uint8Array> {
+  const pace = pacer();
   const keysBySource = sources.map(({ postings }) => postings.keys());
   const nextBySource = sources.map(() => 0);
   const encoder = new PostingsEncoder();
   const stored = new PostingList();
   const merged = new PostingList();
-  for (const key of Uint32Array.from(keysBySource.flat()).sort()) {
+  for (const [step, key] of Uint32Array.from(keysBySource.flat()).sort().entries()) {
+    if (step % KEYS_PER_STEP === 0) await pace();
     merged.length = 0;
     sources.forEach(({ postings, newUnits }, source) => {
       if (keysBySource[source]![nextBySource[source]!] !== key) return;

@@ -30,10 +30,10 @@ function read(reader: PostingsReader, termKey: number) {
   return Array.from({ length: list.length }, (_, at) => [list.units[at], list.counts[at]]);
 }
 
-test("every term gives back exactly the units that held it", () => {
-  fc.assert(
-    fc.property(units, units, key, (first, second, other) => {
-      const reader = new PostingsReader(invert(first, second));
+test("every term gives back exactly the units that held it", async () => {
+  await fc.assert(
+    fc.asyncProperty(units, units, key, async (first, second, other) => {
+      const reader = new PostingsReader(await invert(first, second));
       const expected = new Map<number, number[][]>([[other, []]]);
       [...first, ...second].forEach((terms, position) => {
         for (const [termKey, count] of terms) {
@@ -48,19 +48,26 @@ test("every term gives back exactly the units that held it", () => {
   );
 });
 
-test("merging gives the bytes that inverting the kept units gives", () => {
-  fc.assert(
-    fc.property(fc.array(units, { maxLength: 3 }), fc.integer({ min: 2, max: 5 }), (all, step) => {
-      const isKept = (_: unknown, position: number) => position % step !== 0;
-      let next = 0;
-      const merged = mergePostings(
-        all.map((layer) => ({
-          postings: new PostingsReader(invert(layer)),
-          newUnits: Int32Array.from(layer, (terms, at) => (isKept(terms, at) ? next++ : -1)),
-        })),
-      );
-      expect(Buffer.compare(merged, invert(...all.map((layer) => layer.filter(isKept))))).toBe(0);
-    }),
+test("merging gives the bytes that inverting the kept units gives", async () => {
+  await fc.assert(
+    fc.asyncProperty(
+      fc.array(units, { maxLength: 3 }),
+      fc.integer({ min: 2, max: 5 }),
+      async (all, step) => {
+        const isKept = (_: unknown, position: number) => position % step !== 0;
+        let next = 0;
+        const packed = await Promise.all(all.map((layer) => invert(layer)));
+        const merged = await mergePostings(
+          all.map((layer, position) => ({
+            postings: new PostingsReader(packed[position]),
+            newUnits: Int32Array.from(layer, (terms, at) => (isKept(terms, at) ? next++ : -1)),
+          })),
+        );
+        expect(
+          Buffer.compare(merged, await invert(...all.map((layer) => layer.filter(isKept)))),
+        ).toBe(0);
+      },
+    ),
     { seed: 1, numRuns: 40 },
   );
 });
