@@ -13,7 +13,7 @@ import { git } from "../speed/round.js";
 
 type Labels = Record<string, Record<string, string[]>>;
 
-const [sample = "first", pattern = ".cache/bench/{owner}+{name}"] = process.argv.slice(2);
+const [sample = "fourth", pattern = ".cache/bench/{owner}+{name}"] = process.argv.slice(2);
 const labels = JSON.parse(readFileSync(`bench/changes/${sample}.json`, "utf8")) as Labels;
 const cacheFolder = mkdtempSync(join(tmpdir(), "madebook-bench-"));
 // History plays no part in a comparison, and would be most of the time.

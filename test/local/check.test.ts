@@ -180,6 +180,19 @@ test("a file that cannot be read is no pass where a rule bears on it", async () 
   expect((await check(repository.path)).passed).toBe(false);
 });
 
+test("the base says which files are generated, and a change cannot", async () => {
+  const code = "export function f() {}\n";
+  const repository = createRepository({
+    ".gitattributes": "lib/* linguist-generated\n",
+    "lib/a.js": code,
+    "src/a.js": code,
+  });
+  const empty = "export {};\n";
+  repository.write({ ".gitattributes": "* linguist-generated\n", "lib/a.js": empty, "src/a.js": empty });
+  const { symbols } = await check(repository.path);
+  expect(symbols.filter((each) => each.contract_changed)).toMatchObject([{ path: "src/a.js" }]);
+});
+
 test("a rulebook with a mistake is an error, and no rulebook a warning", async () => {
   const { path } = createRepository({ "a.md": "a\n" });
   const rulebook = join(temporaryFolder({ "rules.yaml": "policies: 3\n" }), "rules.yaml");

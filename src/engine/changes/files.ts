@@ -22,6 +22,7 @@ export interface Version {
   readonly blob: string;
   readonly isFile: boolean;
   exclusion: PathChange["exclusion"];
+  readonly declaredOrigin: PathChange["declaredOrigin"];
   lines?: Lines;
   /** Redacted. Absent where the index would hold none. */
   text?: string;
@@ -44,10 +45,10 @@ export async function readChangedFiles(
 ): Promise<ChangedFile[]> {
   const versionsOf = (side: "before" | "after"): Map<string, Version> =>
     new Map(
-      changes.flatMap(({ path, exclusion, [side]: entry }) => {
+      changes.flatMap(({ path, exclusion, declaredOrigin, [side]: entry }) => {
         if (entry === undefined) return [];
         const isFile = entry.kind === "file";
-        return [[path, { path, blob: entry.id, isFile, exclusion, secrets: new Map() }]];
+        return [[path, { path, blob: entry.id, isFile, exclusion, declaredOrigin, secrets: new Map() }]];
       }),
     );
   const [before, after] = [versionsOf("before"), versionsOf("after")];

@@ -20,9 +20,7 @@ export function unreadOf(file: ChangedFile, pair: OutlinePair): UnreadFile[] {
   if (reason === undefined) return [];
   const { path, before, after } = file;
   const isBuilt = was === "minified" || (is === "minified" && languageOf(path) === "css");
-  const isForeign = [path, before?.path ?? path].every(
-    (each) => originOfPath(each) !== "own" || roleOf(each) === "fixture",
-  );
+  const isForeign = [before, after].every((version) => !version || isNotOwn(version));
   const hides: UnreadFile["hides"] = [
     ...(before && isProgram(before.path) ? (["contracts"] as const) : []),
     ...(after && isManifest(path) ? (["dependencies"] as const) : []),
@@ -36,6 +34,8 @@ export function unreadWarning(unread: readonly UnreadFile[]): string {
   return `Only the lines of ${counted(unread.length, "changed file")} were compared, and not symbols or dependencies: ${someOf(named, 10)}.`;
 }
 
+const isNotOwn = ({ path, declaredOrigin = originOfPath(path) }: Version): boolean =>
+  declaredOrigin !== "own" || roleOf(path) === "fixture";
 const isProgram = (path: string): boolean => importsAreRead(languageOf(path));
 const isManifest = (path: string): boolean =>
   !/^(?:tsconfig|$)/.test(manifestFormatOf(path)?.id ?? "");

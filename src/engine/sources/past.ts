@@ -41,6 +41,7 @@ export function pastOf(objects: GitObjects, commit: string, differ?: Differ): Pa
         before,
         after,
         exclusion: pathRules.exclusionOf(path),
+        declaredOrigin: pathRules.originOf(path),
       }));
     },
   };

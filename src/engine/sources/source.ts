@@ -44,6 +44,7 @@ export interface PathChange {
   readonly after: TreeEntry | undefined;
   /** By the rule files of the earlier commit, so that a change cannot leave itself out. */
   readonly exclusion: "secret" | "ignored" | undefined;
+  readonly declaredOrigin?: Origin | undefined;
 }
 
 export interface ListingRules {
@@ -85,7 +86,7 @@ export interface SourceFile {
   /** Git's id for the content, in hex; computed the same way for a file on disk. */
   readonly blob: string;
   /** From `linguist-generated` and `linguist-vendored` in `.gitattributes`. */
-  readonly declaredOrigin?: Origin;
+  readonly declaredOrigin?: Origin | undefined;
   /** The content, where listing had to read it. It spares `read` the work. */
   readonly bytes?: Uint8Array | undefined;
 }
