@@ -79,7 +79,9 @@ test("a tree against itself is empty, touched or not, and the base's own work bl
   repository.write({ "package.json": "{}\r\n", "test/cart.test.ts": "check();\n" });
   const empty = { files: [], symbols: [], violations: [], passed: true };
   expect(await check(repository.path)).toMatchObject(empty);
-  repository.git("merge", "--quiet", "--no-ff", "--no-edit", "main");
+  repository.git("merge", "--quiet", "--no-ff", "--no-commit", "main");
+  expect(await check(repository.path)).toMatchObject(empty);
+  repository.git("commit", "--quiet", "--no-edit");
   expect(await check(repository.path, { ref: "work" })).toMatchObject(empty);
 });
 
@@ -188,9 +190,20 @@ test("the base says which files are generated, and a change cannot", async () =>
     "src/a.js": code,
   });
   const empty = "export {};\n";
-  repository.write({ ".gitattributes": "* linguist-generated\n", "lib/a.js": empty, "src/a.js": empty });
+  repository.write({
+    ".gitattributes": "* linguist-generated\n",
+    "lib/a.js": empty,
+    "src/a.js": empty,
+  });
   const { symbols } = await check(repository.path);
   expect(symbols.filter((each) => each.contract_changed)).toMatchObject([{ path: "src/a.js" }]);
+});
+
+test("a sparse checkout's committed change is read from git", async () => {
+  const repository = shop();
+  repository.commit({ "src/app.ts": 'import "moment";\n' });
+  repository.git("sparse-checkout", "set", "test");
+  expect(placesOf(await check(repository.path))).toContain("rule:Dates src/app.ts:1");
 });
 
 test("a rulebook with a mistake is an error, and no rulebook a warning", async () => {

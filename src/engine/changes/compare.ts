@@ -40,8 +40,8 @@ export async function compareChanges(
   changes: readonly PathChange[],
   past: Pick<Past, "read">,
 ): Promise<Comparison> {
-  const files = await readChangedFiles(source, past, changes, settings.limits);
-  const read = { before: past.read, after: source.read.bind(source) };
+  const read = { before: past.read, after: readerOf(source) };
+  const files = await readChangedFiles(read, source.immutable, changes, settings.limits);
   const states = await statesOf(snapshot, read, files, { pool, settings, signal });
   const pairs = files.map((file) => ({
     before: outlineIn(states, "before", file),
@@ -71,6 +71,16 @@ export async function compareChanges(
     secrets_added: secretsAdded(files),
     unread,
     warnings: unread.length === 0 ? [] : [unreadWarning(unread)],
+  };
+}
+
+/** A sparse checkout has some of its commit's files in git alone. */
+function readerOf(source: Source): Source["read"] {
+  return async function* (files, maxBytes) {
+    for await (const content of source.read(files, maxBytes)) {
+      const stored = content.kind === "unreadable" && !source.immutable && source.past;
+      yield* stored ? stored.read([content.file], maxBytes) : [content];
+    }
   };
 }
 

@@ -7,7 +7,7 @@ import { append } from "../../model/lists.js";
 import { compareText, nameOf } from "../../model/paths.js";
 import { admit } from "../indexing/admission.js";
 import { isGuide, isSecretUnlessGuide, listedPath } from "../secrets/names.js";
-import type { Past, PathChange, Source } from "../sources/source.js";
+import type { PathChange, Source } from "../sources/source.js";
 import { align, type Alignment, firstDifference, hashLines, type Lines } from "./lines.js";
 import { pairAlike } from "./pairing.js";
 
@@ -38,8 +38,8 @@ export interface ChangedFile {
 }
 
 export async function readChangedFiles(
-  source: Source,
-  past: Pick<Past, "read">,
+  read: Readonly<Record<"before" | "after", Source["read"]>>,
+  isCommit: boolean,
   changes: readonly PathChange[],
   limits: Limits,
 ): Promise<ChangedFile[]> {
@@ -48,13 +48,15 @@ export async function readChangedFiles(
       changes.flatMap(({ path, exclusion, declaredOrigin, [side]: entry }) => {
         if (entry === undefined) return [];
         const isFile = entry.kind === "file";
-        return [[path, { path, blob: entry.id, isFile, exclusion, declaredOrigin, secrets: new Map() }]];
+        return [
+          [path, { path, blob: entry.id, isFile, exclusion, declaredOrigin, secrets: new Map() }],
+        ];
       }),
     );
   const [before, after] = [versionsOf("before"), versionsOf("after")];
   await Promise.all([
-    fill(before, { ...past, immutable: true }, limits),
-    fill(after, source, limits),
+    fill(before, { read: read.before, immutable: true }, limits),
+    fill(after, { read: read.after, immutable: isCommit }, limits),
   ]);
 
   const gone = [...before.values()].filter(({ path }) => !after.has(path));

@@ -1,3 +1,4 @@
+import { readFile } from "node:fs/promises";
 import { MadebookError } from "../../model/errors.js";
 import { DEFAULT_LIMITS, type Limits } from "../../model/limits.js";
 import { foldersAbove, isInside } from "../../model/paths.js";
@@ -15,19 +16,32 @@ export const FETCH_HISTORY =
 
 type Differ = (base: string, limits: Limits) => Promise<readonly Difference[]>;
 
-/** `differ` is for a state that is more than its commit. */
-export function pastOf(objects: GitObjects, commit: string, differ?: Differ): Past {
+/** What a checkout has beyond its commit. */
+interface Edits {
+  readonly differ: Differ;
+  /** Where git notes a merge that is not yet committed. */
+  readonly mergeFile: string;
+}
+
+export function pastOf(objects: GitObjects, commit: string, edits?: Edits): Past {
   const { git, folder } = objects;
   return {
     folder,
     entryAt: async (at, path) => (await readTree(git, at, [path], DEFAULT_LIMITS)).get(path),
     read: (files, maxBytes) => objects.read(files, maxBytes),
-    mergeBase: (other) => mergeBaseOf(objects, commit, other),
+    async mergeBase(other) {
+      const base = await mergeBaseOf(objects, commit, other);
+      const noted = edits && (await readFile(edits.mergeFile, "utf8").catch(() => ""));
+      const merging = /^[0-9a-f]{40,64}$/m.exec(noted ?? "")?.[0];
+      if (merging === undefined) return base;
+      // The files on disk already hold what is being merged. Git takes the last two as one commit.
+      return linesOf(await runGit(git, ["merge-base", other, commit, merging]))[0]!;
+    },
     commitsSince: async (other) =>
       linesOf(await runGit(git, ["rev-list", commit, `^${other}`, "--"])),
     async differencesFrom(base, rules) {
       const { limits } = rules;
-      const all = await (differ?.(base, limits) ??
+      const all = await (edits?.differ(base, limits) ??
         requireDifferences(git, ["diff-tree", "-r", "-t", "-z", base, commit, "--"], limits));
       const differences = all.filter(({ path }) => isInside(folder, path));
       if (differences.length === 0) return [];

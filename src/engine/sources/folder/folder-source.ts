@@ -89,7 +89,10 @@ export async function checkoutSource(
     past:
       commit === null
         ? undefined
-        : pastOf(objects, commit, (base, limits) => editsSince(checkout, format, base, limits)),
+        : pastOf(objects, commit, {
+            differ: (base, limits) => editsSince(checkout, format, base, limits),
+            mergeFile: join(state.indexFile, "..", "MERGE_HEAD"),
+          }),
   };
 }
 
