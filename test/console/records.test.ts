@@ -3,7 +3,7 @@ import { beforeAll, expect, test } from "vitest";
 import type { Api } from "../support/api.js";
 import { startService } from "../support/service.js";
 import { Team } from "../support/sessions.js";
-import { button, card, expectText, field, go, openConsole, submit } from "./browser.js";
+import { PATIENCE, button, card, expectText, field, go, loaded, openConsole, submit } from "./browser.js";
 
 let admin: Api;
 beforeAll(async () => void ({ admin } = await startService()));
@@ -118,6 +118,7 @@ test("a brain proposal shows the words that it replaces, as another person rewri
   const { repository, reindex } = await team.connect(manifest("^4"));
   const [first, second] = await twoLeads(team, "brain");
   const row = (page: Page, text: string) => page.getByRole("listitem").filter({ hasText: text });
+  await row(second, "Express ^4").waitFor();
   await button(row(first, "Express ^4"), "Confirm").click();
   await row(second, "Express ^4").waitFor({ state: "detached" });
   repository.commit(manifest("^5"));
@@ -138,6 +139,8 @@ test("a slow double click rules on one row only", async () => {
   for (const title of ["One", "Two"]) await team.add("decisions", { title }, false);
   const page = await openConsole(team, "attention");
   const approve = (title: string) => button(card(page, title), "Approve");
+  // The queue above the drafts moves them when it has loaded.
+  await loaded(page);
   const place = await approve("One").boundingBox();
   const click = () => page.mouse.click(place.x + 10, place.y + 10);
   const sent: string[] = [];
@@ -149,7 +152,7 @@ test("a slow double click rules on one row only", async () => {
     window.setTimeout = (run, milliseconds) => later(run, milliseconds > 1000 ? 1e6 : milliseconds);
   }`);
   await click();
-  await expect.poll(() => approve("Two").boundingBox(), { timeout: 30_000 }).toEqual(place);
+  await expect.poll(() => approve("Two").boundingBox(), PATIENCE).toEqual(place);
   await click();
   await button(card(page, "Two"), "Reject").click();
   await card(page, "Two").waitFor({ state: "detached" });
