@@ -75,9 +75,18 @@ export type Warning =
 export const MOST_NAMED = 20;
 const SHORT_COMMIT = 7;
 
+/** A branch is mostly one repository's. So many others that lack it are named together. */
+const FEWEST_FOLDED = 3;
+
 /** A warning that comes twice is said once. */
 export function wordWarnings(warnings: readonly Warning[]): string[] {
-  return [...new Set(warnings.map(wordWarning))];
+  const lacking = warnings
+    .filter((each) => each.kind === "other-branch")
+    .filter(({ cause, isBeingIndexed }) => cause === null && !isBeingIndexed);
+  const folded = new Set<Warning>(lacking.length < FEWEST_FOLDED ? [] : lacking);
+  const names = lacking.map(({ repository }) => repository);
+  const together = `There is no index of branch ${lacking[0]?.asked} in ${someOf(names, MOST_NAMED)}, so this answer comes from their default branches.`;
+  return [...new Set(warnings.map((each) => (folded.has(each) ? together : wordWarning(each))))];
 }
 
 export function wordWarning(warning: Warning): string {

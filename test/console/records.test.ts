@@ -3,7 +3,17 @@ import { beforeAll, expect, test } from "vitest";
 import type { Api } from "../support/api.js";
 import { startService } from "../support/service.js";
 import { Team } from "../support/sessions.js";
-import { PATIENCE, button, card, expectText, field, go, loaded, openConsole, submit } from "./browser.js";
+import {
+  PATIENCE,
+  button,
+  card,
+  expectText,
+  field,
+  go,
+  loaded,
+  openConsole,
+  submit,
+} from "./browser.js";
 
 let admin: Api;
 beforeAll(async () => void ({ admin } = await startService()));

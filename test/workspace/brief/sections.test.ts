@@ -139,6 +139,18 @@ test("decisions are matched to the task's files and to the symbols that they def
 });
 
 describe("workspace and context", () => {
+  test("a folder's standards lead, and no other entry seems to be one of them", () => {
+    const brain = [
+      entry("standards", "Sign each commit", { category: "Commits" }),
+      entry("standards", "Test with make"),
+      entry("standards", "Lint with bun", { folder: "web", category: "Commands" }),
+      entry("standards", "Use hooks", { folder: "web/ui" }),
+    ];
+    expect(sectionText(briefOf({ brain }, { files: ["web/ui/a.ts"] }), 5)).toContain(
+      "### Engineering standards\n\n- In `web/ui/`: Use hooks\n- In `web/`: Lint with bun\n- Test with make\n\n#### Commits\n\n- Sign each commit",
+    );
+  });
+
   test("the profile comes first, then the nine parts of the brain in order", () => {
     const parts =
       "preferences problems security standards stack data_flow architecture constraints product";

@@ -104,13 +104,16 @@ function partItems(
     .map((entry) => {
       const distance = distanceOf(entry, context);
       const isNear = distance < context.files.length;
-      const topic = isNear ? `In ${entry.folder}/` : entry.category;
-      return { entry, distance, isNear, group: (part === "standards" && topic) || "" };
+      // Entries without a heading come first, or they would seem to stand under another's.
+      const group = (part === "standards" && !isNear && entry.category) || "";
+      return { entry, distance, isNear, group };
     })
     .sort(
       (left, right) =>
         left.distance - right.distance ||
-        compareText(left.group, right.group) * (left.isNear ? -1 : 1) ||
+        (left.isNear
+          ? compareText(right.entry.folder!, left.entry.folder!)
+          : compareText(left.group, right.group)) ||
         left.entry.id - right.entry.id,
     );
   return placed.map(({ entry, isNear, group }, position) => {
