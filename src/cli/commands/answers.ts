@@ -1,6 +1,5 @@
 // Prints `impact` and `refs`, whether the engine or a server gave them.
 import type {
-  Dependent,
   DependentsElsewhere,
   Impact,
   OtherRepository,
