@@ -1,6 +1,5 @@
 // The symbols whose uses a section lists: those that the request names, and a plain best match.
 import type { UsesElsewhere } from "../../model/answers.js";
-import { MadebookError } from "../../model/errors.js";
 import type { Definition } from "../../model/facts.js";
 import type { FileId } from "../../model/files.js";
 import { remembered, rememberedByFile } from "../../model/remember.js";
@@ -9,7 +8,7 @@ import { Links } from "../between/links.js";
 import { usesElsewhere } from "../between/references.js";
 import type { NamedRepository, SelectedDefinition, Selection } from "../selection/selection.js";
 import { Binder } from "../symbols/binder.js";
-import { type Candidate, candidatesFor } from "../symbols/lookup.js";
+import { candidatesOrNone } from "../symbols/lookup.js";
 import { type Uses, usesOf, usesOfSought } from "../symbols/uses.js";
 import type { Focus } from "./focus.js";
 
@@ -115,14 +114,4 @@ function askedFor(
     why: "asked",
     namesakes: at === searched.length - 1 ? meanings.length - searched.length : 0,
   }));
-}
-
-/** The selection warns of a symbol that nothing defines. */
-function candidatesOrNone(binder: Binder, symbol: string): Candidate[] {
-  try {
-    return candidatesFor(binder, symbol);
-  } catch (error) {
-    if (error instanceof MadebookError && error.code === "invalid-input") return [];
-    throw error;
-  }
 }

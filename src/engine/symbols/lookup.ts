@@ -41,13 +41,7 @@ const GO_RECEIVER = /\(\*?(\w+)\)(?=\.)/;
 /** In path order. Throws when there is none. */
 export function candidatesFor(binder: Binder, symbol: string, place?: string): Candidate[] {
   const { index } = binder;
-  const parts = (symbol.length > LONGEST_SYMBOL ? "" : symbol)
-    .trim()
-    .replace(/^`(.*)`$/, "$1")
-    .replace(TRIMMINGS, "")
-    .replace(GO_RECEIVER, "$1")
-    .split(SEPARATOR)
-    .filter(Boolean);
+  const parts = partsOf(symbol);
   if (parts.length === 0) {
     throw new MadebookError("invalid-input", "Name a symbol, as name or Container.name.");
   }
@@ -185,6 +179,23 @@ function grouped(
       declared: [...new Set(group.flatMap(({ declared }) => declared ?? []))],
       sites: group,
     }));
+}
+
+/** For a caller with no use for the reason, whose suggestions take a pass over every definition. */
+export function candidatesOrNone(binder: Binder, symbol: string): Candidate[] {
+  const parts = partsOf(symbol);
+  if (parts.length === 0) return [];
+  return grouped(binder, sitesMeant(binder, symbol.trim(), parts.at(-1)!, parts.at(-2)), undefined);
+}
+
+function partsOf(symbol: string): string[] {
+  return (symbol.length > LONGEST_SYMBOL ? "" : symbol)
+    .trim()
+    .replace(/^`(.*)`$/, "$1")
+    .replace(TRIMMINGS, "")
+    .replace(GO_RECEIVER, "$1")
+    .split(SEPARATOR)
+    .filter(Boolean);
 }
 
 function whyMissing(

@@ -1,13 +1,15 @@
 // Finds the uses of one thing: a cheap search for its names, then each occurrence bound.
 import type { FileId } from "../../model/files.js";
 import type { LanguageId } from "../../model/languages.js";
-import { rememberedByFile } from "../../model/remember.js";
+import { append } from "../../model/lists.js";
+import { remembered, rememberedByFile } from "../../model/remember.js";
 import type { RepositoryIndex } from "../../model/repository-index.js";
 import {
   DEFAULT_EXPORT,
   type ExpressionId,
   NO_EXPRESSION,
   type Occurrence,
+  type SymbolFacts,
   type UseKind,
   WHOLE_MODULE,
 } from "../../model/symbol-facts.js";
@@ -92,6 +94,15 @@ const renamingsIn = rememberedByFile((index: RepositoryIndex, file) => {
     );
 }, REMEMBERED_FILES);
 
+/** Their positions. Many names are sought in one file when a session reports a wide change. */
+const occurrencesByOrigin = remembered((facts: SymbolFacts) => {
+  const positions = new Map<string, number[]>();
+  facts.occurrences.forEach(({ expression }, at) =>
+    append(positions, originOf(facts, expression), at),
+  );
+  return positions;
+});
+
 class Search {
   /** What it is called, here or behind a re-export. */
   private readonly names = new Set<string>();
@@ -163,9 +174,10 @@ class Search {
     const { file, facts } = document;
     const verdicts = new Map<ExpressionId, Verdict>();
     const uses: FoundUse[] = [];
-    for (const occurrence of facts.occurrences) {
+    const positions = [...this.names].flatMap((name) => occurrencesByOrigin(facts).get(name) ?? []);
+    for (const at of positions.sort((left, right) => left - right)) {
+      const occurrence = facts.occurrences[at]!;
       const { expression, line, kind } = occurrence;
-      if (!this.names.has(originOf(document.facts, expression))) continue;
       if (!verdicts.has(expression)) verdicts.set(expression, this.judge(document, expression));
       const verdict = verdicts.get(expression);
       if (verdict && !this.declares(document, occurrence))
