@@ -9,13 +9,19 @@ import { STALLS } from "./stalls.js";
 import { storage } from "./storage.js";
 import { Team } from "./team.js";
 
-const PARTS: Record<string, (team: Team) => Promise<void>> = { storage, ...STALLS, ...WALKS };
+type Part = (team: Team, operations: RegExp) => Promise<void>;
+
+const PARTS: Record<string, Part> = { storage, ...STALLS, ...WALKS };
 
 const program = new Command("npm run bench:requests --")
   .argument("<repository>", "a git repository on this machine")
   .option("--only <parts...>", `some of: ${Object.keys(PARTS).join(", ")}`)
+  .option("--operations <pattern>", "walks only those whose names match, such as ^session", "")
   .parse();
-const { only = Object.keys(PARTS) } = program.opts<{ only?: string[] }>();
+const { only = Object.keys(PARTS), operations } = program.opts<{
+  only?: string[];
+  operations: string;
+}>();
 const repository = resolve(program.args[0]!);
 
 const scratch = mkdtempSync(join(tmpdir(), "madebook-bench-"));
@@ -25,7 +31,10 @@ try {
     const team = new Team(rig, repository);
     await team.measureOrdinaryBrief();
     for (const name of only)
-      await (PARTS[name] ?? program.error(`There is no part named ${name}.`))(team);
+      await (PARTS[name] ?? program.error(`There is no part named ${name}.`))(
+        team,
+        new RegExp(operations),
+      );
   });
 } finally {
   rmSync(scratch, { recursive: true, force: true });

@@ -200,13 +200,20 @@ async function measure(title: string, step: Step): Promise<void> {
 }
 
 export const WALKS = {
-  usual: (team: Team) => walk(team, "Usual", 1, USUAL_BYTES),
-  largestBodies: (team: Team) => walk(team, "Largest body", 1, REQUEST_BYTES),
-  tenTimes: (team: Team) => walk(team, "Ten times", 10, USUAL_BYTES),
+  usual: (team: Team, wanted: RegExp) => walk(team, wanted, "Usual", 1, USUAL_BYTES),
+  largestBodies: (team: Team, wanted: RegExp) =>
+    walk(team, wanted, "Largest body", 1, REQUEST_BYTES),
+  tenTimes: (team: Team, wanted: RegExp) => walk(team, wanted, "Ten times", 10, USUAL_BYTES),
 };
 
 /** Each has a workspace of its own. Records come last, as the walk retires some. */
-async function walk(team: Team, title: string, size: number, bytes: number): Promise<void> {
+async function walk(
+  team: Team,
+  wanted: RegExp,
+  title: string,
+  size: number,
+  bytes: number,
+): Promise<void> {
   const company = await Company.found(team);
   const risky = { key: "risky", title: "Risky", risk: "high", clauses: [{ text: "It is safe." }] };
   await team.apply(company.repository, { missions: [risky] });
@@ -218,7 +225,7 @@ async function walk(team: Team, title: string, size: number, bytes: number): Pro
   const isOfRecord = (operation: Operation): number =>
     Number((RECORD_OPERATIONS as Operation[]).includes(operation));
   const walked = (OPERATIONS as Operation[])
-    .filter(({ name }) => !LEFT_OUT.test(name))
+    .filter(({ name }) => wanted.test(name) && !LEFT_OUT.test(name))
     .sort((left, right) => isOfRecord(left) - isOfRecord(right));
   for (const operation of walked) await measure(title, { company, operation, bytes });
   if (bytes === USUAL_BYTES) return;

@@ -6,14 +6,13 @@ import type { Source } from "../engine/sources/source.js";
 import type { Comparison, ObservedViolation } from "../model/changes.js";
 import { MadebookError } from "../model/errors.js";
 import { RULEBOOK_FILE } from "../model/paths.js";
-import { pathCoverage } from "../model/patterns.js";
 import { counted, quote, someOf } from "../model/wording.js";
 import type { Constitution } from "../protocol/rules/constitution.js";
 import type { Policy } from "../protocol/rules/policy.js";
 import type { Listed, Rulebook } from "../protocol/rules/rulebook.js";
 import {
   type CheckedRules,
-  doNotUseOf,
+  doubtfulFiles,
   observedViolations,
 } from "../workspace/governance/violations.js";
 import {
@@ -105,26 +104,8 @@ export function verdictOn(comparison: Comparison, rules: Rules, branch: string |
 }
 
 /** A change does not pass while a file that was not read could break a rule that fails it. */
-function requireAllSeen({ unread, files }: Comparison, rules: Rules): void {
-  const triggers = rules.policies.flatMap(({ content }) =>
-    content.action === "warn" ? [] : content.trigger,
-  );
-  const earlier = new Map(files.map(({ path, previous_path = path }) => [path, previous_path]));
-  const isGuarded = (path: string): boolean =>
-    triggers.some(
-      (trigger) =>
-        trigger.kind === "contract_changed" &&
-        (trigger.paths.length === 0 ||
-          pathCoverage(trigger.paths)([pathIn(rules.prefix, path)]).coversAny(trigger.paths)),
-    );
-  const hasLists = rules.constitution?.approved === true && doNotUseOf(rules).length > 0;
-  const doubtful = unread.filter(
-    ({ path, hides }) =>
-      (hides.includes("names") && hasLists) ||
-      (hides.includes("dependencies") &&
-        triggers.some(({ kind }) => kind === "dependency_added")) ||
-      (hides.includes("contracts") && (isGuarded(path) || isGuarded(earlier.get(path)!))),
-  );
+function requireAllSeen(comparison: Comparison, rules: Rules): void {
+  const doubtful = doubtfulFiles(rules, comparison, (path) => pathIn(rules.prefix, path));
   if (doubtful.length === 0) return;
   const named = doubtful.map(({ path, reason }) => `${quote(path)} (${reason})`);
   throw new MadebookError(

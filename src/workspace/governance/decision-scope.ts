@@ -1,6 +1,7 @@
 import { tellingTerms } from "../../engine/selection/task/terms.js";
 import { termsOfText, wordsOf } from "../../engine/terms/terms.js";
 import { nameCoverage, pathCoverage } from "../../model/patterns.js";
+import { remembered } from "../../model/remember.js";
 import type { Decision } from "../../protocol/rules/decision.js";
 import type { TaskScope, Versioned } from "./governance.js";
 
@@ -24,16 +25,13 @@ export function matchDecisions(
   decisions: readonly Versioned<Decision>[],
   scope: TaskScope,
 ): MatchedDecision[] {
-  const grounds = groundsOf(
-    scope,
-    decisions.flatMap(({ content }) => content.applies_to),
-  );
+  const grounds = groundsOf(scope, decisions);
   const taskTerms = new Set(termsOfText(scope.intent));
   return decisions
     .flatMap((record) => {
       const match = strongestMatch(record.content.applies_to, grounds);
       if (match === undefined) return [];
-      const sharedTerms = termsOfText(record.content.title).filter((term) => taskTerms.has(term));
+      const sharedTerms = titleTermsOf(record).filter((term) => taskTerms.has(term));
       const security = Number(record.content.category === "security");
       return [{ record, ...match, security, overlap: new Set(sharedTerms).size }];
     })
@@ -62,8 +60,23 @@ function strongestMatch(
   return undefined;
 }
 
+const titleTermsOf = remembered(({ content }: Versioned<Decision>) => termsOfText(content.title));
+
+/** All the entries of `applies_to`, read once. */
+const entriesOf = remembered((decisions: readonly Versioned<Decision>[]) => {
+  const entries = decisions.flatMap(({ content }) => content.applies_to);
+  return { entries, coverageOf: pathCoverage(entries) };
+});
+
+function isInAny(folders: ReadonlySet<string>, entry: string): boolean {
+  for (let end = entry.indexOf("/"); end >= 0; end = entry.indexOf("/", end + 1))
+    if (folders.has(entry.slice(0, end))) return true;
+  return false;
+}
+
 /** Strongest first. */
-function groundsOf(scope: TaskScope, entries: readonly string[]): Ground[] {
+function groundsOf(scope: TaskScope, decisions: readonly Versioned<Decision>[]): Ground[] {
+  const { entries, coverageOf } = entriesOf(decisions);
   const symbols = scope.symbols.flatMap((symbol) => [symbol, ...wordsOf(symbol)]);
   const defined = new Set(scope.definedSymbols);
   const words = new Set(wordsOf(scope.intent));
@@ -72,7 +85,6 @@ function groundsOf(scope: TaskScope, entries: readonly string[]): Ground[] {
     const needed = entry.includes(" ") ? tellingTerms(entry) : [];
     return needed.length > 0 && needed.every((term) => terms.has(term));
   };
-  const coverageOf = pathCoverage(entries);
   const named = coverageOf(scope.files);
   const mentioned = coverageOf(pathsMentionedIn(scope.intent));
   const selected = coverageOf(scope.selectedFiles.slice(0, SELECTED_FILES_CONSIDERED));
@@ -81,12 +93,7 @@ function groundsOf(scope: TaskScope, entries: readonly string[]): Ground[] {
   return [
     { reason: "covers a named file", holds: (entry) => named.coversAny([entry]) },
     { reason: "is a named symbol", holds: (entry) => namedSymbols.coversAny([entry]) },
-    {
-      reason: "lies in a named folder",
-      holds: (entry) =>
-        folders.size > 0 &&
-        [...entry.matchAll(/\//g)].some(({ index }) => folders.has(entry.slice(0, index))),
-    },
+    { reason: "lies in a named folder", holds: (entry) => isInAny(folders, entry) },
     { reason: "is defined in a named file", holds: (entry) => defined.has(entry) },
     {
       reason: "is mentioned in the task",

@@ -1,4 +1,6 @@
+import { LRUCache } from "lru-cache";
 import { compareText } from "../../model/paths.js";
+import { remembered } from "../../model/remember.js";
 import type { Workspace } from "../../platform/access/workspaces.js";
 import type { Database } from "../../platform/control/database.js";
 import type { ReplyOf } from "../../protocol/endpoints.js";
@@ -29,10 +31,52 @@ import {
 } from "./records.js";
 import { trackClauses } from "./verification.js";
 
+const KEPT_RECORDS = 20_000;
+
+/** By workspace. A transaction has its own, so nothing that is rolled back is kept. */
+const keptIn = remembered<Database, LRUCache<number, { edition: string; governance: Governance }>>(
+  () =>
+    new LRUCache({
+      maxSize: KEPT_RECORDS,
+      sizeCalculation: ({ governance: { policies, skills, decisions } }) =>
+        1 + policies.length + skills.length + decisions.length,
+    }),
+);
+
+/** The same object for as long as the rules stay the same, in any process. */
 export async function loadGovernance(
   database: Database,
   workspace: Workspace,
 ): Promise<Governance> {
+  const edition = await editionOf(database, workspace);
+  const kept = keptIn(database).get(workspace.id);
+  if (kept?.edition === edition) return kept.governance;
+  const governance = await readGovernance(database, workspace);
+  keptIn(database).set(workspace.id, { edition, governance });
+  return governance;
+}
+
+/** Every change adds a version or approves a later one. Only a new secret gate rewrites one. */
+async function editionOf(database: Database, { id, organization_id }: Workspace): Promise<string> {
+  const marks = await database
+    .selectFrom("governance_records")
+    .select((eb) => [
+      eb.fn.sum("newest_version").as("written"),
+      eb.fn.sum("approved_version").as("approved"),
+      eb.selectFrom("installation").select("gate_version").as("gate"),
+      eb.selectFrom("installation").select("gate_again_at").as("regate"),
+    ])
+    .where("organization_id", "=", organization_id)
+    .where((row) => row("workspace_id", "=", id).or("workspace_id", "is", null))
+    .executeTakeFirst();
+  return JSON.stringify(marks);
+}
+
+/** The part that a change is checked against. */
+export async function loadEnforced(
+  database: Database,
+  workspace: Workspace,
+): Promise<Pick<Governance, "policies" | "constitution">> {
   const policies = [
     ...(await recordsInForce(database, organizationRecords(POLICY, workspace.organization_id))),
     ...(await recordsInForce(database, workspaceRecords(POLICY, workspace))),
@@ -40,12 +84,15 @@ export async function loadGovernance(
   const constitution = (
     await standingRecords(database, workspaceRecords(CONSTITUTION, workspace))
   ).find(({ status, approved_version }) => approved_version !== null || status === "draft");
+  return { policies: inKeyOrder(policies), constitution: constitution && versioned(constitution) };
+}
+
+async function readGovernance(database: Database, workspace: Workspace): Promise<Governance> {
   const [storedRouter] = await recordsInForce(database, workspaceRecords(SKILL_ROUTER, workspace));
   const router = storedRouter?.content ?? skillRouterSchema.parse({});
   const [profile] = await recordsInForce(database, workspaceRecords(PROFILE, workspace));
   return {
-    policies: inKeyOrder(policies),
-    constitution: constitution && versioned(constitution),
+    ...(await loadEnforced(database, workspace)),
     skills: inKeyOrder(await pinnedSkills(database, workspace, router)),
     router,
     decisions: inKeyOrder(await recordsInForce(database, workspaceRecords(DECISION, workspace))),

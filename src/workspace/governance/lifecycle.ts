@@ -20,15 +20,15 @@ import {
   standingVersion,
 } from "./records.js";
 import { checkReferences } from "./references.js";
-import { insertRecord, insertVersion, setInForce, updateVersion } from "./rows.js";
+import { addVersion, setInForce, updateVersion } from "./rows.js";
 import { endedByApproving, type Ending } from "./succession.js";
 
 /** After this, the same content is meant as another record, such as a mission that recurs. */
 const RESEND_MILLISECONDS = 60 * 60_000;
 
-/** A record's key, and the version that the caller last saw: 0 when it expects none yet. */
 const ENFORCED = [POLICY.name, CONSTITUTION.name];
 
+/** A record's key, and the version that the caller last saw: 0 when it expects none yet. */
 export interface Seen {
   readonly key: string;
   readonly version: number;
@@ -74,26 +74,44 @@ export function saveDraft<Content>(
   seen: Seen,
   typed: Content,
 ): Promise<StoredRecord<Content>> {
-  const content = withoutSecrets(typed);
   return changingRules(database, recordSet.organizationId, async (changes) => {
-    const isFirst = seen.version === 0;
-    const newest = await (isFirst ? findRecord : readRecord)(changes, recordSet, seen.key);
-    if (newest !== undefined) {
-      // One version on is where a save stands that is sent again after a lost reply.
-      const isCurrent = [seen.version, seen.version + 1].includes(newest.version);
-      if (isCurrent && !isWithdrawal(newest) && holding(content)(newest)) return newest;
-      refuseIfStale(recordSet, newest, seen);
-    }
-    await checkReferences(changes, recordSet, seen.key, content);
-    if (newest === undefined) refuseSecretKey(seen.key);
-    const id = newest?.id ?? (await insertRecord(changes, recordSet, seen.key));
-    await insertVersion(changes, actor, id, {
-      version: seen.version + 1,
-      status: "draft",
-      content,
-    });
-    return audited(changes, actor, recordSet, id, isFirst ? "create" : "edit");
+    const read = seen.version === 0 ? findRecord : readRecord;
+    return draftOver(
+      changes,
+      actor,
+      recordSet,
+      await read(changes, recordSet, seen.key),
+      seen,
+      typed,
+    );
   });
+}
+
+/** For a caller that holds the rules' lock, and has read `newest` under it. */
+export async function draftOver<Content>(
+  changes: Database,
+  actor: Actor,
+  recordSet: RecordSet<Content>,
+  newest: StoredRecord<Content> | undefined,
+  seen: Seen,
+  typed: Content,
+): Promise<StoredRecord<Content>> {
+  const { key } = seen;
+  const content = withoutSecrets(typed);
+  if (newest !== undefined) {
+    // One version on is where a save stands that is sent again after a lost reply.
+    const isCurrent = [seen.version, seen.version + 1].includes(newest.version);
+    if (isCurrent && !isWithdrawal(newest) && holding(content)(newest)) return newest;
+    refuseIfStale(recordSet, newest, seen);
+  }
+  await checkReferences(changes, recordSet, key, content);
+  if (newest === undefined) refuseSecretKey(key);
+  const draft = await addVersion(changes, actor, recordSet, newest, {
+    key,
+    status: "draft",
+    content,
+  });
+  return audited(changes, actor, recordSet, draft, newest ? "edit" : "create");
 }
 
 /** `ends` is what the caller was told that approving would end, if it was told. */
@@ -102,21 +120,29 @@ export function approveRecord<Content>(
   actor: Actor,
   recordSet: RecordSet<Content>,
   seen: Seen & { readonly ends?: Seen | null | undefined },
-  { sparesPredecessor = false } = {},
 ): Promise<StoredRecord<Content>> {
   return moveTo("approved", database, recordSet, seen, async (changes, record) => {
     refuseUnlessDraft(recordSet, record);
-    const ends = sparesPredecessor ? null : await endedByApproving(changes, recordSet, record);
+    const ends = await endedByApproving(changes, recordSet, record);
     if (ends && seen.ends !== undefined) refuseUnseenEnding(record, ends, seen.ends);
-    await setInForce(changes, record, record.version);
-    await updateVersion(changes, record, {
-      status: "approved",
-      approved_by: actor.name,
-      approved_at: now(),
-    });
-    if (ends) await retireRecord(changes, actor, recordSet, ends);
-    return audited(changes, actor, recordSet, record.id, "approve");
+    return approveDraft(changes, actor, recordSet, record, ends);
   });
+}
+
+/** For a caller that holds the rules' lock, and has read the draft and what it `ends` under it. */
+export async function approveDraft<Content>(
+  changes: Database,
+  actor: Actor,
+  recordSet: RecordSet<Content>,
+  draft: StoredRecord<Content>,
+  ends: Ending | null,
+): Promise<StoredRecord<Content>> {
+  const approval = { status: "approved", approved_by: actor.name, approved_at: now() } as const;
+  await setInForce(changes, draft, draft.version);
+  await updateVersion(changes, draft, approval);
+  if (ends) await retireRecord(changes, actor, recordSet, ends);
+  const record = { ...draft, ...approval, approved_version: draft.version };
+  return audited(changes, actor, recordSet, record, "approve");
 }
 
 /** Both or neither. A save that changed nothing may give a version that is in force already. */
@@ -141,8 +167,8 @@ export function rejectRecord<Content>(
 ): Promise<StoredRecord<Content>> {
   return moveTo("rejected", database, recordSet, seen, async (changes, record) => {
     refuseUnlessDraft(recordSet, record);
-    await withdraw(changes, actor, record, "rejected", record.content);
-    return audited(changes, actor, recordSet, record.id, "reject", record.version);
+    const rejected = await withdraw(changes, actor, recordSet, record, "rejected", record.content);
+    return audited(changes, actor, recordSet, rejected, "reject", record.version);
   });
 }
 
@@ -157,27 +183,35 @@ export function retireRecord<Content>(
   return moveTo("retired", database, recordSet, seen, async (changes, record) => {
     const content = words ?? (await standingVersion(changes, recordSet, record)).content;
     await setInForce(changes, record, null);
-    await withdraw(changes, actor, record, "retired", withoutSecrets(content));
+    const retired = await withdraw(
+      changes,
+      actor,
+      recordSet,
+      record,
+      "retired",
+      withoutSecrets(content),
+    );
     return audited(
       changes,
       actor,
       recordSet,
-      record.id,
+      retired,
       "retire",
       record.approved_version ?? record.version,
     );
   });
 }
 
-async function withdraw(
+async function withdraw<Content>(
   changes: Database,
   actor: Actor,
-  record: StoredRecord,
+  recordSet: RecordSet<Content>,
+  record: StoredRecord<Content>,
   status: "rejected" | "retired",
-  content: unknown,
-): Promise<void> {
+  content: Content,
+): Promise<StoredRecord<Content>> {
   if (record.status === "draft") await updateVersion(changes, record, { status });
-  await insertVersion(changes, actor, record.id, { version: record.version + 1, status, content });
+  return addVersion(changes, actor, recordSet, record, { key: record.key, status, content });
 }
 
 /** A request that is sent again after a lost reply finds its work done, and succeeds. */
@@ -246,16 +280,15 @@ async function audited<Content>(
   changes: Database,
   actor: Actor,
   recordSet: RecordSet<Content>,
-  id: number,
+  record: StoredRecord<Content>,
   verb: string,
   ruledOn?: number,
 ): Promise<StoredRecord<Content>> {
-  const record = await readRecord(changes, recordSet, id);
   if (ENFORCED.includes(recordSet.kind.name))
     await recheckPullRequests(changes, actor.organizationId);
   await recordAudit(changes, actor, {
     action: `${recordSet.kind.name}.${verb}`,
-    subject: `${recordSet.kind.name} ${id}`,
+    subject: `${recordSet.kind.name} ${record.id}`,
     workspaceId: recordSet.workspaceId,
     details: {
       title: recordSet.kind.title?.(record.content),

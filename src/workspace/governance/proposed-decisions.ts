@@ -1,25 +1,37 @@
+import { withoutSecrets } from "../../engine/secrets/typed.js";
 import type { Actor } from "../../platform/access/principal.js";
 import type { Workspace } from "../../platform/access/workspaces.js";
 import type { Database } from "../../platform/control/database.js";
 import type { Decision } from "../../protocol/rules/decision.js";
 import { DECISION } from "../../protocol/rules/kinds.js";
 import type { AttentionItem } from "../../protocol/sessions/oversight.js";
-import { changingRules, createRecord } from "./lifecycle.js";
+import { freeKey } from "./keys.js";
+import { changingRules, saveDraft } from "./lifecycle.js";
 import { holding, workspaceRecords, standingRecords, type StoredRecord } from "./records.js";
 import { endedByApproving } from "./succession.js";
 
 /** A decision that is on record word for word, even as rejected, is not proposed again. */
-export function proposeDecision(
+export async function proposeDecisions(
   database: Database,
   workspace: Workspace,
-  decision: Decision,
+  decisions: readonly Decision[],
   actor: Actor,
-): Promise<StoredRecord<Decision>> {
+): Promise<StoredRecord<Decision>[]> {
+  if (decisions.length === 0) return [];
   const recordSet = workspaceRecords(DECISION, workspace);
   return changingRules(database, recordSet.organizationId, async (changes) => {
     const known = await standingRecords(changes, recordSet);
-    const same = known.find(holding(decision));
-    return same ?? createRecord(changes, actor, recordSet, decision);
+    const records: StoredRecord<Decision>[] = [];
+    for (const decision of withoutSecrets(decisions)) {
+      const same = [...known, ...records]
+        .filter(({ content }) => content.title === decision.title)
+        .find(holding(decision));
+      const key = same?.key ?? (await freeKey(changes, recordSet, decision.title));
+      records.push(
+        same ?? (await saveDraft(changes, actor, recordSet, { key, version: 0 }, decision)),
+      );
+    }
+    return records;
   });
 }
 

@@ -4,47 +4,38 @@ import { now, type Database } from "../../platform/control/database.js";
 import type { RecordStatus } from "../../protocol/rules/kinds.js";
 import type { RecordSet, StoredRecord } from "./records.js";
 
-export async function insertRecord(
-  changes: Database,
-  recordSet: RecordSet,
-  key: string,
-): Promise<number> {
-  const { id } = await changes
-    .insertInto("governance_records")
-    .values({
-      organization_id: recordSet.organizationId,
-      workspace_id: recordSet.workspaceId,
-      kind: recordSet.kind.name,
-      key,
-      newest_version: 0,
-    })
-    .returning("id")
-    .executeTakeFirstOrThrow();
-  return id;
-}
-
-export async function insertVersion(
+/** The record's first version, or the one after `newest`. */
+export async function addVersion<Content>(
   changes: Database,
   actor: Actor,
-  id: number,
-  { version, status, content }: Pick<StoredRecord, "version" | "status" | "content">,
-): Promise<void> {
+  recordSet: RecordSet<Content>,
+  newest: StoredRecord<Content> | undefined,
+  { key, status, content }: Pick<StoredRecord<Content>, "key" | "status" | "content">,
+): Promise<StoredRecord<Content>> {
+  const { organizationId: organization_id, workspaceId: workspace_id, kind } = recordSet;
+  const version = (newest?.version ?? 0) + 1;
+  const { id, approved_version } = await (
+    newest
+      ? changes
+          .updateTable("governance_records")
+          .set({ newest_version: version })
+          .where("id", "=", newest.id)
+          .returning(["id", "approved_version"])
+      : changes
+          .insertInto("governance_records")
+          .values({ organization_id, workspace_id, kind: kind.name, key, newest_version: version })
+          .returning(["id", "approved_version"])
+  ).executeTakeFirstOrThrow();
+  const columns = { version, status, author: actor.name, created_at: now() };
+  const json = JSON.stringify(content);
   await changes
     .insertInto("governance_versions")
-    .values({
-      record_id: id,
-      version,
-      status,
-      content: JSON.stringify(content),
-      author: actor.name,
-      created_at: now(),
-    })
+    .values({ record_id: id, ...columns, content: json })
     .execute();
-  await changes
-    .updateTable("governance_records")
-    .set({ newest_version: version })
-    .where("id", "=", id)
-    .execute();
+  return {
+    ...{ id, key, workspace_id, approved_version, ...columns },
+    ...{ content: JSON.parse(json) as Content, approved_by: null, approved_at: null },
+  };
 }
 
 export async function updateVersion(

@@ -1,6 +1,7 @@
 import { termsOfText } from "../../engine/terms/terms.js";
 import { compareText } from "../../model/paths.js";
 import { type Coverage, pathCoverage, splitAtCommas } from "../../model/patterns.js";
+import { remembered } from "../../model/remember.js";
 import type { Skill, SkillRouter } from "../../protocol/rules/skill.js";
 import type { TaskScope, Versioned } from "./governance.js";
 
@@ -28,7 +29,7 @@ export function routeSkills(
   scope: TaskScope,
 ): RoutedSkill[] {
   const taskTerms = new Set(termsOfText([scope.intent, ...scope.symbols].join(" ")));
-  const coverageOf = pathCoverage(skills.flatMap(({ content }) => content.paths));
+  const coverageOf = pathsOf(skills);
   const files = {
     named: coverageOf(scope.files),
     selected: coverageOf(scope.selectedFiles.slice(0, SELECTED_FILES_CONSIDERED)),
@@ -47,6 +48,19 @@ export function routeSkills(
     .slice(0, router.cap);
 }
 
+const pathsOf = remembered((skills: readonly Versioned<Skill>[]) =>
+  pathCoverage(skills.flatMap(({ content }) => content.paths)),
+);
+
+const termsOf = remembered(({ keywords, name, description }: Skill) => {
+  const distinct = (text: string): string[] => [...new Set(termsOfText(text))];
+  return {
+    keywords: keywords.flatMap(splitAtCommas).map((text) => ({ text, terms: distinct(text) })),
+    name: distinct(name),
+    description: distinct(description),
+  };
+});
+
 function signsFor(
   skill: Skill,
   files: Record<"named" | "selected", Coverage>,
@@ -59,25 +73,24 @@ function signsFor(
         weight: files.selected.coversAny(skill.paths) ? WEIGHTS.selectedFile : 0,
         reason: "covers a selected file",
       };
+  const { keywords, name, description } = termsOf(skill);
   return [
     pathSign,
-    ...skill.keywords
-      .flatMap(splitAtCommas)
-      .filter((keyword) => shareInTask(keyword, taskTerms) === 1)
-      .map((keyword) => ({ weight: WEIGHTS.keyword, reason: `the task says "${keyword}"` })),
+    ...keywords
+      .filter(({ terms }) => shareInTask(terms, taskTerms) === 1)
+      .map(({ text }) => ({ weight: WEIGHTS.keyword, reason: `the task says "${text}"` })),
     {
-      weight: WEIGHTS.name * shareInTask(skill.name, taskTerms),
+      weight: WEIGHTS.name * shareInTask(name, taskTerms),
       reason: "its name shares words with the task",
     },
     {
-      weight: WEIGHTS.description * shareInTask(skill.description, taskTerms),
+      weight: WEIGHTS.description * shareInTask(description, taskTerms),
       reason: "its description shares words with the task",
     },
   ];
 }
 
-function shareInTask(text: string, taskTerms: ReadonlySet<string>): number {
-  const terms = [...new Set(termsOfText(text))];
+function shareInTask(terms: readonly string[], taskTerms: ReadonlySet<string>): number {
   return terms.filter((term) => taskTerms.has(term)).length / Math.max(1, terms.length);
 }
 

@@ -4,9 +4,11 @@ import type {
   FileChange,
   ObservedViolation,
   SymbolChange,
+  UnreadFile,
   ViolationPlace,
 } from "../../model/changes.js";
 import { type Coverage, nameCoverage, nameMatcher, pathCoverage } from "../../model/patterns.js";
+import { remembered } from "../../model/remember.js";
 import { quote, quoteSome, clipped } from "../../model/wording.js";
 import type { Constitution } from "../../protocol/rules/constitution.js";
 import type { Policy, Trigger } from "../../protocol/rules/policy.js";
@@ -120,6 +122,34 @@ export function observedViolations(
   }));
 }
 
+/** The files that were not read, and could break a rule that does more than warn. */
+export function doubtfulFiles(
+  rules: CheckedRules,
+  { unread, files }: Comparison,
+  asRulesName = (path: string): string => path,
+): UnreadFile[] {
+  const triggers = rules.policies.flatMap(({ content }) =>
+    content.action === "warn" ? [] : content.trigger,
+  );
+  const earlier = new Map(files.map(({ path, previous_path = path }) => [path, previous_path]));
+  const isGuarded = (path: string): boolean => {
+    const coverage = coverageOf(rules).paths([path, earlier.get(path) ?? path].map(asRulesName));
+    return triggers.some(
+      (trigger) =>
+        trigger.kind === "contract_changed" &&
+        (trigger.paths.length === 0 || coverage.coversAny(trigger.paths)),
+    );
+  };
+  const hasLists = rules.constitution?.approved === true && doNotUseOf(rules).length > 0;
+  return unread.filter(
+    ({ path, hides }) =>
+      (hides.includes("names") && hasLists) ||
+      (hides.includes("dependencies") &&
+        triggers.some(({ kind }) => kind === "dependency_added")) ||
+      (hides.includes("contracts") && isGuarded(path)),
+  );
+}
+
 export function hardStopKeys({ policies }: Pick<CheckedRules, "policies">): string[] {
   return policies
     .filter(({ content }) => content.action === "hard_stop")
@@ -135,8 +165,15 @@ export function changesShape(symbol: ChangedSymbol): boolean {
   return symbol.contract_changed || !["added", "modified"].includes(symbol.change_kind);
 }
 
-function findingsOf({ policies, constitution }: CheckedRules, change: Change): Finding[] {
-  const paths = pathCoverage(policies.flatMap(({ content }) => pathPatternsOf(content.trigger)))([
+/** The patterns of all rules, read once. */
+const coverageOf = remembered((rules: CheckedRules) => ({
+  paths: pathCoverage(rules.policies.flatMap(({ content }) => pathPatternsOf(content.trigger))),
+  names: nameCoverage(doNotUseOf(rules)),
+}));
+
+function findingsOf(rules: CheckedRules, change: Change): Finding[] {
+  const { policies, constitution } = rules;
+  const paths = coverageOf(rules).paths([
     ...change.files.flatMap(({ path, previous_path = path }) => [path, previous_path]),
     ...change.contracts.flatMap(({ path }) => path ?? []),
   ]);
@@ -147,10 +184,7 @@ function findingsOf({ policies, constitution }: CheckedRules, change: Change): F
     ...breachOf(content.trigger, change, paths),
   }));
   const enforced = constitution?.content.rules.filter((rule) => rule.enforced) ?? [];
-  const listedUses = usesFinder(
-    enforced.flatMap((rule) => rule.do_not_use),
-    change,
-  );
+  const listedUses = usesFinder(rules, change);
   const ofRules = enforced.map((rule) => ({
     key: `rule:${rule.title}`,
     rule: `${constitution?.approved ? "Constitution" : "Draft constitution"} rule ${quote(rule.title)}`,
@@ -219,10 +253,10 @@ function packagesAround(specifier: string): string[] {
   return [...parts, ...parts.map((part) => part.replaceAll("_", "-"))];
 }
 
-/** Reads the change once for `all` do-not-use lists, and then gives the uses of each. */
-function usesFinder(all: readonly string[], change: Change): (list: readonly string[]) => Place[] {
-  if (all.length === 0) return () => [];
-  const names = nameCoverage(all)([
+/** Reads the change once for all do-not-use lists, and then gives the uses of each. */
+function usesFinder(rules: CheckedRules, change: Change): (list: readonly string[]) => Place[] {
+  if (doNotUseOf(rules).length === 0) return () => [];
+  const names = coverageOf(rules).names([
     ...change.dependencies.flatMap(({ subject }) => namesOfDependency(subject)),
     ...change.imports.flatMap(({ subject }) => packagesAround(subject)),
     ...change.names.map(({ subject }) => subject),

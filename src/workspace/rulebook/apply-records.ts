@@ -3,19 +3,21 @@ import type { Actor } from "../../platform/access/principal.js";
 import type { Database } from "../../platform/control/database.js";
 import { type RecordStatus, statusCalled } from "../../protocol/rules/kinds.js";
 import { type Change, type Listed, type Outcome, REVIVED } from "../../protocol/rules/rulebook.js";
-import { approveRecord, retireRecord, saveDraft } from "../governance/lifecycle.js";
+import { approveDraft, draftOver, retireRecord, saveDraft } from "../governance/lifecycle.js";
 import {
   findRecord,
   holding,
   isWithdrawal,
   readRecord,
   recordsInForce,
+  standingRecords,
   standingVersion,
   type RecordSet,
   type StoredRecord,
   findVersion,
 } from "../governance/records.js";
 import { BrokenReference } from "../governance/references.js";
+import { endedByApproving } from "../governance/succession.js";
 import { RulebookConflict } from "./conflict.js";
 
 /** One chapter of a rulebook, on its way into the records. */
@@ -56,10 +58,14 @@ export async function applyRecords(job: ChapterJob, listed: Listed | Listed[]): 
 
   const ordered = predecessorsFirst(recordSet, wanted);
   const begun = await openCircles(job, ordered, wanted);
+  const stored = new Set((await standingRecords(database, recordSet)).map(({ key }) => key));
   const pace = pacer();
   for (const record of ordered) {
     await pace();
-    const action = await reach(job, record, plan).catch((error: unknown) => {
+    const newest = stored.has(record.key)
+      ? await findRecord(database, recordSet, record.key)
+      : undefined;
+    const action = await reach(job, record, newest, plan).catch((error: unknown) => {
       if (!(error instanceof BrokenReference)) throw error;
       throw new RulebookConflict([...record.path, ...error.path], error.detail);
     });
@@ -135,15 +141,15 @@ async function openCircles(
 async function reach(
   { database, actor, recordSet }: ChapterJob,
   record: Wanted,
+  newest: StoredRecord | undefined,
   plan: Plan,
 ): Promise<Change["action"] | undefined> {
   const { key, status, content } = record;
-  const newest = await findRecord(database, recordSet, key);
   const standing = newest && (await standingVersion(database, recordSet, newest));
-  const holdsIt = holding(content);
+  const holdsIt = newest ? holding(content) : (): boolean => false;
   const stored = [standing, newest].find((version) => version && holdsIt(version));
-  const draft = (): ReturnType<typeof saveDraft> =>
-    saveDraft(database, actor, recordSet, { key, version: newest?.version ?? 0 }, content);
+  const draft = (): Promise<StoredRecord> =>
+    draftOver(database, actor, recordSet, newest, { key, version: newest?.version ?? 0 }, content);
 
   if (status === "draft") {
     // A verdict that an admin has given on these very words stands.
@@ -169,9 +175,10 @@ async function reach(
   refuseTwoInForce(recordSet, record, plan);
   const predecessor = plan.wanted.get(recordSet.kind.supersedes?.(content) ?? "");
   const isProposedAgain = predecessor?.status === "draft" && !plan.superseding.has(predecessor.key);
-  await approveRecord(database, actor, recordSet, await draft(), {
-    sparesPredecessor: isProposedAgain || predecessor?.isRevived === true,
-  });
+  const drafted = await draft();
+  const isSpared = isProposedAgain || predecessor?.isRevived === true;
+  const ends = isSpared ? null : await endedByApproving(database, recordSet, drafted);
+  await approveDraft(database, actor, recordSet, drafted, ends);
   return stored ? "approved" : newest ? "updated" : "created";
 }
 

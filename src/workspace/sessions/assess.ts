@@ -1,9 +1,10 @@
+import { rememberedTogether } from "../../model/remember.js";
 import { quote } from "../../model/wording.js";
-import type { Matter, Violation } from "../../protocol/sessions/matters.js";
+import type { Matter } from "../../protocol/sessions/matters.js";
 import type { Halt } from "../../protocol/sessions/oversight.js";
 import type { Verdict } from "../../protocol/sessions/state.js";
 import { matchDecisions } from "../governance/decision-scope.js";
-import type { TaskScope, Versioned } from "../governance/governance.js";
+import type { Governance, TaskScope, Versioned } from "../governance/governance.js";
 import { routeSkills } from "../governance/skill-router.js";
 import { summarize } from "../governance/violations.js";
 import { standingFailures } from "./evidence.js";
@@ -22,13 +23,17 @@ import { trackNeighbours, describeChange, describeOverlap } from "./warn.js";
 
 const MAX_CONTRACT_REASONS = 10;
 
-/** What Madebook makes of a session at this moment. */
-export interface Assessment {
+/** What a session's verdict rests on, beside the session itself. */
+interface Standing {
   /** Its own, and the violations of other sessions that bind it. */
   readonly matters: readonly Matter[];
   readonly stops: readonly Halt[];
   readonly rejectedMissions: readonly number[];
   readonly notices: readonly StoredNotice[];
+}
+
+/** What Madebook makes of a session at this moment. */
+export interface Assessment extends Standing {
   readonly neighbours: readonly Session[];
   /** Violations of rules that only warn, failures that CI or a person found, and what cannot be checked. */
   readonly warnings: readonly string[];
@@ -38,7 +43,6 @@ export interface Assessment {
 export async function assess(turn: Turn): Promise<Assessment> {
   const { database, session, rules } = turn;
   const violations = violationsIn(rules, session);
-  const isWarning = ({ action }: Violation): boolean => action === "warn";
   const neighbours = await neighboursOf(database, session);
   const holders = await holdersOf(database, session);
   if (session.ended_at === null) {
@@ -54,6 +58,29 @@ export async function assess(turn: Turn): Promise<Assessment> {
       })
     : NOT_BRIEFED;
   return {
+    ...(await standingOf(turn, holders)),
+    neighbours,
+    warnings: [
+      ...violations.filter(({ action }) => action === "warn").map(summarize),
+      ...(await standingFailures(database, session)).map(describeFailure),
+      ...gapsOf(session),
+      ...importGaps(session, neighbours, rules.repositories),
+    ],
+  };
+}
+
+/** After a ruling on another session of its work. Its neighbours and its brief wait for its next call. */
+export async function reassess(turn: Turn): Promise<void> {
+  const { database, session, rules } = turn;
+  if (session.ended_at !== null) return;
+  const holders = await holdersOf(database, session);
+  await trackViolations(turn, violationsIn(rules, session), holders);
+  session.verdict = verdictOn(turn, await standingOf(turn, holders));
+}
+
+async function standingOf(turn: Turn, holders: readonly Session[]): Promise<Standing> {
+  const { database, session, rules } = turn;
+  return {
     matters: [
       ...(await mattersOf(database, session.id)),
       ...(await bindingViolations(database, holders)),
@@ -66,20 +93,13 @@ export async function assess(turn: Turn): Promise<Assessment> {
         ? !item.files.some(rules.isSecret)
         : item.kind !== "contract" || !rules.isSecret(item.change.path ?? ""),
     ),
-    neighbours,
-    warnings: [
-      ...violations.filter(isWarning).map(summarize),
-      ...(await standingFailures(database, session)).map(describeFailure),
-      ...gapsOf(session),
-      ...importGaps(session, neighbours, rules.repositories),
-    ],
   };
 }
 
 /** `received` is the last notice that the agent has. A brief passes the pause that it clears. */
 export function verdictOn(
   { session, rules }: Turn,
-  { matters, notices, stops, rejectedMissions }: Assessment,
+  { matters, notices, stops, rejectedMissions }: Standing,
   received = session.handedThrough,
   pauseOrStop: PauseOrStop | null = session.pauseOrStop,
 ): Verdict {
@@ -125,16 +145,24 @@ function reasonsIn(notices: readonly StoredNotice[]): string[] {
 }
 
 export function ruleStamps({ governance, mission }: Rules, scope: TaskScope): RuleStamps {
-  const stamps = (records: readonly (Versioned<unknown> | undefined)[]): RuleStamps["skills"] =>
-    records
-      .filter((record) => record !== undefined)
-      .map(({ id, key, version, approved }) => ({ id, key, version, approved }));
-  const { constitution, policies, skills, router, decisions } = governance;
   return {
-    constitution: stamps([constitution]),
-    mission: stamps([mission]),
-    skills: stamps(routeSkills(skills, router, scope).map(({ record }) => record)),
-    policies: stamps(policies),
-    decisions: stamps(matchDecisions(decisions, scope).map(({ record }) => record)),
+    constitution: stampsOf([governance.constitution]),
+    mission: stampsOf([mission]),
+    policies: stampsOf(governance.policies),
+    ...stampsInScope([governance, scope]),
   };
+}
+
+/** A brief asks when it is frozen, and again when it is assessed. */
+const stampsInScope = rememberedTogether(
+  ([{ skills, router, decisions }, scope]: readonly [Governance, TaskScope]) => ({
+    skills: stampsOf(routeSkills(skills, router, scope).map(({ record }) => record)),
+    decisions: stampsOf(matchDecisions(decisions, scope).map(({ record }) => record)),
+  }),
+);
+
+function stampsOf(records: readonly (Versioned<unknown> | undefined)[]): RuleStamps["skills"] {
+  return records
+    .filter((record) => record !== undefined)
+    .map(({ id, key, version, approved }) => ({ id, key, version, approved }));
 }

@@ -3,6 +3,8 @@ import type { z } from "zod";
 import { routeNamed } from "../../engine/between/routes/lookup.js";
 import { unknownImportsAmong } from "../../engine/graph/gaps.js";
 import type { NamedRepository } from "../../engine/selection/selection.js";
+import type { Use } from "../../model/answers.js";
+import { once } from "../../model/remember.js";
 import type { RepositoryIndex } from "../../model/repository-index.js";
 import type { Database } from "../../platform/control/database.js";
 import type { ChangedSymbol } from "../../protocol/sessions/inputs.js";
@@ -97,11 +99,16 @@ export function affectedBy(
   neighbours: readonly Session[],
   rules: Rules,
 ): { session_id: number; symbols: string[]; files: string[] }[] {
-  return neighbours
-    .filter(isLive)
+  const readers = neighbours.filter(isLive);
+  const search = searchIn(readers);
+  return readers
     .map((reader) => ({
       session_id: reader.id,
-      symbols: contractChangesFor(reader, author, symbols, rules).map(({ symbol }) => symbol),
+      symbols: concernsOf(
+        reader,
+        rules,
+        search,
+      )(author, symbols).map(({ change }) => change.symbol),
       files: sharedFiles(author, reader, rules).slice(0, MAX_LISTED),
     }))
     .filter(({ symbols, files }) => symbols.length + files.length > 0);
@@ -135,72 +142,89 @@ function isReshapingMuch(session: Session): boolean {
   return changesOf(session).symbols.filter(changesShape).length > MAX_LISTED;
 }
 
-/** The first changes of shape among `symbols` that the reader's files use, or hold themselves. */
-export function contractChangesFor(
-  reader: Session,
-  author: Session,
-  symbols: readonly ChangedSymbol[],
-  rules: Pick<Rules, "repositories" | "isSecret">,
-): ContractChange[] {
-  const reshaped = symbols.filter(
-    (symbol) => changesShape(symbol) && !rules.isSecret(symbol.path ?? ""),
-  );
-  if (reshaped.length === 0) return [];
-  const own = filesOf(reader);
-  if (own.size === 0) return [];
-  const across = changesAcross(reader, author, reshaped, own, rules.repositories).slice(
-    0,
-    MAX_LISTED,
-  );
-  if (!areInOneRepository(reader, author, rules.repositories)) return across;
-  const indexes = indexesOf(reader, rules);
-  const finders = indexes.map((index) => importersAmong(index, own));
-  const users = indexes.map((index) => usesAmong(index, own));
-  const changes: ContractChange[] = [...across];
-  let searches = 0;
-  for (const symbol of reshaped) {
-    if (changes.length === MAX_LISTED) break;
-    if (routeNamed(symbol.symbol)) continue;
-    const files = new Set([
-      ...(symbol.path !== undefined && own.has(symbol.path) ? [symbol.path] : []),
-      ...finders.flatMap((importersOf) => importersOf(symbol)),
-    ]);
-    // A method can be called on a value whose type the file never imports.
-    for (const { mayBeUsed, usesOf } of users) {
-      if (searches >= MAX_LISTED || !mayBeUsed(symbol)) continue;
-      searches++;
-      for (const { path, certain } of usesOf(symbol)) if (certain) files.add(path);
-    }
-    if (files.size === 0) continue;
-    changes.push({
-      session_id: author.id,
-      symbol: symbol.symbol,
-      path: symbol.path ?? null,
-      change_kind: symbol.change_kind,
-      contract_detail: symbol.contract_detail ?? null,
-      your_files: [...files].slice(0, MAX_LISTED),
-    });
-  }
-  return changes;
+type Search = (index: RepositoryIndex, symbol: ChangedSymbol) => Use[];
+
+/** Binding names costs the most, so each symbol is sought once, in the files of all the readers. */
+export function searchIn(readers: readonly Session[]): Search {
+  const searchOf = once((index: RepositoryIndex) => {
+    const paths = new Set(readers.flatMap((reader) => [...filesOf(reader)]));
+    return once(usesAmong(index, paths).usesOf);
+  });
+  return (index, symbol) => searchOf(index)(symbol);
 }
 
-/** Gives the lines on which the reader's files use a changed symbol. */
-export function linesFinder(
+interface Concern {
+  readonly change: Omit<ContractChange, "your_files" | "uses">;
+  /** Asked only of a change that the reader has yet to be told of. */
+  readonly places: () => Pick<ContractChange, "your_files" | "uses">;
+}
+
+/** Gives the first changes of shape among `symbols` that the reader's files use, or hold themselves. */
+export function concernsOf(
   reader: Session,
-  rules: Rules,
-): (change: ContractChange) => ContractChange["uses"] {
-  let users: ReturnType<typeof usesAmong>[] | undefined;
-  return ({ symbol, path, your_files }) => {
-    users ??= indexesOf(reader, rules).map((index) => usesAmong(index, filesOf(reader)));
-    const lines = users
-      .flatMap(({ usesOf }) => usesOf({ symbol, path: path ?? undefined }))
-      .filter((use) => your_files.includes(use.path))
+  rules: Pick<Rules, "repositories" | "isSecret">,
+  search: Search,
+): (author: Session, symbols: readonly ChangedSymbol[]) => Concern[] {
+  const own = filesOf(reader);
+  const indexes = indexesOf(reader, rules);
+  const findersIn = once((index: RepositoryIndex) => ({
+    importersOf: importersAmong(index, own),
+    mayBeUsed: usesAmong(index, own).mayBeUsed,
+  }));
+  const usesOf = (symbol: ChangedSymbol, where = indexes): Use[] =>
+    where.flatMap((index) => search(index, symbol)).filter(({ path }) => own.has(path));
+  // A method can be called on a value whose type the file never imports.
+  const mayCall = (symbol: ChangedSymbol): RepositoryIndex[] =>
+    indexes.filter((index) => findersIn(index).mayBeUsed(symbol));
+  const callersOf = (symbol: ChangedSymbol): string[] =>
+    usesOf(symbol, mayCall(symbol)).flatMap(({ path, certain }) => (certain ? path : []));
+  const placesOf = (symbol: ChangedSymbol, importers: string[]): ReturnType<Concern["places"]> => {
+    const your_files = [...new Set([...importers, ...callersOf(symbol)])].slice(0, MAX_LISTED);
+    const lines = usesOf(symbol)
+      .filter(({ path }) => your_files.includes(path))
       .map(({ path, line }) => [`${path}:${line}`, { path, line }] as const);
-    return [...new Map(lines).values()].slice(0, MAX_LISTED);
+    return { your_files, uses: [...new Map(lines).values()].slice(0, MAX_LISTED) };
+  };
+
+  return (author, symbols) => {
+    const reshaped = symbols.filter(
+      (symbol) => changesShape(symbol) && !rules.isSecret(symbol.path ?? ""),
+    );
+    if (reshaped.length === 0 || own.size === 0) return [];
+    const concerns = changesAcross(reader, author, reshaped, own, rules.repositories)
+      .slice(0, MAX_LISTED)
+      .map(({ your_files, uses, ...change }): Concern => ({
+        change,
+        places: () => ({ your_files, uses }),
+      }));
+    if (!areInOneRepository(reader, author, rules.repositories)) return concerns;
+    let searches = 0;
+    for (const symbol of reshaped) {
+      if (concerns.length === MAX_LISTED) break;
+      if (routeNamed(symbol.symbol)) continue;
+      const importers = [
+        ...(symbol.path !== undefined && own.has(symbol.path) ? [symbol.path] : []),
+        ...indexes.flatMap((index) => findersIn(index).importersOf(symbol)),
+      ];
+      if (importers.length === 0) {
+        if (searches >= MAX_LISTED || mayCall(symbol).length === 0) continue;
+        searches++;
+        if (callersOf(symbol).length === 0) continue;
+      }
+      const change = {
+        session_id: author.id,
+        symbol: symbol.symbol,
+        path: symbol.path ?? null,
+        change_kind: symbol.change_kind,
+        contract_detail: symbol.contract_detail ?? null,
+      };
+      concerns.push({ change, places: () => placesOf(symbol, importers) });
+    }
+    return concerns;
   };
 }
 
-/** A file whose imports are not known is in no `contractChangesFor`, so both sides are told. */
+/** A file whose imports are not known is in no `concernsOf`, so both sides are told. */
 export function importGaps(
   session: Session,
   neighbours: readonly Session[],

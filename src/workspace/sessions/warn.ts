@@ -3,7 +3,7 @@
 import { routeNamed } from "../../engine/between/routes/lookup.js";
 import { quote, quoteSome } from "../../model/wording.js";
 import type { ContractChange } from "../../protocol/sessions/neighbours.js";
-import { changesApart, contractChangesFor, linesFinder, sharedFiles } from "./neighbours.js";
+import { changesApart, concernsOf, searchIn, sharedFiles } from "./neighbours.js";
 import { type StoredNotice, addNotice, noticesOf } from "./notices.js";
 import { changesOf } from "./rules/accounts.js";
 import { areInOneRepository } from "./rules/place.js";
@@ -16,28 +16,31 @@ export async function trackNeighbours(turn: Turn, neighbours: readonly Session[]
   const { database, session, rules } = turn;
   const byRule = { ...turn, actor: MADEBOOK };
   const notices = await noticesOf(database, session.id);
-  const identity = (change: ContractChange): string =>
-    JSON.stringify({
-      ...change,
-      your_files: [],
-      uses: undefined,
-      certain: undefined,
-      between: change.between?.repository,
-    });
+  const identity = (change: Omit<ContractChange, "your_files">): string => {
+    const { session_id, symbol, path, change_kind, contract_detail, between } = change;
+    return JSON.stringify([
+      session_id,
+      symbol,
+      path,
+      change_kind,
+      contract_detail,
+      between?.repository,
+    ]);
+  };
   const told = new Set(
     notices.flatMap((item) => {
       if (item.kind === "overlap") return item.files.map((path) => `${item.sessionId} ${path}`);
       return item.kind === "contract" ? identity(item.change) : [];
     }),
   );
-  const linesOf = linesFinder(session, rules);
+  const concernsWith = concernsOf(session, rules, searchIn([session]));
   for (const author of neighbours) {
     // A branch of the same name in another repository is another branch.
     const isBeside = areInOneRepository(session, author, rules.repositories);
     const { symbols } = isBeside ? changesApart(author, session) : changesOf(author);
-    for (const found of contractChangesFor(session, author, symbols, rules)) {
+    for (const { change: found, places } of concernsWith(author, symbols)) {
       if (told.has(identity(found))) continue;
-      const change = { ...found, uses: found.uses ?? linesOf(found) };
+      const change = { ...found, ...places() };
       await addNotice(database, session.id, { kind: "contract", change });
       await note(byRule, "contract_change", describeChange(change));
     }

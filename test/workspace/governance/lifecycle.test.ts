@@ -1,4 +1,5 @@
 import { beforeAll, beforeEach, describe, expect, test } from "vitest";
+import { loadGovernance } from "../../../src/workspace/governance/in-force.js";
 import type { Api } from "../../support/api.js";
 import { DATABASES, startService, type TestService } from "../../support/service.js";
 import { Team } from "../../support/sessions.js";
@@ -34,6 +35,25 @@ describe.each(DATABASES)("on %s", (database) => {
     (await admin.ok("POST", `${home}/brief`, { intent, ...more })).text;
   const apply = async (rulebook: object) =>
     (await admin.ok("POST", `${home}/rulebook`, { rulebook })).changes;
+
+  test("the rules in force are read again after each change, and only then", async () => {
+    const { database } = running.service;
+    const workspaces = database.selectFrom("workspaces").selectAll();
+    const workspace = await workspaces.where("id", "=", team.id).executeTakeFirstOrThrow();
+    const load = () => loadGovernance(database, workspace);
+    const inForce = async () => (await load()).policies.map(({ content }) => content.description);
+    await save("policies/a", 0, policy("first"));
+    await save("policies/a", 1, policy("second"), false);
+    expect(await inForce()).toEqual(["first"]);
+    await rule("policies/a", "approve", 2);
+    expect(await inForce()).toEqual(["second"]);
+    const before = await load();
+    const rulebook = { policies: [{ key: "b", ...policy() }] };
+    await admin.ok("POST", `${home}/rulebook`, { rulebook, dry_run: true });
+    expect(await load()).toBe(before);
+    await rule("policies/a", "retire", 2);
+    expect(await inForce()).toEqual([]);
+  });
 
   describe("an action applies to what the person saw", () => {
     test.each(["retire", "reject"])("a save from before a %s is refused", async (verdict) => {

@@ -6,7 +6,7 @@ import { Refusal } from "../../../platform/control/refusal.js";
 import type { ReportInput } from "../../../protocol/sessions/inputs.js";
 import type { reportReply } from "../../../protocol/sessions/replies.js";
 import type { Footprint } from "../../../protocol/sessions/state.js";
-import { proposeDecision } from "../../governance/proposed-decisions.js";
+import { proposeDecisions } from "../../governance/proposed-decisions.js";
 import { checkModel, readApprovals } from "../approvals.js";
 import { conclude } from "../assess.js";
 import { extendChanges } from "../changes.js";
@@ -25,7 +25,7 @@ const NOTHING_TO_REPORT =
 export function reportChange(call: Call, given: ReportInput): Promise<z.infer<typeof reportReply>> {
   const report = withoutSecrets(given);
   return agentTurn(call, async (turn) => {
-    const { session, rules } = turn;
+    const { database, workspace, actor, session, rules } = turn;
     const changes = changesIn(report, session.worktreePath);
     const fingerprint = createHash("sha256").update(JSON.stringify(report)).digest("hex");
     const isRetry = await isRecorded(turn, call, fingerprint);
@@ -37,7 +37,12 @@ export function reportChange(call: Call, given: ReportInput): Promise<z.infer<ty
     // The same words again can be of a new run, after a change that the hooks or a push brought.
     await addEvidence(turn, report.evidence ?? [], { onlyRenewing: isRetry });
     // These two are safe to repeat, and a retry's reply needs what they give.
-    const proposed = await proposeDecisions(turn, report);
+    const proposed = await proposeDecisions(
+      database,
+      workspace,
+      report.decisions_made ?? [],
+      actor,
+    );
     const isAboutPullRequest = report.pull_request ?? report.head_commit;
     // With no server, no forge is told anything.
     const claimWarnings =
@@ -53,7 +58,7 @@ export function reportChange(call: Call, given: ReportInput): Promise<z.infer<ty
       new_remediations: remediationsIn(matters),
       warnings: [...warnings, ...(report.pull_request ? claimWarnings : [])],
       affected_sessions: affectedBy(session, changes, neighbours, rules),
-      proposed_decisions: proposed,
+      proposed_decisions: proposed.map(({ key, content }) => ({ key, title: content.title })),
     };
   });
 }
@@ -147,16 +152,4 @@ async function applyChanges(
   session.headCommit = report.head_commit || session.headCommit;
   session.progress = report.progress ?? session.progress;
   session.pullRequest = report.pull_request ?? session.pullRequest;
-}
-
-async function proposeDecisions(
-  { database, workspace, actor }: Turn,
-  report: ReportInput,
-): Promise<{ key: string; title: string }[]> {
-  const proposed = [];
-  for (const decision of report.decisions_made ?? []) {
-    const { key } = await proposeDecision(database, workspace, decision, actor);
-    proposed.push({ key, title: decision.title });
-  }
-  return proposed;
 }

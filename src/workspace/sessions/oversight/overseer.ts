@@ -4,7 +4,7 @@ import { recordAudit } from "../../../platform/access/audit.js";
 import type { Principal } from "../../../platform/access/principal.js";
 import type { Workspace } from "../../../platform/access/workspaces.js";
 import { type Database, transaction } from "../../../platform/control/database.js";
-import { conclude } from "../assess.js";
+import { conclude, reassess } from "../assess.js";
 import { openSessionsBoundBy } from "../holds.js";
 import { readSession, type Session, isLive, lockSessions } from "../session.js";
 import { type SessionContext, type Turn, loadRules, takeTurn } from "../turn.js";
@@ -42,6 +42,8 @@ export async function overseerTurn<Result>(
       sessionId,
       details: { ...decided, ...details },
     });
+    if (turn.session.ended_at === null) await conclude(turn);
+    else await settleViolations(turn, turn.session);
     return result;
   });
   await reassessBoundBy(by, session);
@@ -74,7 +76,7 @@ export async function reassessBoundBy(by: Overseer, holder: Session): Promise<vo
   const pace = pacer();
   for (const session of await openSessionsBoundBy(by.context.database, holder)) {
     await pace();
-    if (isLive(session)) await turnOn(by, session, () => Promise.resolve());
+    if (isLive(session)) await turnOn(by, session, reassess);
   }
 }
 
@@ -85,10 +87,5 @@ async function turnOn<Result>(
 ): Promise<Result> {
   const rules = await loadRules(context, workspace, session);
   const outside = { database: context.database, workspace, actor: principal, rules };
-  return takeTurn(outside, session.id, async (turn) => {
-    const result = await work(turn);
-    if (turn.session.ended_at === null) await conclude(turn);
-    else await settleViolations(turn, turn.session);
-    return result;
-  });
+  return takeTurn(outside, session.id, work);
 }
