@@ -20,6 +20,10 @@ export async function watchedShop(admin: Api) {
   const shop = await hostedRepository(pairOf(0));
   const workspace = await admin.createWorkspace();
   const { id, webhook } = await admin.connect(workspace, shop.url);
+  // A survey on another worker fetches too, and would take the pack that a test holds for an index.
+  await eventually(async () =>
+    expect(await admin.ok("GET", "/metrics")).toContain('madebook_jobs_due{kind="brain"} 0'),
+  );
   const commits = [shop.checkout.head()];
   const select = () => admin.post(`/workspaces/${workspace}/selection`, { intent: "ledger" });
 
