@@ -10,7 +10,11 @@ import { abandonIndexJob, runIndexJob } from "../../workspace/repositories/index
 import { runSweepJob } from "../../workspace/repositories/sweep.js";
 import { maintainRepositories, runRemovalJob } from "../../workspace/repositories/upkeep.js";
 import { runCiJob } from "../../workspace/checks/ci.js";
-import { runComparisonJob, runPushJob } from "../../workspace/checks/compare.js";
+import {
+  abandonComparisonJob,
+  runComparisonJob,
+  runPushJob,
+} from "../../workspace/checks/compare.js";
 import {
   maintainPullRequests,
   pollPipeline,
@@ -75,6 +79,7 @@ export function startWork(service: Service): Worker {
     async onAbandoned(job) {
       log.error({ job }, "Every attempt at this job ended with its worker. Giving up.");
       if (job.kind === "index") await abandonIndexJob(service, job.subject);
+      if (job.kind === "comparison") await abandonComparisonJob(service, job.subject);
     },
     onOutcome: ({ kind }, outcome, seconds) =>
       metrics.jobSeconds.observe({ kind, outcome }, seconds),

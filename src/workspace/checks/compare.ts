@@ -15,7 +15,7 @@ import { LOST_FORK, pullRefOf } from "../../platform/forges/pull-request.js";
 import type { Run } from "../../platform/queue/job.js";
 import { DEFAULT_ROW, findBranch, rowNameOf } from "../repositories/branches.js";
 import type { RepositoryContext } from "../repositories/context.js";
-import { deservesReport, failureOf, hasCode } from "../repositories/failures.js";
+import { deservesReport, failureOf, hasCode, mayPass } from "../repositories/failures.js";
 import { closestSnapshot } from "../repositories/index-job.js";
 import { openRef } from "../repositories/remote.js";
 import { type Repository, requireRepository } from "../repositories/repository.js";
@@ -47,6 +47,9 @@ interface Compared {
 }
 
 const DEEPENING = 8;
+
+export const ENDED_ITS_WORKERS =
+  "Every attempt to compare it ended with its worker. Give the workers more memory, then push again or reopen it.";
 
 /** Runs once a branch other than the default one is indexed. */
 export async function runPushJob(context: CheckContext, pool: ParserPool, run: Run): Promise<void> {
@@ -90,24 +93,36 @@ export async function runComparisonJob(
   } catch (error) {
     const failure = failureOf(error);
     if (!run.signal.aborted && deservesReport(failure, run.attempt))
-      await whileCurrent(job, pullRequest, { comparison_error: withoutSecrets(messageOf(error)) });
+      await whileCurrent(context, pullRequest, {
+        comparison_error: withoutSecrets(messageOf(error)),
+        // What was found before the base moved outlasts an outage, and nothing else.
+        ...(!mayPass(failure) && { compared_with: null }),
+      });
     // A forge can tell of a commit a moment before it serves it.
     if (failure.code !== "limit-exceeded") throw error;
   }
 }
 
+export async function abandonComparisonJob(context: CheckContext, id: number): Promise<void> {
+  const pullRequest = await findPullRequest(context.database, id);
+  const change = { comparison_error: ENDED_ITS_WORKERS, compared_with: null };
+  if (pullRequest) await whileCurrent(context, pullRequest, change);
+}
+
 async function comparePullRequest(job: Job, given: PullRequest): Promise<void> {
-  const { database, queue } = job.context;
+  const { context } = job;
+  const { database, queue } = context;
   const head = await openHead(job, given);
   if (!head.commit!.startsWith(given.head_commit!)) {
     // The branch has moved on, and no delivery has said so. That queues this job again.
-    await whileCurrent(job, given, { head_commit: head.commit });
+    await whileCurrent(context, given, { head_commit: head.commit });
     return;
   }
   const base = await openBase(job, given.base_branch);
   const mergeBase = await findMergeBase(head, base);
+  const done = { compared_with: base.commit, comparison_error: null };
   if (await isKnown(job, given, mergeBase)) {
-    await whileCurrent(job, given, { compared_with: base.commit });
+    await whileCurrent(context, given, done);
     return;
   }
   const compared = await compare(job, head, mergeBase, given.fork === null ? given.branch : null);
@@ -125,11 +140,7 @@ async function comparePullRequest(job: Job, given: PullRequest): Promise<void> {
     content: JSON.stringify(withoutSecrets(compared.change)),
   };
   await transaction(database, async (changes) => {
-    const within = { ...job, context: { ...job.context, database: changes } };
-    if (
-      !(await whileCurrent(within, given, { compared_with: base.commit, comparison_error: null }))
-    )
-      return;
+    if (!(await whileCurrent({ database: changes, queue }, given, done))) return;
     await changes
       .insertInto("comparisons")
       .values({ id: given.id, ...stored })
@@ -159,13 +170,13 @@ async function isKnown(
 
 /** Changes nothing if the pull request has another head or base by now. */
 function whileCurrent(
-  { context }: Job,
+  { database, queue }: Pick<CheckContext, "database" | "queue">,
   given: PullRequest,
   change: Partial<PullRequest>,
 ): Promise<boolean> {
-  return transaction(context.database, async (changes) => {
+  return transaction(database, async (changes) => {
     let isCurrent = false;
-    await changePullRequest(changes, context.queue, given.repository_id, given.number, (known) => {
+    await changePullRequest(changes, queue, given.repository_id, given.number, (known) => {
       isCurrent = isSameChange(given, known);
       return isCurrent ? change : {};
     });

@@ -4,9 +4,11 @@ import { type Database, fromNow, now, transaction } from "../../platform/control
 import { formatOf } from "../../platform/forges/webhooks/verify.js";
 import type { Get } from "../../platform/forges/webhooks/webhook.js";
 import { ensureJob } from "../../platform/queue/rows.js";
-import { branchesOf, rowNameOf } from "../repositories/branches.js";
+import { branchesOf, branchNameOf, rowNameOf } from "../repositories/branches.js";
 import { type ForgeApi, forgeApiOf } from "../repositories/forge-api.js";
 import { findRepository, type Repository } from "../repositories/repository.js";
+import { sessionsWithOpenMatters } from "../sessions/holds.js";
+import { forgetPushes } from "../sessions/observed.js";
 import { branchesNamedBy } from "../sessions/rules/work.js";
 import { liveSince, sessionIn, sessionRows } from "../sessions/session.js";
 import { recordCiResults } from "../statuses/ci-results.js";
@@ -17,7 +19,7 @@ import {
   recordPipeline,
 } from "../statuses/pull-requests.js";
 import { headsOf } from "./ci.js";
-import type { CheckContext } from "./compare.js";
+import { type CheckContext, ENDED_ITS_WORKERS } from "./compare.js";
 
 /** At a sweep a minute this stays within Bitbucket's 1,000 calls an hour. */
 const COMMITS_PER_SWEEP = 10;
@@ -37,6 +39,29 @@ export async function sweepPullRequests(
     );
   }
   await compareAgain(context.database, repository);
+  await forgetDeletedBranches(context, repository);
+}
+
+/** No push can mend what is held against a branch that is gone. */
+async function forgetDeletedBranches(context: CheckContext, repository: Repository): Promise<void> {
+  const { database } = context;
+  if (repository.first_listed_at === null) return;
+  // The sessions are read first, so that the branch of each of their pushes is known by then.
+  const sessions = await sessionsWithOpenMatters(database, repository.workspace_id);
+  if (!sessions.some(({ pushes }) => pushes?.length)) return;
+  const open = await openPullRequests(database)
+    .where("repository_id", "=", repository.id)
+    .execute();
+  const present = new Set([
+    ...(await branchesOf(database, repository.id)).map((each) => branchNameOf(repository, each)),
+    ...open.map(({ branch }) => branch),
+  ]);
+  for (const session of sessions) {
+    const gone = session.pushes?.filter(
+      (push) => push.repository === repository.name && !present.has(push.branch),
+    );
+    if (gone?.length) await forgetPushes(context, session, gone);
+  }
 }
 
 function getFrom(forge: ForgeApi): Get {
@@ -130,7 +155,7 @@ export async function maintainPullRequests(database: Database): Promise<void> {
   for (const { id, comparison_error } of await openPullRequests(database)
     .where("changed_at", ">=", longAgo)
     .execute()) {
-    if (comparison_error !== null)
+    if (comparison_error !== null && comparison_error !== ENDED_ITS_WORKERS)
       await ensureJob(database, { kind: "comparison", subject: id }, now());
     await ensureJob(database, { kind: "status", subject: id }, now());
   }

@@ -4,22 +4,27 @@ import { counted } from "../../model/wording.js";
 import type { Database } from "../../platform/control/database.js";
 import type { Matter } from "../../protocol/sessions/matters.js";
 import type { Reason } from "../../protocol/sessions/pull-requests.js";
-import type { Governance } from "../governance/governance.js";
-import { loadGovernance } from "../governance/in-force.js";
-import { observedViolations, summarize } from "../governance/violations.js";
+import { loadEnforced } from "../governance/in-force.js";
+import {
+  type CheckedRules,
+  doubtfulFiles,
+  observedViolations,
+  summarize,
+} from "../governance/violations.js";
 import { type Repository, requireRepository } from "../repositories/repository.js";
-import { bindingViolations, holdersOf, sessionsOnBranch } from "../sessions/holds.js";
+import { bindingViolations, holdersOf, planHolderOf, sessionsOnBranch } from "../sessions/holds.js";
 import { findingOf, isOpen, mattersOf, mattersOfPullRequest } from "../sessions/matters.js";
 import { isUnderRejection } from "../sessions/rules/plan.js";
+import { isSameTask } from "../sessions/rules/work.js";
 import { isLive, readSession, type Session } from "../sessions/session.js";
 import { coveredBy } from "../sessions/violations.js";
 import { NOT_CHECKED } from "../statuses/posting.js";
-import type { PullRequest } from "../statuses/pull-requests.js";
+import { lastClosingOn, type PullRequest } from "../statuses/pull-requests.js";
 
 export interface Grounds {
   readonly pullRequest: PullRequest;
   readonly repository: Repository;
-  readonly governance: Governance;
+  readonly governance: CheckedRules;
   /** Undefined until the head has been compared. */
   readonly comparison: Comparison | undefined;
   readonly commits: readonly string[];
@@ -47,7 +52,7 @@ export async function groundsFor(database: Database, pullRequest: PullRequest): 
   const workspace = await workspaces
     .where("id", "=", repository.workspace_id)
     .executeTakeFirstOrThrow();
-  const governance = await loadGovernance(database, workspace);
+  const governance = await loadEnforced(database, workspace);
   const row = database.selectFrom("comparisons").selectAll().where("id", "=", id);
   const stored = compared_with === null ? undefined : await row.executeTakeFirst();
   const comparison = stored && (JSON.parse(stored.content) as Comparison);
@@ -56,9 +61,28 @@ export async function groundsFor(database: Database, pullRequest: PullRequest): 
     commits: stored?.commits.split("\n") ?? [],
     // A fork's `main` is not the branch that a rule means.
     violations: comparison
-      ? observedViolations(governance, comparison, fork === null ? branch : null)
+      ? [
+          ...observedViolations(governance, comparison, fork === null ? branch : null),
+          ...unreadIn(governance, comparison),
+        ]
       : [],
   };
+}
+
+/** It does not pass unseen. A grammar can be at fault, so a lead may read it and allow it. */
+function unreadIn(rules: CheckedRules, comparison: Comparison): ObservedViolation[] {
+  const doubtful = doubtfulFiles(rules, comparison);
+  if (doubtful.length === 0) return [];
+  const violation = {
+    key: "unread",
+    rule: "Changed files are checked against the rules",
+    action: "require_decision",
+    subjects: doubtful.map(({ path }) => path),
+    fault: "could not be read",
+    fix: "Mend a syntax error, or have a lead read each of these files and allow it.",
+    places: doubtful.map(({ path, reason }) => ({ subject: path, path, line: 1, detail: reason })),
+  } as const;
+  return [violation];
 }
 
 export async function sessionsOf(
@@ -89,40 +113,45 @@ export async function sessionsOf(
 /** The sessions' matters that bear on the pull request, whether open or settled by a lead. */
 export async function sessionMattersOf(
   database: Database,
-  { violations, pullRequest }: Grounds,
+  { violations, pullRequest, repository }: Grounds,
   { authors, others }: Involved,
 ): Promise<Matter[]> {
   const broken = new Set(coveredBy(violations.map((violation) => ({ violation }))));
   const isOfHead = (matter: Matter): boolean =>
     coveredBy([matter]).some((each) => broken.has(each));
   const matters = await bindingViolations(database, others);
-  const closedAt = others.length > 0 ? await lastClosingOn(database, pullRequest) : "";
+  const closedAt =
+    others.length > 0
+      ? await lastClosingOn(database, repository, pullRequest.branch, pullRequest.id)
+      : "";
   for (const session of [...authors, ...others]) {
     const isAuthor = authors.includes(session);
     const isOnBranch = isAuthor || Boolean(session.pushes?.length);
     for (const matter of await mattersOf(database, session.id)) {
       if (matter.status === "resolved") continue;
-      // A branch's name is used again, and what was allowed to its earlier work is spent.
+      // What was allowed to the branch's earlier work is spent.
       if (!isAuthor && matter.status === "answered" && (matter.answer?.at ?? "") < closedAt)
         continue;
-      if ((isAuthor && isOpen(matter)) || (isOnBranch && isOfHead(matter))) matters.push(matter);
+      const isOfWork = isAuthor
+        ? !isOvertaken(matter, session, pullRequest)
+        : authors.some((author) => isTakenOver(matter, session, author));
+      if ((isOfWork && isOpen(matter)) || (isOnBranch && isOfHead(matter))) matters.push(matter);
     }
   }
   return distinct(matters);
 }
 
-async function lastClosingOn(
-  database: Database,
-  { id, repository_id, branch }: PullRequest,
-): Promise<string> {
-  const last = await database
-    .selectFrom("pull_requests")
-    .select("changed_at")
-    .where((row) => row.and({ repository_id, branch, fork: null, state: "closed" }))
-    .where("id", "!=", id)
-    .orderBy("changed_at", "desc")
-    .executeTakeFirst();
-  return last?.changed_at ?? "";
+/** An agent that has left reports no fix. Once someone has pushed since, the head alone tells. */
+function isOvertaken(matter: Matter, session: Session, { branch }: PullRequest): boolean {
+  const isToFix = matter.violation?.action === "remediate" && matter.answer === null;
+  const push = session.pushes?.find((each) => each.branch === branch);
+  return isToFix && !isLive(session) && push !== undefined && push.at > session.last_seen_at;
+}
+
+/** A question that waited when its session was over has gone on to the next. */
+function isTakenOver({ request, raised_at }: Matter, holder: Session, author: Session): boolean {
+  const isEarlier = raised_at <= author.last_seen_at && raised_at <= holder.started_at;
+  return request !== undefined && isEarlier && holder.id > author.id && isSameTask(holder, author);
 }
 
 export async function standingOf(
@@ -141,6 +170,8 @@ export async function standingOf(
     (violation) =>
       violation.action !== "warn" && coveredBy([{ violation }]).some((each) => !covered.has(each)),
   );
+  const planHolders: Session[] = [];
+  for (const author of sessions.authors) planHolders.push(await planHolderOf(database, author));
   const { comparison_error: error } = pullRequest;
   const found = [
     ...[...sessions.authors, ...sessions.others].flatMap(stopOf),
@@ -148,7 +179,7 @@ export async function standingOf(
     ...unraised.map((each) =>
       reason(each.action === "require_decision" ? "pending" : "failure", summarize(each)),
     ),
-    ...sessions.authors.flatMap(planOf),
+    ...distinct(planHolders).flatMap(planOf),
     ...(comparison
       ? []
       : [reason("pending", error ? `The head commit cannot be checked. ${error}` : NOT_CHECKED)]),

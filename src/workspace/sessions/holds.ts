@@ -78,20 +78,25 @@ export async function rejectedMissions(
   for (const holder of holders) {
     const { mission_id, plan } = holder;
     if (!isUnderRejection(plan) || mission_id === null || session.mission_id !== null) continue;
-    if (await isPlanApprovedAfter(database, holder)) continue;
+    if ((await planHolderOf(database, holder)).plan?.status === "approved") continue;
     const { approved, content } = await loadMission(database, workspace, mission_id);
     if (approved && content.risk === "high") missions.push(mission_id);
   }
   return [...new Set(missions)];
 }
 
-async function isPlanApprovedAfter(database: Database, holder: Session): Promise<boolean> {
-  const rows = await sessionRows(database, holder.workspace_id)
-    .where("token_id", "=", holder.token_id)
-    .where("mission_id", "=", holder.mission_id)
-    .where("id", ">", holder.id)
+/** A later session of the mission takes over a plan that waits, and can get a rejected one replaced. */
+export async function planHolderOf(database: Database, session: Session): Promise<Session> {
+  const { id, workspace_id, token_id, mission_id, plan, ended_at } = session;
+  const mayHaveMoved = plan === null ? ended_at !== null : isUnderRejection(plan);
+  if (mission_id === null || !mayHaveMoved) return session;
+  const rows = await sessionRows(database, workspace_id)
+    .where((row) => row.and({ token_id, mission_id }))
+    .where("id", ">", id)
+    .orderBy("id")
     .execute();
-  return rows.map(sessionIn).some(({ plan }) => plan?.status === "approved");
+  const later = rows.map(sessionIn).filter((each) => each.plan !== null);
+  return later.find((each) => each.plan!.status === "approved") ?? later.at(-1) ?? session;
 }
 
 /** The open sessions that are bound by what is decided of this one. */
@@ -124,6 +129,14 @@ export async function sessionsOnBranch(
   const isIt = (named: string): boolean =>
     named === branch || named.replace(REF_PREFIX, "") === branch;
   return rows.map(sessionIn).filter(({ branches }) => branches.some(isIt));
+}
+
+export async function sessionsWithOpenMatters(
+  database: Database,
+  workspaceId: number,
+): Promise<Session[]> {
+  const rows = sessionRows(database, workspaceId).where("id", "in", withOpenMatters(database));
+  return (await rows.execute()).map(sessionIn);
 }
 
 function withOpenMatters(

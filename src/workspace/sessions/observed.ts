@@ -9,9 +9,11 @@ import { footprintOf } from "../../protocol/sessions/compared.js";
 import type { EvidenceInput } from "../../protocol/sessions/inputs.js";
 import { doNotUseOf } from "../governance/violations.js";
 import type { Repository } from "../repositories/repository.js";
+import { lastClosingOn } from "../statuses/pull-requests.js";
 import { conclude } from "./assess.js";
-import { addObservation, outdateEvidence, standingFailures } from "./evidence.js";
+import { addObservation, evidenceOf, outdateEvidence } from "./evidence.js";
 import { holdersOf, sessionsOnBranch } from "./holds.js";
+import { isOpen, mattersOf } from "./matters.js";
 import { type Push, isSameBranch, keeping, reportedBy, undoneBetween } from "./rules/accounts.js";
 import { UNKNOWN, afterPush, aheadOf, isSource } from "./rules/contents.js";
 import { checkOf } from "./rules/evidence-gate.js";
@@ -111,10 +113,13 @@ export async function observeCiStatus(context: SessionContext, given: CiStatus):
   for (const { take } of await sessionsAt(context, given)) {
     await take(async (turn) => {
       const { database, session } = turn;
-      const failure = (await standingFailures(database, session)).find(
+      const same = (await evidenceOf(database, session)).filter(
         (each) => checkOf(each) === checkOf(entry),
       );
-      if (status === "passed" ? !failure : failure?.commit === commit) return;
+      // A failure is told again with each comparison, and a person may have replaced it since.
+      const told = same.findLast(({ source }) => source === "ci");
+      const isTold = told?.status === "failed" && told.commit === commit;
+      if (status === "passed" ? !same.some(({ stands }) => stands) : isTold) return;
       const pushed = session.pushes?.find((each) => each.commit === commit);
       const outdated =
         pushed && [...aheadOf(session.contents ?? [], pushed.contents)].some(isSource);
@@ -133,6 +138,22 @@ export async function observeCiStatus(context: SessionContext, given: CiStatus):
   }
 }
 
+/** For pushes whose branch has been deleted. What the session itself has reported stays. */
+export async function forgetPushes(
+  context: SessionContext,
+  session: Session,
+  gone: readonly Push[],
+): Promise<void> {
+  const { take } = await reach(context, session);
+  await take(async (turn) => {
+    turn.session.pushes = (turn.session.pushes ?? []).filter(
+      (push) => !gone.some((each) => isSameBranch(each, push) && each.at === push.at),
+    );
+    for (const { branch } of gone) await note(turn, "pushed", `${quote(branch)} has been deleted.`);
+    await judge(turn, false);
+  });
+}
+
 interface Reached {
   readonly session: Session;
   readonly rules: Rules;
@@ -145,20 +166,29 @@ async function sessionsAt(
   { repository, branch }: Head,
 ): Promise<Reached[]> {
   const { database } = context;
-  const workspaces = database.selectFrom("workspaces").selectAll();
-  const workspace = await workspaces
-    .where("id", "=", repository.workspace_id)
-    .executeTakeFirstOrThrow();
-  const actor = { ...MADEBOOK, organizationId: workspace.organization_id, tokenId: null };
+  const closedAt = await lastClosingOn(database, repository, branch);
   const reached: Reached[] = [];
-  for (const session of await sessionsOnBranch(database, workspace.id, branch)) {
-    const rules = await loadRules(context, workspace, session);
-    const place = repositoryOf(session, rules.repositories);
-    if (place === undefined ? session.checkoutMarks : place !== repository.name) continue;
-    const outside = { database, workspace, actor, rules };
-    reached.push({ session, rules, take: (work) => takeTurn(outside, session.id, work) });
+  for (const session of await sessionsOnBranch(database, repository.workspace_id, branch)) {
+    const isOver = session.ended_at !== null && session.ended_at <= closedAt;
+    if (isOver && !(await mattersOf(database, session.id)).some(isOpen)) continue;
+    const each = await reach(context, session);
+    const place = repositoryOf(session, each.rules.repositories);
+    if (place === undefined ? !session.checkoutMarks : place === repository.name)
+      reached.push(each);
   }
   return reached;
+}
+
+async function reach(context: SessionContext, session: Session): Promise<Reached> {
+  const { database } = context;
+  const workspaces = database.selectFrom("workspaces").selectAll();
+  const workspace = await workspaces
+    .where("id", "=", session.workspace_id)
+    .executeTakeFirstOrThrow();
+  const actor = { ...MADEBOOK, organizationId: workspace.organization_id, tokenId: null };
+  const rules = await loadRules(context, workspace, session);
+  const outside = { database, workspace, actor, rules };
+  return { session, rules, take: (work) => takeTurn(outside, session.id, work) };
 }
 
 async function takePush(turn: Turn, push: Push): Promise<void> {

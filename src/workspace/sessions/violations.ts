@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import { quote } from "../../model/wording.js";
 import type { Database } from "../../platform/control/database.js";
 import type { Violation, Matter } from "../../protocol/sessions/matters.js";
-import { violationsOf, hardStopKeys } from "../governance/violations.js";
+import { type CheckedRules, violationsOf, hardStopKeys } from "../governance/violations.js";
 import { openPullRequests } from "../statuses/pull-requests.js";
 import { bindingViolations, sessionsOnBranch } from "./holds.js";
 import {
@@ -17,13 +17,14 @@ import {
 } from "./matters.js";
 import { addNotice, noticesOf } from "./notices.js";
 import { changesOf, isSameBranch, reportedBy } from "./rules/accounts.js";
-import { NO_FOOTPRINT } from "./rules/footprint.js";
+import { repositoryOf } from "./rules/place.js";
+import { REF_PREFIX } from "./rules/work.js";
 import { type Session, isLive } from "./session.js";
-import { MADEBOOK, type Turn, note, type Rules } from "./turn.js";
+import { MADEBOOK, type Turn, note } from "./turn.js";
 
 /** What was pushed is also judged alone, so that nothing which is only reported can mend it. */
 export function violationsIn(
-  { governance }: Pick<Rules, "governance">,
+  { governance }: { governance: CheckedRules },
   session: Session,
   branch = session.branch,
   hasHooks = session.ended_at === null,
@@ -37,8 +38,8 @@ export function violationsIn(
     ]),
   );
   // The hooks of a later session count from its own start, so there the model must report the fix.
-  const seen = (hasHooks && session.seen) || NO_FOOTPRINT;
-  for (const { key, fix } of violationsOf(governance, seen, branch, "observed")) {
+  const seen = hasHooks && found.size > 0 && session.seen;
+  for (const { key, fix } of seen ? violationsOf(governance, seen, branch, "observed") : []) {
     const known = found.get(key);
     if (known) found.set(key, { ...known, fix: `${fix} The hooks see that when your turn ends.` });
   }
@@ -106,10 +107,14 @@ async function leftToOthers({ database, session, rules }: Turn): Promise<string[
   return coveredBy(matters).filter((each) => !isOwn.has(each));
 }
 
-/** What a lead allowed the open pull request of a branch that the session's pushes are on. */
-async function allowedOnPullRequests({ database, session }: Turn): Promise<Matter[]> {
+/** What a lead allowed the open pull request of a branch that the session is on, or has pushed to. */
+async function allowedOnPullRequests({ database, session, rules }: Turn): Promise<Matter[]> {
   const allowed: Matter[] = [];
-  for (const { repository, branch } of session.pushes ?? []) {
+  const here = {
+    repository: repositoryOf(session, rules.repositories) ?? "",
+    branch: session.branch?.replace(REF_PREFIX, "") ?? "",
+  };
+  for (const { repository, branch } of [here, ...(session.pushes ?? [])]) {
     const pullRequests = await openPullRequests(database)
       .innerJoin("repositories", "repositories.id", "repository_id")
       .where((row) => row.and({ workspace_id: session.workspace_id, name: repository, branch }))
@@ -136,7 +141,7 @@ export async function settleViolations(
     database,
     rules,
     session: caller,
-  }: { database: Database; rules: Pick<Rules, "governance">; session: Session },
+  }: { database: Database; rules: { governance: CheckedRules }; session: Session },
   session: Session,
   branch = session.branch,
 ): Promise<void> {

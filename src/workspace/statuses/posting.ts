@@ -22,13 +22,15 @@ export function postedStatusOf({ posted }: PullRequest): "green" | "red" | null 
 
 /** GitHub keeps only 1,000 statuses for a commit, so nothing is said twice. It throws to be tried again. */
 export async function postStatuses(context: RepositoryContext, id: number): Promise<void> {
-  const { database, settings } = context;
+  const { database, queue, settings } = context;
   const pullRequest = await findPullRequest(database, id);
   if (!pullRequest?.head_commit) return;
   const repository = await requireRepository(database, pullRequest.repository_id);
   const twins = await twinsOf(database, repository, pullRequest);
   const open = twins.filter(({ state }) => state !== "closed");
-  if (open.length === 0) return;
+  if (open[0] === undefined) return;
+  // One job speaks for all twins, so that an older word cannot reach the forge last.
+  if (open[0].id !== id) return queue.add(database, { kind: "status", subject: open[0].id });
   const wanted = statusesOf(
     open,
     settings.publicUrl && `${settings.publicUrl}/console/#/workspaces/${repository.workspace_id}`,
@@ -55,7 +57,9 @@ export async function postStatuses(context: RepositoryContext, id: number): Prom
   };
 
   const due = wanted.filter((status) => posted.get(slotOf(lineOf(status))) !== lineOf(status));
-  if (due.length === 0 && pullRequest.status_error === null) return;
+  const isSettled = (each: PullRequest): boolean =>
+    each.posted === pullRequest.posted && each.status_error === null;
+  if (due.length === 0 && twins.every(isSettled)) return;
   const wait = Date.parse(pullRequest.post_after ?? "") - Date.now();
   if (wait > 0) throw new RetryLater(RATE_LIMITED, wait);
   try {

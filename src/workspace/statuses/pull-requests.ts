@@ -46,6 +46,24 @@ export function inWorkspace(
     );
 }
 
+/** A branch's name is used again, so the work on it is over once its pull request closes. */
+export async function lastClosingOn(
+  database: Database,
+  { workspace_id, name }: { readonly workspace_id: number; readonly name: string },
+  branch: string | null,
+  except = 0,
+): Promise<string> {
+  const last = await database
+    .selectFrom("pull_requests")
+    .innerJoin("repositories", "repositories.id", "repository_id")
+    .select("changed_at")
+    .where((row) => row.and({ workspace_id, name, branch, fork: null, state: "closed" }))
+    .where("pull_requests.id", "!=", except)
+    .orderBy("changed_at", "desc")
+    .executeTakeFirst();
+  return last?.changed_at ?? "";
+}
+
 export function sessionIdOf({ session_id, found_session_id }: PullRequest): number | null {
   return session_id ?? found_session_id;
 }
@@ -140,5 +158,13 @@ export async function changePullRequest(
   if (saved.compared_with === null && isNewChange)
     await queue.add(database, { kind: "comparison", subject: saved.id });
   await queue.add(database, { kind: "status", subject: saved.id });
+  // Those that shared the old head's status now have it to themselves.
+  if (known?.head_commit && differs("head_commit")) {
+    const left = openPullRequests(database)
+      .where((row) => row.and({ repository_id: repositoryId, head_commit: known.head_commit }))
+      .orderBy("id");
+    for (const { id } of await left.execute())
+      await queue.add(database, { kind: "status", subject: id });
+  }
   return saved;
 }

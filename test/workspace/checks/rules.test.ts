@@ -248,6 +248,13 @@ describe("forges and lost deliveries", () => {
         { context: "madebook/supervised", state: "failure" },
       ],
     };
+    const run = { head_sha: next, name: "lint" };
+    lists["check-runs"] = {
+      check_runs: [
+        { ...run, id: 2, conclusion: "failure" },
+        { ...run, id: 1, conclusion: "success" },
+      ],
+    };
     await sweepPullRequests(server.service, id);
     await becomes(other, "success");
     expect(
@@ -256,6 +263,7 @@ describe("forges and lost deliveries", () => {
     await eventually(async () =>
       expect((await session.page()).evidence).toMatchObject([
         { label: "ci/test", status: "failed" },
+        { label: "lint", status: "failed" },
       ]),
     );
   });

@@ -145,6 +145,16 @@ test("a pass holds through docs and a push of the same source; then tests are as
   expect(await clause()).toBe("unverified");
 });
 
+test("a failure that CI tells again does not undo a person's later result", async () => {
+  const { team, push, ci } = await setUp();
+  const session = await team.start({ branch: "work" });
+  await push({ "a.ts": "1\n" });
+  await ci("failed");
+  await session.lead("evidence", { ...TESTS, label: "CI / test" });
+  await ci("failed");
+  expect((await session.page()).evidence).toMatchObject([{ status: "passed", source: "person" }]);
+});
+
 test("two sessions in one file are both told, a user of a contract gets its lines, and another repository hears nothing", async () => {
   const { team, repository } = await setUp();
   const other = createRepository({ ...SHOP, "other.txt": "" }, { name: "till" });

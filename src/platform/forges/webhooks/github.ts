@@ -48,14 +48,17 @@ const status = z.object({
   status: optionalText,
   target_url: optionalText,
 });
-const checkRun = z
-  .object({
-    head_sha: commitId,
-    name: z.string(),
-    conclusion: optionalText,
-    html_url: optionalText,
-  })
-  .transform((run) => ciResult(run.head_sha, run.name, run.conclusion, run.html_url));
+const checkRun = z.object({
+  id: z.number().catch(0),
+  head_sha: commitId,
+  name: z.string(),
+  conclusion: optionalText,
+  html_url: optionalText,
+});
+
+function resultOfRun(run: z.infer<typeof checkRun>): CiResult[] {
+  return ciResult(run.head_sha, run.name, run.conclusion, run.html_url);
+}
 
 function pullRequestOf(number: number, given: z.infer<typeof details>): PullRequestEvent {
   const { head, base } = given;
@@ -105,7 +108,10 @@ function read(event: string, payload: unknown): ForgeEvent {
       return { kind: "ci", results: resultOf(given.sha, given) };
     }
     case "check_run":
-      return { kind: "ci", results: z.object({ check_run: checkRun }).parse(payload).check_run };
+      return {
+        kind: "ci",
+        results: resultOfRun(z.object({ check_run: checkRun }).parse(payload).check_run),
+      };
     default:
       return OTHER_EVENT;
   }
@@ -151,13 +157,16 @@ export const github: WebhookFormat = {
     const runs = await get(
       `/repos/${encodePath(repository)}/commits/${commit}/check-runs?per_page=100`,
     ).then(
-      (all) =>
-        z
-          .object({ check_runs: listOf(checkRun) })
-          .parse(all)
-          .check_runs.flat(),
+      (all) => z.object({ check_runs: listOf(checkRun) }).parse(all).check_runs,
       () => [],
     );
-    return [...(await listStatuses(get, repository, commit)), ...runs];
+    // Each run of a workflow on the commit has checks of the same names.
+    const latest = new Map(
+      runs.sort((left, right) => left.id - right.id).map((run) => [run.name, run]),
+    );
+    return [
+      ...(await listStatuses(get, repository, commit)),
+      ...[...latest.values()].flatMap(resultOfRun),
+    ];
   },
 };

@@ -4,10 +4,12 @@ import { type Database, now, transaction } from "../../../platform/control/datab
 import { Refusal } from "../../../platform/control/refusal.js";
 import type { CompletionInput, EndInput } from "../../../protocol/sessions/inputs.js";
 import type { completionReply, endReply } from "../../../protocol/sessions/replies.js";
+import { reviewPullRequestsOf } from "../../statuses/triggers.js";
 import { conclude } from "../assess.js";
 import { addEvidence, evidenceOf, gateOf } from "../evidence.js";
 import { haltsOn, holdersOf } from "../holds.js";
 import { namesIn } from "../rules/evidence-gate.js";
+import { branchesNamedBy } from "../rules/work.js";
 import { type Session, lockSessions, readSession, saveSession } from "../session.js";
 import { note } from "../turn.js";
 import { type Call, agentTurn, ownSession, refuseWhilePausedOrStopped } from "./call.js";
@@ -83,5 +85,6 @@ export function closeSession(
     if (session.ended_at !== null) return;
     await saveSession(database, { ...session, ...change, ended_at: now(), verdict: null });
     await note({ database, session, actor }, "ended", text);
+    await reviewPullRequestsOf(database, session, branchesNamedBy(session), false);
   });
 }
