@@ -2,7 +2,7 @@
 import { remembered } from "../../model/remember.js";
 import type { ExpressionId, SymbolFacts } from "../../model/symbol-facts.js";
 import { factsIn } from "../symbols/documents.js";
-import { INLINED, INLINED_END, meaningOf } from "./meaning.js";
+import { INLINED, INLINED_END, type Meaning, meaningOf } from "./meaning.js";
 import type { DefinedName, Outline } from "./outlines.js";
 import { NAME, type Shape, shapeOf } from "./shapes.js";
 
@@ -12,6 +12,8 @@ export interface Surroundings {
   readonly renamed: ReadonlyMap<string, readonly string[]>;
   readonly outlines: readonly Outline[];
 }
+
+type Reading = Meaning & { readonly paths: Paths };
 
 /** A string, or a name with its qualifiers. */
 const PATH =
@@ -33,7 +35,7 @@ export function headComparer(
   const isOfFields = (head: string): boolean =>
     name === "constructor" &&
     /\b(?:public|protected|readonly)\b/.test(old.parts[0].text.split(")")[0]! + head);
-  const read = (words: string, { outline, parts: [part] }: DefinedName) => {
+  const read = (words: string, { outline, parts: [part] }: DefinedName): Reading => {
     const { bare, paths } = withBareNames(words, outline);
     const holder = words.includes(NAME) ? part.around : part;
     const rules = isOfFields(words) ? { ...notation, unseenName: undefined } : notation;

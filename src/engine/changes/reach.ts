@@ -113,17 +113,20 @@ export class Reach {
 
   /** Of a moved symbol's uses, those that still look for it where it was: its imports, if it has any. */
   staleImports({ outline }: DefinedName, uses: readonly Use[]): Use[] {
-    const direct = outline.index.linksTo(outline.file).filter(({ reach }) => reach === "direct");
-    const importers = new Set(direct.map(({ file }) => outline.index.files[file]!.path));
+    const { index } = outline;
+    const direct = index.linksTo(outline.file).filter(({ reach }) => reach === "direct");
+    const links = new Map(direct.map((link) => [index.files[link.file]!.path, link]));
     const home = this.after.index.fileAt(outline.path);
     const byName = new Set(uses.flatMap(({ path, kind }) => (kind === "import" ? path : [])));
     return uses.filter(({ path, kind }) => {
-      if ((kind !== "import" && byName.has(path)) || !importers.has(path)) return false;
-      const file = this.after.index.fileAt(this.changed.get(path)?.path ?? path);
-      if (file === undefined) return false;
+      const link = links.get(path);
+      const pathNow = this.changed.get(path)?.path ?? path;
+      const file = this.after.index.fileAt(pathNow);
+      if (!link || file === undefined || (kind !== "import" && byName.has(path))) return false;
+      if (link.kind === "same-package") return pathNow === path;
       return home === undefined
-        ? this.after.index.unresolved(file).length > 0
-        : this.after.index.linksFrom(file).some((link) => link.file === home);
+        ? this.after.index.unresolved(file).length > index.unresolved(link.file).length
+        : this.after.index.linksFrom(file).some((each) => each.file === home);
     });
   }
 

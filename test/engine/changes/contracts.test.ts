@@ -382,6 +382,15 @@ test.each<[string, Record<string, string>, string[]]>([
     { "a.ts": "«interface A { a: 1 }\n→»export function f(a: «A→{ a: 1 }») {}" },
     [],
   ],
+  [
+    "a private function that leaves its user behind",
+    {
+      "a/a.go": "«package a\nfunc f() int { return 1 }→»",
+      "a/b.go": "package a\nvar v = f()",
+      "c/a/a.go": "«→package a\nfunc f() int { return 1 }»",
+    },
+    ["renamed f"],
+  ],
   ["a vendored file", { "vendor/a.js": "«export function f() {}→»" }, []],
   [
     "a move with a re-export",
@@ -523,6 +532,16 @@ test("a moved package lists the uses that still name its old path", async () => 
     { "mode/a.go": null, "app/mode/a.go": mode, "c.go": user("app/mode") },
   );
   expect(symbols).toMatchObject([{ symbol: "Get", uses_not_updated: [{ path: "b.go", line: 3 }] }]);
+});
+
+test("an import that follows a move is not left behind for another that never resolved", async () => {
+  const user = (path: string) =>
+    `import "./gone.js";\nimport {\n  f,\n} from "./${path}.js";\nf();\n`;
+  const { symbols } = await comparisonOf(
+    { "a.ts": `export function f${BODY}`, "c.ts": user("a"), "d.ts": user("a") },
+    { "a.ts": null, "b.ts": `export function f${BODY}`, "c.ts": user("b") },
+  );
+  expect(symbols).toMatchObject([{ uses_not_updated: [{ path: "d.ts", line: 3 }] }]);
 });
 
 test("dependencies, imports and names count when they are new", async () => {
