@@ -182,9 +182,13 @@ function scanTerms(
 ): Pick<Document, "chunkLengths" | "fieldLengths" | "definedKeys"> {
   // The fields go into the file's first chunk.
   const fieldLengths = FILE_FIELDS.map((field) => {
-    const terms = field.termsOf(facts);
-    for (const term of terms) scanner.addTerm(field.name, term);
-    return terms.length;
+    let length = 0;
+    for (const definition of facts.definitions) {
+      const terms = field.termsOf(definition);
+      for (const term of terms) scanner.addTerm(field.name, term);
+      length += terms.length;
+    }
+    return length;
   });
   for (const name of facts.linkage.declares) scanner.addTerm(DECLARES_FIELD, name);
   if (facts.linkage.routes) scanner.addTerm(DECLARES_FIELD, HAS_ROUTES);

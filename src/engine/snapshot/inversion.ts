@@ -1,6 +1,6 @@
 import { pacer } from "../../model/pace.js";
 import type { ChunkTerms } from "../terms/scanner.js";
-import { withRoom } from "../terms/term-numbers.js";
+import { withRoom } from "../terms/room.js";
 import { PostingList, PostingsEncoder, type PostingsReader } from "./postings.js";
 
 const BYTE_VALUES = 256;

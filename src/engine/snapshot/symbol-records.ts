@@ -25,7 +25,7 @@ const OPERATION_CODES = new Map(OPERATIONS.map((operation, code) => [operation, 
 
 /** One short loop to a method: V8 compiles a long function again for each loop that grows hot. */
 class RecordWriter {
-  private bytes = Buffer.allocUnsafe(4096);
+  private bytes = Buffer.allocUnsafe(1024);
   private length = 0;
   private readonly names = new Map<string, number>();
 

@@ -1,10 +1,10 @@
-import type { Definition, SourceFacts } from "../../model/facts.js";
+import type { Definition } from "../../model/facts.js";
 import { BODY_FIELD, termKey } from "./term-key.js";
 import { termsOfName, wordsOf } from "./terms.js";
 
 interface FileField {
   readonly name: string;
-  termsOf(facts: SourceFacts): string[];
+  termsOf(definition: Definition): readonly string[];
 }
 
 /** The terms of the names that a file defines. */
@@ -13,11 +13,8 @@ export const SYMBOLS_FIELD = "symbols";
 export const NAMES_FIELD = "names";
 
 export const FILE_FIELDS: readonly FileField[] = [
-  {
-    name: SYMBOLS_FIELD,
-    termsOf: ({ definitions }) => definitions.flatMap(({ name }) => termsOfName(name)),
-  },
-  { name: NAMES_FIELD, termsOf: ({ definitions }) => definitions.flatMap(exactNames) },
+  { name: SYMBOLS_FIELD, termsOf: ({ name }) => termsOfName(name) },
+  { name: NAMES_FIELD, termsOf: exactNames },
 ];
 
 /** A term as `WordIndex.definedKeys` has it. */
@@ -40,8 +37,13 @@ export function definedKeysOf(definitions: readonly Definition[]): number[] {
   return keys;
 }
 
+const PLAIN_NAME = /^\w+$/;
+
 /** One spelling for `Model.save`, `Model::save`, `Model#save` and `app.Model.save()`. */
 export function exactNames({ name, parent }: Pick<Definition, "name" | "parent">): string[] {
+  if (PLAIN_NAME.test(name) && (parent === undefined || PLAIN_NAME.test(parent))) {
+    return parent === undefined ? [name] : [name, `${parent}.${name}`];
+  }
   const words = wordsOf(`${parent ?? ""} ${name}`);
   return words.length < 2 ? words : [words.at(-1)!, words.slice(-2).join(".")];
 }

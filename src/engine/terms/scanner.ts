@@ -1,5 +1,5 @@
+import { withRoom } from "./room.js";
 import { BODY_FIELD, termKey } from "./term-key.js";
-import { TermNumbers, withRoom } from "./term-numbers.js";
 import { termsOfWord } from "./terms.js";
 
 /** The terms of consecutive chunks. Chunk i has the terms from `ends[i - 1]` up to `ends[i]`. */
@@ -12,6 +12,7 @@ export interface ChunkTerms {
 const MAX_COUNT = 255;
 const MAX_REMEMBERED_WORDS = 250_000;
 const SLOT = 4;
+const FEWEST_PLACES = 4096;
 
 const WORD_CHARACTER = /[\p{L}\p{N}\p{M}_]/u;
 const IN_WORD = 1;
@@ -28,20 +29,24 @@ function learnKind(code: number): number {
  * a word is analysed once and afterwards known by a 64-bit hash, without ever becoming a string.
  */
 export class TermScanner {
-  private terms = new TermNumbers();
   /** Open addressing. A slot holds the two halves of a hash and a range of `wordTerms`. */
   private words = new Int32Array(SLOT * 4096);
   private wordCount = 0;
-  /** Position zero stays unused, so that a start of zero marks an empty slot. */
+  /** Keys. Position zero stays unused, so that a start of zero marks an empty slot. */
   private wordTerms: Int32Array = new Int32Array(4096);
   private wordTermsEnd = 1;
 
-  private countOfTerm: Int32Array = new Int32Array(4096);
-  /** Term numbers, of the closed chunks and then the open one. */
-  private seen: Int32Array = new Int32Array(4096);
-  private seenEnd = 0;
+  /** Of the closed chunks, and from `chunkStart` on of the open one. */
+  private keys: Int32Array = new Int32Array(4096);
   private counts: Int32Array = new Int32Array(4096);
+  private chunkStart = 0;
+  private end = 0;
   private ends: number[] = [];
+  /**
+   * Open addressing, for the open chunk alone, so that it fits the processor's cache. A place holds
+   * a key's position plus one, and is free again once that key's chunk is closed.
+   */
+  private places = new Int32Array(FEWEST_PLACES);
 
   /** Adds the words of a stretch of text to the open chunk. Returns how many terms they gave. */
   addText(text: string, start: number, end: number): number {
@@ -64,29 +69,22 @@ export class TermScanner {
   }
 
   addTerm(field: string, term: string): void {
-    this.count(this.numberOf(field, term));
+    this.count(termKey(field, term) | 0);
   }
 
   closeChunk(): void {
-    this.counts = withRoom(this.counts, this.seenEnd);
-    const { counts, countOfTerm, seen, seenEnd } = this;
-    for (let at = this.ends.at(-1) ?? 0; at < seenEnd; at++) {
-      counts[at] = Math.min(countOfTerm[seen[at]!]!, MAX_COUNT);
-      countOfTerm[seen[at]!] = 0;
-    }
-    this.ends.push(seenEnd);
+    this.ends.push((this.chunkStart = this.end));
   }
 
   /** The chunks closed since the last call. */
   take(): ChunkTerms {
-    const keys = this.seen.slice(0, this.seenEnd);
-    const keyOfTerm = this.terms.keys;
-    for (let at = 0; at < keys.length; at++) keys[at] = keyOfTerm[keys[at]!]!;
-    const counts = new Uint8Array(this.counts.subarray(0, this.seenEnd));
+    const keys = this.keys.slice(0, this.end);
+    const counts = new Uint8Array(this.counts.subarray(0, this.end));
     const ends = Int32Array.from(this.ends);
-    this.seenEnd = 0;
+    this.chunkStart = this.end = 0;
     this.ends = [];
-    if (this.wordCount + this.terms.size > 2 * MAX_REMEMBERED_WORDS) this.forgetWords();
+    this.places = new Int32Array(FEWEST_PLACES);
+    if (this.wordCount > MAX_REMEMBERED_WORDS) this.forgetWords();
     return { keys, counts, ends };
   }
 
@@ -99,16 +97,39 @@ export class TermScanner {
     return last - first;
   }
 
-  private count(term: number): void {
-    if (this.countOfTerm[term]!++ !== 0) return;
-    if (this.seenEnd === this.seen.length) this.seen = withRoom(this.seen, this.seenEnd + 1);
-    this.seen[this.seenEnd++] = term;
+  private count(key: number): void {
+    const place = this.placeOf(key);
+    const at = this.places[place]! - 1;
+    if (at < this.chunkStart) this.append(key, place);
+    else if (this.counts[at]! < MAX_COUNT) this.counts[at]!++;
   }
 
-  private numberOf(field: string, term: string): number {
-    const number = this.terms.numberOf(termKey(field, term));
-    this.countOfTerm = withRoom(this.countOfTerm, number + 1);
-    return number;
+  private placeOf(key: number): number {
+    const { places, keys, chunkStart } = this;
+    const mask = places.length - 1;
+    let place = (key ^ (key >>> 15)) & mask;
+    while (places[place]! > chunkStart && keys[places[place]! - 1] !== key) {
+      place = (place + 1) & mask;
+    }
+    return place;
+  }
+
+  private append(key: number, place: number): void {
+    if (this.end === this.keys.length) {
+      this.keys = withRoom(this.keys, this.end + 1);
+      this.counts = withRoom(this.counts, this.end + 1);
+    }
+    this.keys[this.end] = key;
+    this.counts[this.end] = 1;
+    this.places[place] = ++this.end;
+    if (2 * (this.end - this.chunkStart) > this.places.length) this.spreadPlaces();
+  }
+
+  private spreadPlaces(): void {
+    this.places = new Int32Array(this.places.length * 4);
+    for (let at = this.chunkStart; at < this.end; at++) {
+      this.places[this.placeOf(this.keys[at]!)] = at + 1;
+    }
   }
 
   private slotOf(low: number, high: number): number {
@@ -126,7 +147,7 @@ export class TermScanner {
     const terms = termsOfWord(word);
     const first = this.wordTermsEnd;
     this.wordTerms = withRoom(this.wordTerms, first + terms.length);
-    for (const term of terms) this.wordTerms[this.wordTermsEnd++] = this.numberOf(BODY_FIELD, term);
+    for (const term of terms) this.wordTerms[this.wordTermsEnd++] = termKey(BODY_FIELD, term);
     return this.placeWord(low, high, first, this.wordTermsEnd);
   }
 
@@ -150,7 +171,6 @@ export class TermScanner {
 
   /** Keeps a long-lived parser process from growing with every repository that it sees. */
   private forgetWords(): void {
-    this.terms = new TermNumbers();
     this.words.fill(0);
     this.wordCount = 0;
     this.wordTermsEnd = 1;

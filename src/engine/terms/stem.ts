@@ -81,7 +81,9 @@ export function stem(word: string): string {
 }
 
 function firstFit(endings: readonly Ending[], word: string): Ending | undefined {
-  return endings.find(
-    ({ suffix, keeps }) => word.length >= suffix.length + keeps && word.endsWith(suffix),
-  );
+  for (const ending of endings) {
+    const { suffix, keeps } = ending;
+    if (word.length >= suffix.length + keeps && word.endsWith(suffix)) return ending;
+  }
+  return undefined;
 }

@@ -21,6 +21,7 @@ export function termsOfWord(word: string): string[] {
   const bounds = asciiPartBounds(word);
   if (bounds !== undefined) return termsOfAscii(word, bounds);
   const folded = word.normalize("NFKD").replace(LATIN_ACCENT, "").normalize("NFC");
+  if (!UNSPACED_RUN.test(folded)) return termsOfIdentifier(folded);
   return folded
     .split(UNSPACED_RUN)
     .flatMap((run, position) =>
@@ -29,7 +30,9 @@ export function termsOfWord(word: string): string[] {
 }
 
 export function termsOfText(text: string): string[] {
-  return wordsOf(text).flatMap(termsOfWord);
+  // Most names are one ASCII word.
+  const bounds = asciiPartBounds(text);
+  return bounds ? termsOfAscii(text, bounds) : wordsOf(text).flatMap(termsOfWord);
 }
 
 const MOST_REMEMBERED_NAMES = 20_000;
