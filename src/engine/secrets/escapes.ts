@@ -2,6 +2,7 @@
 import type { LanguageId } from "../../model/languages.js";
 import type { Scan } from "./rule.js";
 
+const ESCAPE_STARTS = ["\\", "&", "%"];
 const ENCODED_SIGN = String.raw`\\"|\\u00[23]|&(?:quot|apos|lt|#3[49]|#x2[27]);|%(?:22|3[ADad])`;
 const IN_ANY_TEXT = new RegExp(ENCODED_SIGN, "g");
 /** In a program, a line with `\n` is mostly code. In data it is a string. */
@@ -25,6 +26,7 @@ const WORTH_DECODING = /pass|pwd|secret|token|key|auth|cred|@|%40|hooks/i;
 /** A decoded view of each stretch that holds escapes in any reading. What is hidden in it is hidden there. */
 export function* escapedParts(readings: readonly Scan[]): Generator<Scan> {
   const scan = readings[0]!;
+  if (!ESCAPE_STARTS.some((start) => scan.text.includes(start))) return;
   const seen = new Set<string>();
   for (const isData of new Set(readings.map(({ language }) => DATA_LANGUAGES.has(language)))) {
     for (const [start, end] of escapedStretches(scan.text, isData)) {
