@@ -9,7 +9,7 @@ export interface Cursor {
   readonly nodeType: string;
   readonly nodeTypeId: number;
   readonly nodeIsNamed: boolean;
-  readonly currentFieldId: number;
+  readonly currentFieldId: number | undefined;
   readonly currentFieldName: string | null | undefined;
   readonly currentDescendantIndex: number;
   readonly startIndex: number;
@@ -21,7 +21,8 @@ export interface Cursor {
 
 interface Vocabulary {
   readonly types: Map<number, { readonly type: string; readonly named: boolean }>;
-  readonly fields: Map<number, string | undefined>;
+  /** By id. The native binding gives none where a node has no field. */
+  readonly fields: (string | undefined)[];
 }
 
 interface Reader {
@@ -41,6 +42,11 @@ const MAX_ERROR_PARTS = 5_000;
 
 const vocabularies = new WeakMap<object, Vocabulary>();
 
+/** The very string that a literal in the code is, so that comparing the two reads neither. */
+function interned(name: string): string {
+  return Object.keys({ [name]: true })[0]!;
+}
+
 /**
  * A node of a syntax tree, as a plain value whose children are read on first use. The binding's own
  * nodes cost about 5 µs each to make and to finalise; these cost under 1 µs, through one cursor.
@@ -54,7 +60,7 @@ export class Syntax {
   readonly start: number;
   readonly end: number;
   private readonly position: number;
-  private knownChildren: readonly Syntax[] | undefined;
+  private knownChildren: readonly Syntax[] | undefined = undefined;
 
   private constructor(
     private readonly reader: Reader,
@@ -64,15 +70,14 @@ export class Syntax {
     const { nodeTypeId, currentFieldId } = cursor;
     let kind = vocabulary.types.get(nodeTypeId);
     if (kind === undefined) {
-      kind = { type: cursor.nodeType, named: cursor.nodeIsNamed };
+      kind = { type: interned(cursor.nodeType), named: cursor.nodeIsNamed };
       vocabulary.types.set(nodeTypeId, kind);
-    }
-    if (!vocabulary.fields.has(currentFieldId)) {
-      vocabulary.fields.set(currentFieldId, cursor.currentFieldName ?? undefined);
     }
     this.type = kind.type;
     this.named = kind.named;
-    this.role = vocabulary.fields.get(currentFieldId);
+    this.role = currentFieldId
+      ? (vocabulary.fields[currentFieldId] ??= interned(cursor.currentFieldName!))
+      : undefined;
     this.start = cursor.startIndex;
     this.end = cursor.endIndex;
     this.position = cursor.currentDescendantIndex;
@@ -82,7 +87,7 @@ export class Syntax {
     const { language } = tree;
     let vocabulary = vocabularies.get(language);
     if (vocabulary === undefined) {
-      vocabulary = { types: new Map(), fields: new Map() };
+      vocabulary = { types: new Map(), fields: [] };
       vocabularies.set(language, vocabulary);
     }
     return new Syntax({ text, cursor: tree.walk(), vocabulary, tree }, undefined);
@@ -102,12 +107,12 @@ export class Syntax {
     if (this.knownChildren !== undefined) return this.knownChildren;
     const { cursor } = this.reader;
     const children: Syntax[] = [];
+    let previous: Syntax | undefined;
     cursor.gotoDescendant(this.position);
     for (let more = cursor.gotoFirstChild(); more; more = cursor.gotoNextSibling()) {
       const child = new Syntax(this.reader, this);
-      const previous = children.at(-1);
       if (previous?.position === child.position - 1) previous.knownChildren = NO_CHILDREN;
-      children.push(child);
+      children.push((previous = child));
     }
     if (this.type === "ERROR" && children.length > MAX_ERROR_PARTS) {
       for (const child of children) child.knownChildren = NO_CHILDREN;

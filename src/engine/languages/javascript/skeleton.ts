@@ -7,8 +7,9 @@ import { LONG_FUNCTION_LINES, WRAPPER_CALLS } from "./shapes.js";
  * - `function`: a body whose inner functions are listed when it is long.
  * - `unread`: a block that never holds a definition, such as a loop or a test's callback.
  * - `wrapper`: a body that holds a module's code.
+ * - `result`: the parentheses after `return` or `=>`, where they open with `<`.
  */
-type Block = "function" | "unread" | "wrapper" | "other";
+type Block = "function" | "unread" | "wrapper" | "result" | "other";
 
 /** An open bracket, or a `${` of a template. */
 interface Frame {
@@ -25,7 +26,7 @@ interface Frame {
   lastCallee?: string;
 }
 
-type Span = readonly [start: number, end: number];
+type Cut = readonly [start: number, end: number, filler?: string];
 
 const LINKING = /\b(?:import|require|define)\s*\(|\bexports\b|@import\b|<reference\b/g;
 const BRANCHES = new Set(["if", "else", "try", "catch", "finally"]);
@@ -33,18 +34,19 @@ const LOOPS = new Set(["for", "await", "while", "do", "switch"]);
 const STARTS_STATEMENT =
   /^(?:class|const|declare|enum|export|import|interface|let|module|namespace|return|type|var)$/;
 const ENDS_TYPE = /[\w$>\]}"']/;
+const ELEMENT_AHEAD = /\s*<[\w>]/y;
 const LONGEST_CALLEE = 40;
 
 /**
- * The text without the comments and bodies that hold neither a definition nor an import, each line
- * where it was. Parsing is most of the cost of indexing, and `{}` is valid wherever a block is.
+ * The text without the comments, bodies and JSX that hold neither a definition nor an import, each
+ * line where it was. Parsing is most of the cost of indexing, and `{}` is valid wherever a block is.
  * Text whose brackets do not pair stays whole.
  */
 export function skeletonOf(text: string): string {
   let skeleton = "";
   let copied = 0;
-  for (const [start, end] of new Cutter(text).cutsOf() ?? []) {
-    skeleton += text.slice(copied, start) + lineBreaksIn(text, start, end);
+  for (const [start, end, filler = ""] of new Cutter(text).cutsOf() ?? []) {
+    skeleton += text.slice(copied, start) + filler + lineBreaksIn(text, start, end);
     copied = end;
   }
   return skeleton + text.slice(copied);
@@ -52,7 +54,7 @@ export function skeletonOf(text: string): string {
 
 class Cutter {
   private readonly scanner: Scanner;
-  private readonly cuts: Span[] = [];
+  private readonly cuts: Cut[] = [];
   private readonly outer: Frame[] = [];
   private frame: Frame = {
     closer: "",
@@ -72,7 +74,7 @@ class Cutter {
     this.linkings = Array.from(text.matchAll(LINKING), ({ index }) => index);
   }
 
-  cutsOf(): Span[] | undefined {
+  cutsOf(): Cut[] | undefined {
     for (let kind = this.scanner.next(); kind !== "end"; kind = this.scanner.next()) {
       if (kind === "word") this.readWord();
       else if (kind === "comment") this.readComment();
@@ -105,7 +107,7 @@ class Cutter {
 
   /** False when the brackets do not pair. */
   private readMark(mark: string): boolean {
-    if (mark === "(") this.open(")", "other");
+    if (mark === "(") this.open(")", this.opensResult() ? "result" : "other");
     else if (mark === "[") this.open("]", "other");
     else if (mark === "{") this.open("}", this.blockHere());
     else if (mark === "`") this.readTemplate();
@@ -145,11 +147,18 @@ class Cutter {
     this.frame = this.outer.pop()!;
     if (inTemplate) this.readTemplate();
     else if (mark === ")") this.frame.lastCallee = closed.after;
-    else if (this.isUnneeded(closed, this.scanner.start)) {
+    if (this.isUnneeded(closed, this.scanner.start)) {
       this.cuts.length = closed.cutsBefore;
-      this.cuts.push([closed.start + 1, this.scanner.start]);
+      this.cuts.push([closed.start + 1, this.scanner.start, mark === ")" ? "0" : ""]);
     }
     return true;
+  }
+
+  private opensResult(): boolean {
+    const { end, previousEnd, previousToken } = this.scanner;
+    if (previousToken !== "return" && !this.text.startsWith("=>", previousEnd - 2)) return false;
+    ELEMENT_AHEAD.lastIndex = end;
+    return ELEMENT_AHEAD.test(this.text);
   }
 
   private blockHere(): Block {
@@ -183,6 +192,8 @@ class Cutter {
     // A signature may show what stands on one line.
     const lineBreaks = this.lineAt(end) - this.lineAt(start);
     if (block === "unread") return lineBreaks > 0;
+    // A generic function starts as an element does, but seldom ends so.
+    if (block === "result") return lineBreaks > 0 && this.scanner.previous === ">";
     const isCalledAtOnce = this.text[end + 1] === "(";
     return lineBreaks > 0 && lineBreaks < LONG_FUNCTION_LINES && !isCalledAtOnce;
   }

@@ -8,35 +8,61 @@ interface LogicalLine {
 }
 
 const FUNCTION_HEAD = /(?:async\s+)?def\s/y;
+const CLASS_HEAD = /class\s/y;
+const COMPOUND = /(?:async|case|class|def|elif|else|except|finally|for|if|match|try|while|with)\b/y;
 const IMPORT_WORD = /import/g;
 
 /**
- * The text without the bodies of its functions, each line where it was. Parsing is most of the
- * cost of indexing, and a body matters only when it imports. Text that does not scan stays whole.
+ * The text without the bodies of its functions and the plain statements of its classes, each line
+ * where it was. Parsing is most of the cost of indexing, and these matter only when they import.
+ * Text that does not scan stays whole.
  */
 export function skeletonOf(text: string): string {
-  const lines = logicalLinesOf(text) ?? [];
   let skeleton = "";
   let copied = 0;
-  let nextImport = -1;
-  for (let at = 0; at < lines.length; at++) {
-    const head = lines[at]!;
-    FUNCTION_HEAD.lastIndex = head.start + head.indent;
-    if (!FUNCTION_HEAD.test(text)) continue;
-    const first = lines[at + 1];
-    if (first === undefined || first.indent <= head.indent) continue;
-    while ((lines[at + 1]?.indent ?? 0) > head.indent) at++;
-    const { end } = lines[at]!;
-    if (nextImport < first.start) {
-      IMPORT_WORD.lastIndex = first.start;
-      nextImport = IMPORT_WORD.exec(text)?.index ?? Infinity;
-    }
-    if (nextImport < end) continue;
-    const indentation = text.slice(first.start, first.start + first.indent);
-    skeleton += `${text.slice(copied, first.start)}${lineBreaksIn(text, first.start, end)}${indentation}0`;
+  for (const { start, indent, end } of unneededIn(text, logicalLinesOf(text) ?? [])) {
+    const indentation = text.slice(start, start + indent);
+    skeleton += `${text.slice(copied, start)}${lineBreaksIn(text, start, end)}${indentation}0`;
     copied = end;
   }
   return skeleton + text.slice(copied);
+}
+
+/** The stretches that one `0` can stand for. */
+function unneededIn(text: string, lines: readonly LogicalLine[]): LogicalLine[] {
+  const unneeded: LogicalLine[] = [];
+  let nextImport = -1;
+  const imports = (start: number, end: number): boolean => {
+    if (nextImport < start) {
+      IMPORT_WORD.lastIndex = start;
+      nextImport = IMPORT_WORD.exec(text)?.index ?? Infinity;
+    }
+    return nextImport < end;
+  };
+  const begins = (line: LogicalLine, pattern: RegExp): boolean => {
+    pattern.lastIndex = line.start + line.indent;
+    return pattern.test(text);
+  };
+  /** That of the outermost class or function that is open. */
+  let outerIndent = Infinity;
+  for (let at = 0; at < lines.length; at++) {
+    const line = lines[at]!;
+    if (line.indent <= outerIndent) outerIndent = Infinity;
+    if (begins(line, COMPOUND)) {
+      const isFunction = begins(line, FUNCTION_HEAD);
+      if (isFunction || begins(line, CLASS_HEAD)) outerIndent = Math.min(outerIndent, line.indent);
+      let last = at;
+      while (isFunction && (lines[last + 1]?.indent ?? 0) > line.indent) last++;
+      if (last === at || imports(lines[at + 1]!.start, lines[last]!.end)) continue;
+      unneeded.push({ ...lines[at + 1]!, end: lines[last]!.end });
+      at = last;
+    } else if (line.indent > outerIndent && !imports(line.start, line.end)) {
+      const before = unneeded.at(-1);
+      const goesOn = before?.end === lines[at - 1]!.end && before.indent === line.indent;
+      unneeded.push(goesOn ? { ...unneeded.pop()!, end: line.end } : line);
+    }
+  }
+  return unneeded;
 }
 
 const INDENTATION = /[ \t\f\r]*/y;

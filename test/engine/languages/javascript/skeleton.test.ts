@@ -14,6 +14,9 @@ const STATEMENTS = [
   `exports.shared = require("./shared");`,
   "const choice = a ? f() : { method() {} };",
   "return { hook() {} };",
+  "return (\n<a onClick={() => {\nwork();\n}}>\n{name}</a>\n);",
+  "const View = () => (\n<>{load(import('./lazy'))}</>\n), Other = () => (\n<b />\n);",
+  "return (\n<T,>(a: T) => a\n);",
   "\n".repeat(60),
 ];
 

@@ -73,6 +73,9 @@ const STATEMENTS = [
   "quote = '#\\''  # (",
   "from . import sibling",
   "def brief(): return 1",
+  "first = 1; import inline",
+  "if quick: chosen = 1",
+  "match = classes = 1",
 ];
 const HEADS = ["def named(a=')'):", "async def typed(\nb) -> int:", "class Holder:", "if flag:"];
 
@@ -87,6 +90,11 @@ const { block } = fc.letrec<Record<string, string[]>>((tie) => ({
       .map(([head, lines]) => [head, ...indented(lines)]),
   ),
 }));
+
+test("a class keeps only its definitions and imports, and lines keep their numbers", () => {
+  const text = "class A:\n a = 1\n @b\n def c():\n  d()\n  import e\n f = (\n2)\ng = 3";
+  expect(skeletonOf(text)).toBe("class A:\n\n 0\n def c():\n  0\n  import e\n\n 0\ng = 3");
+});
 
 test("the skeleton gives the same facts as the whole text", async () => {
   let shortened = 0;
