@@ -21,8 +21,12 @@ export function extensionOf(path: string): string {
   return dot > path.lastIndexOf("/") + 1 ? path.slice(dot).toLowerCase() : "";
 }
 
+/** Has a part that is empty, `.` or `..`. */
+const NEEDS_FOLLOWING = /(?:^|\/)\.{0,2}(?:\/|$)/;
+
 /** Follows `relative` from `folder`. Undefined when that leads out of the repository. */
 export function joinPath(folder: string, relative: string): string | undefined {
+  if (!NEEDS_FOLLOWING.test(relative)) return folder === "" ? relative : `${folder}/${relative}`;
   const parts = folder === "" ? [] : folder.split("/");
   for (const part of relative.split("/")) {
     if (part === "..") {

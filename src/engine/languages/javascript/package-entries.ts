@@ -29,6 +29,20 @@ export function entryOf(
   conditions: readonly string[],
   lookup: Lookup,
 ): string | undefined {
+  const { repository, typed } = lookup;
+  // Every package of a monorepo asks this of the same few others.
+  return repository.memo(
+    `javascript:entry:${typed}:${conditions.join()}\0${folder}\0${subpath}`,
+    () => findEntry(folder, subpath, conditions, { repository, typed }),
+  );
+}
+
+function findEntry(
+  folder: string,
+  subpath: string,
+  conditions: readonly string[],
+  lookup: Lookup,
+): string | undefined {
   const owner = packageAt(folder, lookup.repository);
   if (owner?.get("exports")) {
     const targets = mappedTargets(owner.get("exports"), subpath, conditions);

@@ -71,11 +71,10 @@ export function styleTargets(
   });
   if (sheet) return [sheet];
   const whole = bundled(address);
-  const usual = foldersAbove(path).flatMap((above) =>
-    LOAD_PATHS.map((folder) => joinPath(above, folder)),
-  );
   // Sass asks its load paths before any package. `util` is no module of Node's here.
-  const loaded = PACKAGE_MARK.test(specifier) ? undefined : within(usual);
+  const loaded = PACKAGE_MARK.test(specifier)
+    ? undefined
+    : within(usualLoadPaths(path, repository));
   if (loaded !== undefined) return [fileTarget(loaded)];
   return [whole.kind === "file" ? NO_SUCH_FILE : whole];
 }
@@ -95,6 +94,16 @@ function fileNamesFor(address: string, syntax: string | undefined): string[] {
 function declaredLoadPaths(path: string, repository: RepositoryView): (string | undefined)[] {
   return packagesAbove(path, repository).flatMap(
     (owner) => owner.get("loadPaths")?.map((each) => joinPath(owner.folder, each)) ?? [],
+  );
+}
+
+function usualLoadPaths(path: string, repository: RepositoryView): string[] {
+  return foldersAbove(path).flatMap((above) =>
+    repository.memo(`styles:load-paths:${above}`, () =>
+      LOAD_PATHS.map((folder) => joinPath(above, folder)!).filter((folder) =>
+        repository.hasFolder(folder),
+      ),
+    ),
   );
 }
 
