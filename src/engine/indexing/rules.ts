@@ -15,14 +15,18 @@ export interface IndexSettings {
 }
 
 export function listingRulesOf({ limits, secretPatterns }: IndexSettings): ListingRules {
-  return { limits, isSecret: secretNameMatcher(secretPatterns) };
+  const secretsVersion = digestOf([GATE_VERSION, secretPatterns.toSorted()]);
+  return { limits, isSecret: secretNameMatcher(secretPatterns), secretsVersion };
 }
 
 export function rulesFingerprint({ limits, secretPatterns }: IndexSettings): string {
   const { fileBytes, parseMilliseconds, historyCommits } = limits;
   const rules = [EXTRACTOR_VERSION, GATE_VERSION, fileBytes, parseMilliseconds, historyCommits];
-  const text = JSON.stringify([rules, secretPatterns.toSorted()]);
-  return createHash("sha256").update(text).digest("hex").slice(0, 16);
+  return digestOf([rules, secretPatterns.toSorted()]);
+}
+
+function digestOf(value: unknown): string {
+  return createHash("sha256").update(JSON.stringify(value)).digest("hex").slice(0, 16);
 }
 
 /** False after an upgrade or a change of settings that alters what is read: index it again. */

@@ -51,6 +51,8 @@ export interface ListingRules {
   readonly limits: Limits;
   /** Such a file is never opened. */
   isSecret(path: string): boolean;
+  /** Rules of one version give one answer to `isSecret`. Without it, no answer is remembered. */
+  readonly secretsVersion?: string;
 }
 
 export interface Listing {

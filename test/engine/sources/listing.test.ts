@@ -3,6 +3,7 @@ import { mkdirSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs"
 import { join } from "node:path";
 import fc from "fast-check";
 import { afterEach, describe, expect, test, vi } from "vitest";
+import { DEFAULT_LIMITS } from "../../../src/model/limits.js";
 import {
   createRepository,
   temporaryFolder,
@@ -223,6 +224,21 @@ test("an edit that keeps a file's size and modification time is still seen", asy
 
   writeFileSync(join(cacheFolder, "stats-sha1.json"), '[["a.ts');
   expect(await blob()).toBe(after);
+});
+
+test("a name passes the gate once, and again when the rules for secrets change", async () => {
+  const source = await open(temporaryFolder({ "a.ts": "", "b.key": "" }));
+  // Recent files are never remembered.
+  vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 60_000 });
+  const listed = async (secretsVersion: string, secret: RegExp) => {
+    const asked: string[] = [];
+    const isSecret = (path: string) => asked.push(path) > 0 && secret.test(path);
+    const { files } = await source.list({ limits: DEFAULT_LIMITS, isSecret, secretsVersion });
+    return { asked: asked.sort(), read: files.map(({ path }) => path) };
+  };
+  expect(await listed("1", /key/)).toEqual({ asked: ["a.ts", "b.key"], read: ["a.ts"] });
+  expect(await listed("1", /key/)).toEqual({ asked: ["b.key"], read: ["a.ts"] });
+  expect(await listed("2", /key|ts/)).toEqual({ asked: ["a.ts", "b.key"], read: [] });
 });
 
 test("nothing is read through a symlink or a pipe that took a tracked path's place", async () => {

@@ -1,4 +1,4 @@
-import { hash } from "node:crypto";
+import { createHash, hash } from "node:crypto";
 import { closeSync, constants, fstatSync, lstatSync, openSync, readSync } from "node:fs";
 import { readlinkSync, type Stats } from "node:fs";
 import { systemCodeOf } from "../../../model/errors.js";
@@ -23,7 +23,11 @@ export interface DiskFile {
 }
 
 export function blobIdOf(bytes: Uint8Array, format: ObjectFormat): string {
-  return hash(format, Buffer.concat([Buffer.from(`blob ${bytes.length}\0`), bytes]));
+  const head = `blob ${bytes.length}\0`;
+  // For a small file, a copy costs less than a hash object.
+  return bytes.length < Buffer.poolSize
+    ? hash(format, Buffer.concat([Buffer.from(head), bytes]))
+    : createHash(format).update(head).update(bytes).digest("hex");
 }
 
 /** As `readFileSync`, which would ask for the size again. */

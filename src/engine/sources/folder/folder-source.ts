@@ -25,6 +25,8 @@ import { findWithoutGit } from "./walk.js";
 
 /** Of the bytes that a listing hashes, this many are kept so as not to be read twice. */
 const MOST_KEPT_BYTES = 48 * 1024 * 1024;
+/** Opening a file costs more than reading this much. The few larger ones are most of the bytes. */
+const LARGEST_KEPT_BYTES = 16 * 1024;
 
 /** Files are read synchronously, which is several times quicker, with a pause this often. */
 const FILES_BETWEEN_PAUSES = 256;
@@ -113,7 +115,7 @@ class FolderFiles {
     const pathRules = readRuleFiles(disk, found.ruleFiles, rules);
     // A listing of a few paths must neither load the cache of all nor replace it.
     const cacheName = `stats-${format}${found.only ? "-watched" : ""}.json`;
-    const cache = new StatCache(join(cacheFolder, cacheName), startedAt);
+    const cache = new StatCache(join(cacheFolder, cacheName), startedAt, rules.secretsVersion);
 
     const files: SourceFile[] = [];
     const skipped: SkippedFile[] = [];
@@ -126,7 +128,7 @@ class FolderFiles {
       if (typeof stats === "object" && !cache.isSettled(stats)) unsettled.push(fullPath);
       const path = part === "" ? fullPath : fullPath.slice(part.length + 1);
       const outcome =
-        pathRules.exclusionOf(fullPath) ??
+        pathRules.exclusionOf(fullPath, cache.has(fullPath)) ??
         (typeof stats === "string" ? stats : this.identify(disk, cache, fullPath, stats, rules));
       if (typeof outcome === "string") {
         skipped.push({ path, reason: outcome });
@@ -186,7 +188,7 @@ class FolderFiles {
     if (file.bytes === undefined) return { blob };
     cache.remember(path, file.stats, blob);
     const isKept =
-      file.bytes.length <= limits.fileBytes &&
+      file.bytes.length <= LARGEST_KEPT_BYTES &&
       (this.keptBytes += file.bytes.length) <= MOST_KEPT_BYTES;
     return { blob, bytes: isKept ? file.bytes : undefined };
   }

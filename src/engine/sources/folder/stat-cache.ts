@@ -7,7 +7,12 @@ import { writeAtomically } from "../private-files.js";
  */
 const LONGEST_TICK_MILLISECONDS = 2_000;
 
-/** Remembers each file's blob id for as long as its size, times and inode stay the same. */
+type Stored = [secretsVersion: string, entries: [string, string][]];
+
+/**
+ * Remembers each file's blob id for as long as its size, times and inode stay the same. It holds
+ * only files that were read, and is dropped when the rules for secret names change.
+ */
 export class StatCache {
   private readonly settledBefore: number;
   private readonly earlier: ReadonlyMap<string, string>;
@@ -17,9 +22,15 @@ export class StatCache {
   constructor(
     private readonly file: string,
     startedAt: number,
+    private readonly secretsVersion: string | undefined,
   ) {
     this.settledBefore = startedAt - LONGEST_TICK_MILLISECONDS;
-    this.earlier = load(file);
+    this.earlier = load(file, secretsVersion);
+  }
+
+  /** Whether the same rules have found this path to be no secret. */
+  has(path: string): boolean {
+    return this.secretsVersion !== undefined && this.earlier.has(path);
   }
 
   isSettled({ mtimeMs, ctimeMs }: Stats): boolean {
@@ -41,7 +52,9 @@ export class StatCache {
   }
 
   save(): void {
-    if (this.learned) writeAtomically(this.file, JSON.stringify([...this.current]));
+    if (!this.learned) return;
+    const stored: Stored = [this.secretsVersion ?? "", [...this.current]];
+    writeAtomically(this.file, JSON.stringify(stored));
   }
 }
 
@@ -50,9 +63,10 @@ function signatureOf({ size, mtimeMs, ctimeMs, ino }: Stats): string {
   return `${size} ${Math.trunc(mtimeMs)} ${Math.trunc(ctimeMs)} ${ino} `;
 }
 
-function load(file: string): Map<string, string> {
+function load(file: string, secretsVersion = ""): Map<string, string> {
   try {
-    return new Map(JSON.parse(readFileSync(file, "utf8")) as [string, string][]);
+    const [version, entries] = JSON.parse(readFileSync(file, "utf8")) as Stored;
+    return new Map(version === secretsVersion ? entries : []);
   } catch {
     // Missing or damaged, it costs only the time to hash again.
     return new Map();

@@ -52,8 +52,8 @@ export class PathRules {
     );
   }
 
-  exclusionOf(path: string): "secret" | "ignored" | undefined {
-    if (this.rules.isSecret(path)) return "secret";
+  exclusionOf(path: string, hasPassedGate = false): "secret" | "ignored" | undefined {
+    if (!hasPassedGate && this.rules.isSecret(path)) return "secret";
     return this.ignored.ignores(path) ? "ignored" : undefined;
   }
 
