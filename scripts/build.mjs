@@ -67,6 +67,8 @@ function bundle(entryPoints) {
   });
 }
 
+const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+
 async function precompile([name, entryPoint]) {
   const outfile = `dist/${name}.cjs`;
   const result = await build({
@@ -82,9 +84,13 @@ async function precompile([name, entryPoint]) {
     // All that is done with it is createRequire, which takes a path as well.
     define: { "import.meta.url": "__filename" },
   });
+  // As Latin-1 it loads without decoding, into half the memory. esbuild leaves wider characters
+  // only in comments and in the text of patterns, where an escape means the same.
+  const source = readFileSync(outfile, "utf8").replace(/[\u0100-\uffff]/g, escaped);
+  writeFileSync(outfile, source, "latin1");
   // Every function, not only those that run at once. V8 takes bytecode only under the same flags.
   setFlagsFromString("--no-lazy");
-  const script = new Script(readFileSync(outfile, "utf8"));
+  const script = new Script(source);
   setFlagsFromString("--lazy");
   const runtime = `${process.version}-${process.platform}-${process.arch}`;
   writeFileSync(`${outfile}.${runtime}`, script.createCachedData());

@@ -13,7 +13,7 @@ export function runPrecompiled(name: "queries" | "parser"): { finished?: Promise
   const filename = `${import.meta.dirname}/${name}.cjs`;
   const bytecode = `${filename}.${process.version}-${process.platform}-${process.arch}`;
   const cachedData = existsSync(bytecode) ? readFileSync(bytecode) : undefined;
-  const script = new Script(readFileSync(filename, "utf8"), { filename, cachedData });
+  const script = new Script(readFileSync(filename, "latin1"), { filename, cachedData });
   const module = { exports: {} };
   (script.runInThisContext() as Program)(createRequire(filename), filename, module);
   return module.exports;

@@ -117,7 +117,8 @@ export class ParserPool {
   private start(): Parser {
     const child = fork(this.program, {
       serialization: "advanced",
-      execArgv: [],
+      // The other cores have parsers too. Three threads fewer for V8 save each about 4 MB.
+      execArgv: ["--v8-pool-size=1"],
       // A parser has no use for the tokens in this process's environment.
       env: {},
       stdio: ["ignore", "ignore", "ignore", "ipc"],
