@@ -19,22 +19,24 @@ const audited = new WeakSet<Actor>();
 export async function recordAudit(
   database: Database,
   actor: Actor,
-  event: AuditEvent,
+  ...events: readonly AuditEvent[]
 ): Promise<void> {
   await database
     .insertInto("audit_log")
-    .values({
-      organization_id: actor.organizationId,
-      workspace_id: event.workspaceId,
-      token_id: actor.tokenId,
-      session_id: event.sessionId ?? actor.sessionId ?? null,
-      actor: actor.name,
-      actor_kind: actor.role === "ci" || actor.role === "agent" ? actor.role : "person",
-      action: event.action,
-      subject: withoutSecrets(event.subject),
-      details: JSON.stringify(withoutSecrets(event.details ?? {})),
-      at: now(),
-    })
+    .values(
+      events.map((event) => ({
+        organization_id: actor.organizationId,
+        workspace_id: event.workspaceId,
+        token_id: actor.tokenId,
+        session_id: event.sessionId ?? actor.sessionId ?? null,
+        actor: actor.name,
+        actor_kind: actor.role === "ci" || actor.role === "agent" ? actor.role : "person",
+        action: event.action,
+        subject: withoutSecrets(event.subject),
+        details: JSON.stringify(withoutSecrets(event.details ?? {})),
+        at: now(),
+      })),
+    )
     .execute();
   audited.add(actor);
 }

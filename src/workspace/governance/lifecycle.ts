@@ -76,7 +76,7 @@ export function saveDraft<Content>(
 ): Promise<StoredRecord<Content>> {
   return changingRules(database, recordSet.organizationId, async (changes) => {
     const read = seen.version === 0 ? findRecord : readRecord;
-    return draftOver(
+    return saveOver(
       changes,
       actor,
       recordSet,
@@ -87,14 +87,18 @@ export function saveDraft<Content>(
   });
 }
 
-/** For a caller that holds the rules' lock, and has read `newest` under it. */
-export async function draftOver<Content>(
+/**
+ * For a caller that holds the rules' lock, and has read `newest` under it. New words that supersede
+ * nothing can be approved as they are written.
+ */
+export async function saveOver<Content>(
   changes: Database,
   actor: Actor,
   recordSet: RecordSet<Content>,
   newest: StoredRecord<Content> | undefined,
   seen: Seen,
   typed: Content,
+  status: "draft" | "approved" = "draft",
 ): Promise<StoredRecord<Content>> {
   const { key } = seen;
   const content = withoutSecrets(typed);
@@ -106,12 +110,9 @@ export async function draftOver<Content>(
   }
   await checkReferences(changes, recordSet, key, content);
   if (newest === undefined) refuseSecretKey(key);
-  const draft = await addVersion(changes, actor, recordSet, newest, {
-    key,
-    status: "draft",
-    content,
-  });
-  return audited(changes, actor, recordSet, draft, newest ? "edit" : "create");
+  const saved = await addVersion(changes, actor, recordSet, newest, { key, status, content });
+  const verbs = [newest ? "edit" : "create", ...(status === "approved" ? ["approve"] : [])];
+  return audited(changes, actor, recordSet, saved, verbs);
 }
 
 /** `ends` is what the caller was told that approving would end, if it was told. */
@@ -142,7 +143,7 @@ export async function approveDraft<Content>(
   await updateVersion(changes, draft, approval);
   if (ends) await retireRecord(changes, actor, recordSet, ends);
   const record = { ...draft, ...approval, approved_version: draft.version };
-  return audited(changes, actor, recordSet, record, "approve");
+  return audited(changes, actor, recordSet, record, ["approve"]);
 }
 
 /** Both or neither. A save that changed nothing may give a version that is in force already. */
@@ -168,7 +169,7 @@ export function rejectRecord<Content>(
   return moveTo("rejected", database, recordSet, seen, async (changes, record) => {
     refuseUnlessDraft(recordSet, record);
     const rejected = await withdraw(changes, actor, recordSet, record, "rejected", record.content);
-    return audited(changes, actor, recordSet, rejected, "reject", record.version);
+    return audited(changes, actor, recordSet, rejected, ["reject"], record.version);
   });
 }
 
@@ -196,7 +197,7 @@ export function retireRecord<Content>(
       actor,
       recordSet,
       retired,
-      "retire",
+      ["retire"],
       record.approved_version ?? record.version,
     );
   });
@@ -281,12 +282,12 @@ async function audited<Content>(
   actor: Actor,
   recordSet: RecordSet<Content>,
   record: StoredRecord<Content>,
-  verb: string,
+  verbs: readonly string[],
   ruledOn?: number,
 ): Promise<StoredRecord<Content>> {
   if (ENFORCED.includes(recordSet.kind.name))
     await recheckPullRequests(changes, actor.organizationId);
-  await recordAudit(changes, actor, {
+  const events = verbs.map((verb) => ({
     action: `${recordSet.kind.name}.${verb}`,
     subject: `${recordSet.kind.name} ${record.id}`,
     workspaceId: recordSet.workspaceId,
@@ -295,6 +296,7 @@ async function audited<Content>(
       key: record.key,
       version: ruledOn ?? record.version,
     },
-  });
+  }));
+  await recordAudit(changes, actor, ...events);
   return record;
 }

@@ -14,27 +14,40 @@ export async function addVersion<Content>(
 ): Promise<StoredRecord<Content>> {
   const { organizationId: organization_id, workspaceId: workspace_id, kind } = recordSet;
   const version = (newest?.version ?? 0) + 1;
+  const isApproved = status === "approved";
+  const heads = { newest_version: version, ...(isApproved && { approved_version: version }) };
   const { id, approved_version } = await (
     newest
       ? changes
           .updateTable("governance_records")
-          .set({ newest_version: version })
+          .set(heads)
           .where("id", "=", newest.id)
           .returning(["id", "approved_version"])
       : changes
           .insertInto("governance_records")
-          .values({ organization_id, workspace_id, kind: kind.name, key, newest_version: version })
+          .values({ organization_id, workspace_id, kind: kind.name, key, ...heads })
           .returning(["id", "approved_version"])
   ).executeTakeFirstOrThrow();
-  const columns = { version, status, author: actor.name, created_at: now() };
+  const columns = {
+    version,
+    status,
+    author: actor.name,
+    created_at: now(),
+    approved_by: isApproved ? actor.name : null,
+    approved_at: isApproved ? now() : null,
+  };
   const json = JSON.stringify(content);
   await changes
     .insertInto("governance_versions")
     .values({ record_id: id, ...columns, content: json })
     .execute();
   return {
-    ...{ id, key, workspace_id, approved_version, ...columns },
-    ...{ content: JSON.parse(json) as Content, approved_by: null, approved_at: null },
+    id,
+    key,
+    workspace_id,
+    approved_version,
+    ...columns,
+    content: JSON.parse(json) as Content,
   };
 }
 

@@ -3,7 +3,7 @@ import type { Actor } from "../../platform/access/principal.js";
 import type { Database } from "../../platform/control/database.js";
 import { type RecordStatus, statusCalled } from "../../protocol/rules/kinds.js";
 import { type Change, type Listed, type Outcome, REVIVED } from "../../protocol/rules/rulebook.js";
-import { approveDraft, draftOver, retireRecord, saveDraft } from "../governance/lifecycle.js";
+import { approveDraft, retireRecord, saveDraft, saveOver } from "../governance/lifecycle.js";
 import {
   findRecord,
   holding,
@@ -148,8 +148,9 @@ async function reach(
   const standing = newest && (await standingVersion(database, recordSet, newest));
   const holdsIt = newest ? holding(content) : (): boolean => false;
   const stored = [standing, newest].find((version) => version && holdsIt(version));
+  const seen = { key, version: newest?.version ?? 0 };
   const draft = (): Promise<StoredRecord> =>
-    draftOver(database, actor, recordSet, newest, { key, version: newest?.version ?? 0 }, content);
+    saveOver(database, actor, recordSet, newest, seen, content);
 
   if (status === "draft") {
     // A verdict that an admin has given on these very words stands.
@@ -173,13 +174,19 @@ async function reach(
   }
   if (stored && stored.version === stored.approved_version) return undefined;
   refuseTwoInForce(recordSet, record, plan);
-  const predecessor = plan.wanted.get(recordSet.kind.supersedes?.(content) ?? "");
+  const action = stored ? "approved" : newest ? "updated" : "created";
+  const superseded = recordSet.kind.supersedes?.(content);
+  if (!stored && superseded === undefined) {
+    await saveOver(database, actor, recordSet, newest, seen, content, "approved");
+    return action;
+  }
+  const predecessor = plan.wanted.get(superseded ?? "");
   const isProposedAgain = predecessor?.status === "draft" && !plan.superseding.has(predecessor.key);
   const drafted = await draft();
   const isSpared = isProposedAgain || predecessor?.isRevived === true;
   const ends = isSpared ? null : await endedByApproving(database, recordSet, drafted);
   await approveDraft(database, actor, recordSet, drafted, ends);
-  return stored ? "approved" : newest ? "updated" : "created";
+  return action;
 }
 
 /** Approving `record` must not put it beside its predecessor or its successor, unless a person has. */
