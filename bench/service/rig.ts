@@ -27,6 +27,8 @@ export class Rig {
   readonly #env: NodeJS.ProcessEnv;
   readonly #children: ChildProcess[] = [];
   readonly #cli: string;
+  /** By thread, as last read. One that has ended must not take its time out of the sum. */
+  readonly #threadMilliseconds = new Map<string, number>();
 
   constructor(scratch: string, settings: NodeJS.ProcessEnv = {}, build = THIS_BUILD) {
     this.#cli = join(build, "dist/cli.js");
@@ -96,9 +98,10 @@ export class Rig {
   processorMilliseconds(only?: "main thread"): number {
     const { pid } = this.#children[0]!;
     const threads = `/proc/${pid}/task`;
-    return (only ? [`${pid}`] : readdirSync(threads))
-      .map((thread) => parseInt(readFileSync(`${threads}/${thread}/schedstat`, "utf8")) / 1e6)
-      .reduce((sum, each) => sum + each);
+    const spent = this.#threadMilliseconds;
+    for (const thread of only ? [`${pid}`] : readdirSync(threads))
+      spent.set(thread, parseInt(readFileSync(`${threads}/${thread}/schedstat`, "utf8")) / 1e6);
+    return only ? spent.get(`${pid}`)! : [...spent.values()].reduce((sum, each) => sum + each);
   }
 
   /** Of the server, the workers, and their parsers and git processes. */
