@@ -13,6 +13,11 @@ import type { Outline } from "./outlines.js";
 /** `"dates": "npm:moment@2"` installs moment. */
 const ALIASED = /^npm:(@?[^@]+)/;
 
+/** A line that imports, in most languages. One of its groups has the specifier. */
+const IMPORT =
+  /^\s*(?:(?:import\b.*?|require[ (]*|#\s*include\s*)["'<]([^"'>]+)["'>]|from ([\w.]+) import |(?:import|use|using) (?:static )?(\w[\w.:\\]*)(?:[;,*]|\{| as |$))/;
+const LONGEST_IMPORT = 500;
+
 const viewOf = remembered((index: RepositoryIndex) => new RecordingView(index));
 
 /** A new version, or a move to another section of the manifest, adds nothing. */
@@ -53,7 +58,20 @@ export function importsAdded({ before, after }: OutlinePair): AddedName[] {
     const { links } = language.resolve(path, alone, viewOf(index));
     return links.every(({ kind }) => kind === "same-package");
   });
-  return outside.map(({ specifier }) => placed(specifier, after));
+  return [...outside.map(({ specifier }) => placed(specifier, after)), ...importsLostIn(after)];
+}
+
+/** Behind a bracket or a string that is left open, a parser can lose an import. */
+function importsLostIn(outline: Outline): AddedName[] {
+  const { index, file, path, lines, changed } = outline;
+  const found = index.linkage(file).imports.map(({ specifier }) => specifier);
+  const lost = lines.flatMap((text, at) => {
+    const isNew = !changed.alignment?.was[at + 1] && text.length <= LONGEST_IMPORT;
+    const name = isNew ? IMPORT.exec(text)?.slice(1).find(Boolean) : undefined;
+    const isOutside = name !== undefined && !/^[./]/.test(name);
+    return isOutside && !found.some((each) => each.includes(name)) ? { name, path, line: at + 1 } : [];
+  });
+  return lost.length === 0 || outline.isPaired ? [] : lost;
 }
 
 /** Facts of manifests and imports have no lines, so this takes the first new line that has the name. */

@@ -7,6 +7,7 @@ import type { RepositoryIndex } from "../../model/repository-index.js";
 import { type Notation, notationOf } from "../languages/notation.js";
 import { fullNameOf } from "../symbols/uses.js";
 import type { ChangedFile } from "./files.js";
+import { isPaired } from "./pieces.js";
 import { type Shape, shapeOf } from "./shapes.js";
 import { fileOf, type States } from "./states.js";
 
@@ -95,6 +96,10 @@ export class Outline {
     }
     for (const [fullName, [first, ...others]] of groups)
       this.symbols.set(fullName, { fullName, outline: this, parts: [first!, ...others] });
+  }
+
+  get isPaired(): boolean {
+    return isPaired(this.lines.join("\n"), this.notation);
   }
 }
 

@@ -7,10 +7,6 @@ import { manifestFormatOf } from "../manifests/registry.js";
 import type { ChangedFile, Version } from "./files.js";
 import type { OutlinePair } from "./matches.js";
 import type { DefinedName, Outline } from "./outlines.js";
-import { isPaired } from "./pieces.js";
-
-/** An import that ends on its line. */
-const IMPORT = /^\s*(?:import|from|use|using|require|#\s*include)\b.*[\w"'>;)]\s*$/;
 
 /** Nothing for a file that was read, or would have had neither symbols nor dependencies. */
 export function unreadOf(file: ChangedFile, pair: OutlinePair): UnreadFile[] {
@@ -48,16 +44,14 @@ function whyUnread(version: Version | undefined, outline: Outline | undefined): 
 }
 
 /**
- * Behind a bracket or a string that is left open, a parser loses what is still there. Both must show:
+ * Behind a bracket or a string that is left open, a parser loses definitions that are still there. Both must show:
  * a regular expression or a here-document can seem open, and a comment can take a definition away.
  */
 function isMalformed({ before, after }: OutlinePair): boolean {
   if (after === undefined) return false;
   if (after.index.manifest(after.file)?.problem !== undefined) return true;
-  if (!isProgram(after.path) || !(losesImport(after) || (before && losesDefinition(before, after))))
-    return false;
-  const pairs = ({ lines, notation }: Outline): boolean => isPaired(lines.join("\n"), notation);
-  return !pairs(after) && (before === undefined || pairs(before));
+  if (before === undefined || !losesDefinition(before, after)) return false;
+  return !after.isPaired && before.isPaired;
 }
 
 function losesDefinition(before: Outline, after: Outline): boolean {
@@ -67,14 +61,4 @@ function losesDefinition(before: Outline, after: Outline): boolean {
     return Boolean(line) && !lines.has(line!) && !after.symbols.has(fullName);
   };
   return [...before.symbols.values()].some(isLost);
-}
-
-function losesImport({ index, file, lines, changed }: Outline): boolean {
-  const wordsIn = (text: string): string[] => text.match(/\w+/g) ?? [];
-  const specifiers = index.linkage(file).imports.map(({ specifier }) => wordsIn(specifier));
-  return lines.some((line, at) => {
-    if (changed.alignment?.was[at + 1] || !IMPORT.test(line)) return false;
-    const words = new Set(wordsIn(line));
-    return !specifiers.some((specifier) => specifier.every((word) => words.has(word)));
-  });
 }

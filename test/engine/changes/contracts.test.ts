@@ -605,10 +605,10 @@ test.each([
   ["a.py", "def f(a):\n    return «a→(a\nimport moment»\n"],
   ["a.ts", '«→function f() {\nimport m from "moment";\n»'],
   ["a.rs", 'fn f() {\n    g(«→"»);\n}\n«→use moment::A;\n»'],
-])("an import that a syntax error hides in %s is not taken for none", async (path, text) => {
+])("an import that a syntax error hides in %s is added all the same", async (path, text) => {
   const [before, after] = versionsOf(text);
-  const { unread } = await comparisonOf(before ? { [path]: before } : {}, { [path]: after });
-  expect(unread).toEqual([{ path, reason: "malformed", hides: expect.arrayContaining(["names"]) }]);
+  const change = await comparisonOf(before ? { [path]: before } : {}, { [path]: after });
+  expect(change.imports_added).toMatchObject([{ name: expect.stringMatching(/^moment/) }]);
 });
 
 test("a sound file whose brackets only seem open is read", async () => {
