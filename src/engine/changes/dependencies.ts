@@ -69,7 +69,9 @@ function importsLostIn(outline: Outline): AddedName[] {
     const isNew = !changed.alignment?.was[at + 1] && text.length <= LONGEST_IMPORT;
     const name = isNew ? IMPORT.exec(text)?.slice(1).find(Boolean) : undefined;
     const isOutside = name !== undefined && !/^[./]/.test(name);
-    return isOutside && !found.some((each) => each.includes(name)) ? { name, path, line: at + 1 } : [];
+    return isOutside && !found.some((each) => each.includes(name))
+      ? { name, path, line: at + 1 }
+      : [];
   });
   return lost.length === 0 || outline.isPaired ? [] : lost;
 }

@@ -4,6 +4,7 @@ import { originOfPath, roleOf } from "../../model/file-roles.js";
 import { importsAreRead, languageOf } from "../../model/languages.js";
 import { counted, someOf } from "../../model/wording.js";
 import { manifestFormatOf } from "../manifests/registry.js";
+import { factsIn } from "../symbols/documents.js";
 import type { ChangedFile, Version } from "./files.js";
 import type { OutlinePair } from "./matches.js";
 import type { DefinedName, Outline } from "./outlines.js";
@@ -50,15 +51,24 @@ function whyUnread(version: Version | undefined, outline: Outline | undefined): 
 function isMalformed({ before, after }: OutlinePair): boolean {
   if (after === undefined) return false;
   if (after.index.manifest(after.file)?.problem !== undefined) return true;
-  if (before === undefined || !losesDefinition(before, after)) return false;
-  return !after.isPaired && before.isPaired;
+  const lost = before ? definitionsLost(before, after) : [];
+  if (lost.length === 0) return false;
+  if (!after.isPaired && before!.isPaired) return true;
+  // The scanner of names still sees a type that the parser has lost, with whatever became of its members.
+  const { declarations } = factsIn(after.index, after.file);
+  const seen = new Set(declarations.flatMap(({ name, isLocal }) => (isLocal ? [] : name)));
+  return lost.some(({ fullName, parts: [part] }) => {
+    const { line, endLine } = part.definition;
+    const kept = after.changed.alignment!.kept.subarray(line, endLine + 1);
+    return part.members.length > 0 && seen.has(fullName) && kept.includes(0);
+  });
 }
 
-function losesDefinition(before: Outline, after: Outline): boolean {
+/** Those whose first line is still there. */
+function definitionsLost(before: Outline, after: Outline): DefinedName[] {
   const lines = new Set(after.index.definitions(after.file).map(({ line }) => line));
-  const isLost = ({ fullName, parts }: DefinedName): boolean => {
+  return [...before.symbols.values()].filter(({ fullName, parts }) => {
     const line = after.changed.alignment?.kept[parts[0].definition.line];
     return Boolean(line) && !lines.has(line!) && !after.symbols.has(fullName);
-  };
-  return [...before.symbols.values()].some(isLost);
+  });
 }

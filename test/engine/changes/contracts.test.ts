@@ -611,6 +611,14 @@ test.each([
   expect(change.imports_added).toMatchObject([{ name: expect.stringMatching(/^moment/) }]);
 });
 
+test("a syntax error that hides a type does not hide its lost method", async () => {
+  const [before, after] = versionsOf(
+    'package a;«→ "\nimport b.C;\nclass K { void k() { c(); } }»\npublic class A {\n  public void g() {}\n«  public void h() {}\n→»}\n',
+  );
+  const { unread } = await comparisonOf({ "A.java": before }, { "A.java": after });
+  expect(unread).toEqual([{ path: "A.java", reason: "malformed", hides: ["contracts", "names"] }]);
+});
+
 test("a sound file whose brackets only seem open is read", async () => {
   const text = 'import m from "moment";\nexport const open = /[(]/;\nconst a = /\\(/;\n';
   expect(await comparisonOf({}, { "a.ts": text })).toMatchObject({
