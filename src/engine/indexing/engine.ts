@@ -6,8 +6,6 @@ const SHORT_RUN = [
   "--max-inlined-bytecode-size-cumulative=100",
   // The young generation stays small, which takes a cold index of vite from 289 MB to 220.
   "--semi-space-growth-factor=1",
-  // So does the old one: 35 MB less there, for 4% more processor time.
-  "--heap-growing-percent=30",
 ];
 
 /** By V8's version, as flags are no stable interface. From Node.js 24 on, the defaults do as well. */
@@ -28,10 +26,8 @@ export function tuneEngineForShortRun(): void {
 
 let mayGrow = false;
 
-const LONG_RUN = ["--semi-space-growth-factor=16", "--heap-growing-percent=0"];
-
-/** Small heaps cost about a tenth in collections, which a large run is spared. */
+/** A small young generation costs about 5% in collections, which a large run is spared. */
 export function letHeapGrow(): void {
-  if (!mayGrow && VERSION in FLAGS) for (const flag of LONG_RUN) setFlagsFromString(flag);
+  if (!mayGrow && VERSION in FLAGS) setFlagsFromString("--semi-space-growth-factor=16");
   mayGrow = true;
 }
