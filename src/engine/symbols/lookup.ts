@@ -24,7 +24,7 @@ interface Site {
 }
 
 /** One thing, with each place that defines it. */
-export interface Candidate extends Sought {
+interface Candidate extends Sought {
   readonly sites: readonly Site[];
 }
 
