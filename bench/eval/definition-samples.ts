@@ -1,8 +1,7 @@
 import { corpusOf } from "../../src/engine/selection/corpus.js";
 import { FILE_MEASURES } from "../../src/engine/selection/definitions/file-measures.js";
 import { Pool } from "../../src/engine/selection/definitions/pool.js";
-import { POOLED_FILES } from "../../src/engine/selection/definitions/rank.js";
-import { DEFINITION_MEASURES } from "../../src/engine/selection/definitions/signals/registry.js";
+import { columnsOf, POOLED_FILES } from "../../src/engine/selection/definitions/rank.js";
 import type { Weights } from "../../src/engine/selection/rank.js";
 import { searchFor } from "../../src/engine/selection/search.js";
 import type { RepositoryIndex } from "../../src/model/repository-index.js";
@@ -37,7 +36,7 @@ export function measurePool(
     .files.filter(({ via }) => via === "match")
     .slice(0, POOLED_FILES);
   const pool = new Pool(searchFor(corpusOf([index]), task.query), files);
-  const columns = DEFINITION_MEASURES.map(({ measure }) => measure(pool));
+  const columns = columnsOf(pool, weights);
   return files.flatMap(({ path }, place) => {
     const own = pool.candidates.slice(pool.firstRows[place], pool.firstRows[place + 1]);
     if (own.length === 0) return [];

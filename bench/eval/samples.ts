@@ -56,8 +56,7 @@ export async function measureDefinitions(
   weights: Weights,
 ): Promise<MeasuredFile[][]> {
   if (project.tasks.every(({ lines }) => lines === undefined)) return [];
-  const inputs = [weights.withHistory, weights.withoutHistory, weights.lookups];
-  return measureEach(project, inputs, (task, index, importance) =>
+  return measureEach(project, weights, (task, index, importance) =>
     measurePool(task, index, weights, Math.sqrt(importance)),
   );
 }

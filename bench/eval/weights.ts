@@ -2,7 +2,7 @@ import {
   DEFINITIONS_KEY,
   FILE_MEASURES,
 } from "../../src/engine/selection/definitions/file-measures.js";
-import { DEFINITION_MEASURES } from "../../src/engine/selection/definitions/signals/registry.js";
+import { DEFINITION_KEYS } from "../../src/engine/selection/definitions/rank.js";
 import type { Weights } from "../../src/engine/selection/rank.js";
 import { MEASURES } from "../../src/engine/selection/signals/registry.js";
 import { sampleOfFiles, type MeasuredFile } from "./definition-samples.js";
@@ -12,7 +12,6 @@ import type { MeasuredTask } from "./samples.js";
 type WeightSet = Weights[keyof Weights];
 
 const FILE_KEYS = MEASURES.map(({ key }) => key);
-const DEFINITION_KEYS = DEFINITION_MEASURES.map(({ key }) => key);
 
 /** `start` saves steps when it is near the answer. A set that no task teaches stays as it is. */
 export function withFileWeights(start: Weights, tasks: readonly MeasuredTask[]): Weights {

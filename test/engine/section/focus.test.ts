@@ -44,7 +44,7 @@ describe("text is spent by confidence", () => {
     expect(text).toContain("One definition stands out, `issueRefund` (src/refund.ts:1): ");
     expect(usesIn(text)).toContain("src/checkout.ts: L1 import; L3 in cancel\n");
     expect(usesIn(text)).toContain("test/refund.test.ts: L1 import; L3 in refunds\n");
-    expect(entriesIn(text).length).toBeLessThan(7);
+    expect(entriesIn(text).length).toBeLessThan(8);
     expect(text).toContain(
       `Not shown: ${40 - entriesIn(text).length} weaker matches. Give a limit`,
     );

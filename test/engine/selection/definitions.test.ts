@@ -60,6 +60,23 @@ describe("ranked definitions", () => {
     ]);
   });
 
+  test.each([
+    ["the best one calls", "grind(box)", "box.lid"],
+    ["shares a rare name with the best", "box.burr", "box.burr"],
+  ])("of functions without the task's words, the one that %s leads", async (_, first, second) => {
+    const others = Array.from({ length: 16 }, (_, at) => method(`step${at}`, `box.part${at}`));
+    const source = [
+      "class Mill:\n",
+      method("peel_kiwi", first),
+      ...others.slice(0, 8),
+      method("grind", second),
+      ...others.slice(8),
+    ].join("");
+    const { definitions } = select("Fix the kiwi peeling", await indexOf({ "mill.py": source }));
+    const names = definitions.map(({ definition }) => definition.name);
+    expect(names.slice(0, 2)).toEqual(["peel_kiwi", "grind"]);
+  });
+
   test("a function whose code has an identifier of the task comes with it", () => {
     expect(listed(select("tables.ledger_table is given too much"))[0]).toEqual([
       "Report.render",

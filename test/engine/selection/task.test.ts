@@ -79,3 +79,20 @@ test.each([
   const terms = parseTask(title).terms.map(({ term }) => term);
   expect(terms.toSorted()).toEqual(termsOfText(subject).toSorted());
 });
+
+test.each([
+  ["connection pooling", true],
+  ["Connection pooling", true],
+  ["Where is the cart emptied", true],
+  ["validating data without a model", true],
+  ["hooks for the request lifecycle", true],
+  ["contract resolver and how names are chosen", true],
+  ["Deleting a member leaves their bills behind", false],
+  ["import creates duplicate categories", false],
+  ["reset link expires too early", false],
+  ["order total is off by a cent", false],
+  ["rate limit the login endpoint", false],
+  ["error when saving a draft", false],
+])("whether %j asks where something is, and for no change: %j", (title, isLookup) => {
+  expect(parseTask(title).isLookup).toBe(isLookup);
+});

@@ -9,7 +9,11 @@ import { partsOf } from "./parts.js";
 
 interface CodeNames {
   /** By part, the names that it uses. */
-  readonly used: readonly ReadonlySet<string>[];
+  readonly used: readonly (readonly string[])[];
+  /** By name, the parts that use it. */
+  readonly users: ReadonlyMap<string, readonly number[]>;
+  /** By part, the terms of its own name. */
+  readonly terms: readonly (readonly string[])[];
   /** In chunks that no one part fills, the line of each name that has a term. */
   readonly linesByTerm: ReadonlyMap<string, readonly number[]>;
 }
@@ -45,7 +49,10 @@ export const codeNamesOf = rememberedByFile((index: RepositoryIndex, file): Code
     const part = owners[line] ?? -1;
     if (part >= 0 && line >= parts[part]!.definition.line) used[part]!.add(name);
   }
-  return { used, linesByTerm };
+  const users = new Map<string, number[]>();
+  used.forEach((names, part) => names.forEach((name) => append(users, name, part)));
+  const terms = parts.map(({ definition }) => termsOfName(definition.name));
+  return { used: used.map((names) => [...names]), users, terms, linesByTerm };
 }, MOST_CACHED_FILES);
 
 /** Short definitions share a chunk. A term of a comment or a string is spread over all of them. */

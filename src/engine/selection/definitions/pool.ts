@@ -15,7 +15,9 @@ export interface Candidate extends Part {
   readonly place: number;
   readonly file: FileId;
   /** The names in its code. */
-  readonly used: ReadonlySet<string>;
+  readonly used: readonly string[];
+  /** Those of its name. */
+  readonly terms: readonly string[];
 }
 
 /** Where a term stands, by row. */
@@ -35,6 +37,9 @@ export class Pool implements ShortLived {
   readonly firstRows = [0];
   readonly #occurrences = new Map<string, Occurrences>();
   readonly #rowsByName = new Map<string, number[]>();
+  readonly #rowsUsing = new Map<string, number[]>();
+  /** By place. */
+  readonly #users: ReadonlyMap<string, readonly number[]>[] = [];
   readonly #places = new Map<FileId, number>();
 
   constructor(
@@ -45,19 +50,41 @@ export class Pool implements ShortLived {
     files.forEach(({ file }, place) => {
       const located = search.corpus.locate(file);
       const { parts } = partsOf(located.index, located.file);
-      const { used } = codeNamesOf(located.index, located.file);
+      const { used, users, terms } = codeNamesOf(located.index, located.file);
       parts.forEach(({ definition, names, lines }, part) => {
         const row = this.candidates.length;
-        this.candidates.push({ definition, names, lines, row, place, file, used: used[part]! });
+        this.candidates.push({
+          definition,
+          names,
+          lines,
+          row,
+          place,
+          file,
+          used: used[part]!,
+          terms: terms[part]!,
+        });
         append(this.#rowsByName, definition.name, row);
       });
       this.firstRows.push(this.candidates.length);
+      this.#users.push(users);
       this.#places.set(file, place);
     });
   }
 
   rowsNamed(name: string): readonly number[] {
     return this.#rowsByName.get(name) ?? [];
+  }
+
+  /** Those whose code has the name. */
+  rowsUsing(name: string): readonly number[] {
+    let rows = this.#rowsUsing.get(name);
+    if (rows !== undefined) return rows;
+    this.#rowsUsing.set(name, (rows = []));
+    for (let place = 0; place < this.#users.length; place++) {
+      const parts = this.#users[place]!.get(name);
+      if (parts) for (const part of parts) rows.push(this.firstRows[place]! + part);
+    }
+    return rows;
   }
 
   occurrencesOf(term: string): Occurrences {

@@ -8,6 +8,7 @@ import type { Weights } from "../rank.js";
 import { DEFINITIONS_KEY, FILE_MEASURES } from "./file-measures.js";
 import { isFunction } from "./parts.js";
 import type { Candidate, Pool } from "./pool.js";
+import { LENT_KEYS, lentBy } from "./second-pass.js";
 import { pointedAtByTitle } from "./signals/frame.js";
 import { DEFINITION_MEASURES, DEFINITION_SIGNALS } from "./signals/registry.js";
 
@@ -51,14 +52,29 @@ export function rankDefinitions(
   return ranked.slice(0, MOST_DEFINITIONS);
 }
 
+export const DEFINITION_KEYS = [...DEFINITION_MEASURES.map(({ key }) => key), ...LENT_KEYS];
+
 /** By row: the chance of its file, times the chance of the definition within the file. */
 export function chancesOf(pool: Pool, weights: DefinitionWeights): Float32Array {
+  return chancesBy(pool, columnsOf(pool, weights), weights);
+}
+
+/** The values for each of `DEFINITION_KEYS`. The last rest on the chances that the first give. */
+export function columnsOf(pool: Pool, weights: DefinitionWeights): Float32Array[] {
+  const own = DEFINITION_MEASURES.map(({ measure }) => measure(pool));
+  return [...own, ...lentBy(pool, chancesBy(pool, own, weights))];
+}
+
+function chancesBy(
+  pool: Pool,
+  columns: readonly Float32Array[],
+  weights: DefinitionWeights,
+): Float32Array {
   const scores = new Float64Array(pool.candidates.length);
-  for (const { key, measure } of DEFINITION_MEASURES) {
-    const values = measure(pool);
-    const weight = weights.definitions[key] ?? 0;
+  columns.forEach((values, column) => {
+    const weight = weights.definitions[DEFINITION_KEYS[column]!] ?? 0;
     for (let row = 0; row < scores.length; row++) scores[row]! += weight * values[row]!;
-  }
+  });
   const odds = scores.map(Math.exp);
   pool.files.forEach((_, place) => {
     const ofFile = odds.subarray(pool.firstRows[place], pool.firstRows[place + 1]);
@@ -67,7 +83,8 @@ export function chancesOf(pool: Pool, weights: DefinitionWeights): Float32Array 
     for (const [key, measure] of Object.entries(FILE_MEASURES)) {
       score += (weights.definitionFiles[key] ?? 0) * measure(pool, place);
     }
-    ofFile.set(ofFile.map((each) => (Math.exp(score) * each) / total));
+    const scale = Math.exp(score) / total;
+    for (let row = 0; row < ofFile.length; row++) ofFile[row]! *= scale;
   });
   const others = sumOf(odds);
   for (const { row } of pointedAtByTitle(pool)) odds[row]! += others;
@@ -88,9 +105,9 @@ export function filesByChance({ files, firstRows }: Pool, chances: Float32Array)
     .map(({ file }) => file);
 }
 
-function sumOf(values: Iterable<number>): number {
+function sumOf(values: Float32Array | Float64Array): number {
   let sum = 0;
-  for (const each of values) sum += each;
+  for (let at = 0; at < values.length; at++) sum += values[at]!;
   return sum;
 }
 

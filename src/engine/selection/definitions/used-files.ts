@@ -39,7 +39,8 @@ export function usedFiles(pool: Pool, ranked: readonly RankedDefinition[]): Hop[
 
 function usedFunction({ search }: Pool, user: Candidate, file: FileId): Definition | undefined {
   const place = search.corpus.locate(file);
+  const used = new Set(user.used);
   return place.index
     .definitions(place.file)
-    .find((each) => isFunction(each) && each.exported && user.used.has(each.name));
+    .find((each) => isFunction(each) && each.exported && used.has(each.name));
 }

@@ -1,10 +1,9 @@
 import { termsOfText } from "../../terms/terms.js";
 import type { TaskLine } from "./lines.js";
 
-/** Text that may have been copied from the code: a message, or a line of it. */
+/** A message that the code may have given. */
 export interface Quote {
   readonly text: string;
-  readonly kind: "message" | "line";
   readonly terms: readonly string[];
 }
 
@@ -16,25 +15,22 @@ const AFTER_ERROR = /(?:error|exception|warning|panic|fatal)\]?: (.{12,})/i;
 const QUOTED = /"([^"]{12,})"|“([^”]{12,})”|`([^`]{12,})`/g;
 const FRAME_OR_IMPORT = /^\s*(?:at|File|from|import|Traceback) /;
 
-/** Messages first. */
 export function quotesIn(lines: readonly TaskLine[]): Quote[] {
   const messages = new Set<string>();
-  const code = new Set<string>();
   for (const { part, text } of lines) {
     if (text.length > LONGEST_LINE || FRAME_OR_IMPORT.test(text)) continue;
     const message = AFTER_ERROR.exec(text)?.[1];
     if (message !== undefined) messages.add(message.trim());
-    else if (part === "code") code.add(text.trim());
     if (part === "code") continue;
     for (const [quoted] of text.matchAll(QUOTED)) {
       if (quoted.includes(" ")) messages.add(quoted.slice(1, -1));
     }
   }
   const quotes: Quote[] = [];
-  for (const text of new Set([...messages, ...code])) {
+  for (const text of messages) {
     const terms = [...new Set(termsOfText(text))].slice(0, MOST_TERMS);
     if (terms.length < FEWEST_TERMS) continue;
-    quotes.push({ text, kind: messages.has(text) ? "message" : "line", terms });
+    quotes.push({ text, terms });
     if (quotes.length === MOST_QUOTES) break;
   }
   return quotes;

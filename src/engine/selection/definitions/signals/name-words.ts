@@ -1,37 +1,36 @@
-import { remembered } from "../../../../model/remember.js";
+import { once } from "../../../../model/remember.js";
 import { partCountOf, termsOfName } from "../../../terms/terms.js";
 import { weightedTerms, withMatchedWords } from "../../signals/matched-words.js";
-import type { Candidate, Pool } from "../pool.js";
+import type { Pool } from "../pool.js";
 import { rarityInPool, termsRead } from "./body.js";
 import { shareOfBest, type DefinitionSignal } from "./signal.js";
 
-function scoresOf(
-  { candidates }: Pool,
-  weights: ReadonlyMap<string, number>,
-  nameOf: (candidate: Candidate) => string,
-): Float32Array {
-  const scores = new Float32Array(candidates.length);
-  for (const candidate of candidates) {
-    const terms = termsOfName(nameOf(candidate));
-    const parts = partCountOf(terms.length);
-    let weight = 0;
-    let found = 0;
-    for (let part = 0; part < parts; part++) {
-      const ofPart = weights.get(terms[part]!);
-      if (ofPart === undefined) continue;
-      weight += ofPart;
-      found++;
-    }
-    if (found > 0) scores[candidate.row] = weight * Math.sqrt(found / parts);
-  }
-  return shareOfBest(scores);
+function classWords({ search, candidates }: Pool): Float32Array {
+  const weights = weightedTerms(search);
+  const scoreOf = once((name: string): number => {
+    const terms = termsOfName(name);
+    const parts = terms.slice(0, partCountOf(terms.length));
+    const found = parts.flatMap((term) => weights.get(term) ?? []);
+    const weight = found.reduce((sum, each) => sum + each, 0);
+    return weight && weight * Math.sqrt(found.length / parts.length);
+  });
+  const scores = candidates.map(({ definition }) => scoreOf(definition.parent ?? ""));
+  return shareOfBest(new Float32Array(scores));
 }
 
-const ownName = ({ definition }: Candidate): string => definition.name;
+function sumsOver({ candidates }: Pool, values: ReadonlyMap<string, number>): Float32Array {
+  const sums = new Float32Array(candidates.length);
+  for (const { terms, row } of candidates) {
+    for (const term of terms) sums[row]! += values.get(term) ?? 0;
+  }
+  return sums;
+}
 
-export const nameScores = remembered((pool: Pool) =>
-  scoresOf(pool, weightedTerms(pool.search), ownName),
-);
+/** How much of its name the title has. */
+function titleWords(pool: Pool): Float32Array {
+  const inTitle = new Map(pool.search.task.terms.map(({ term, title }) => [term, title]));
+  return sumsOver(pool, inTitle).map((sum, row) => sum && sum / pool.candidates[row]!.terms.length);
+}
 
 /** A word counts by how few of the pool's definitions have it. */
 function rareWords(pool: Pool): Float32Array {
@@ -43,23 +42,12 @@ function rareWords(pool: Pool): Float32Array {
       rarityInPool(pool, term) * Math.sqrt(weights.get(term)! / heaviest),
     ]),
   );
-  const scores = pool.candidates.map(({ definition }) =>
-    termsOfName(definition.name).reduce((sum, term) => sum + (values.get(term) ?? 0), 0),
-  );
-  return shareOfBest(new Float32Array(scores));
+  return shareOfBest(sumsOver(pool, values));
 }
 
 /** Its name, or that of its class, is made of the task's words. */
 export const nameWords: DefinitionSignal = {
   name: "name-words",
-  measures: {
-    task: nameScores,
-    rareWords,
-    class: (pool) =>
-      scoresOf(pool, weightedTerms(pool.search), ({ definition }) => definition.parent ?? ""),
-  },
-  reason({ search }, { definition }) {
-    const terms = termsOfName(definition.name);
-    return withMatchedWords("its name has", search, terms);
-  },
+  measures: { title: titleWords, rareWords, class: classWords },
+  reason: ({ search }, { terms }) => withMatchedWords("its name has", search, terms),
 };

@@ -1,7 +1,13 @@
+import { append } from "../../../../model/lists.js";
 import { remembered } from "../../../../model/remember.js";
 import type { NameMention } from "../../task/mentions.js";
 import type { Candidate, Pool } from "../pool.js";
-import { eachDefinition, type DefinitionMeasure, type DefinitionSignal } from "./signal.js";
+import {
+  eachDefinition,
+  someDefinitions,
+  type DefinitionMeasure,
+  type DefinitionSignal,
+} from "./signal.js";
 
 const mentionsByName = remembered(
   ({ search }: Pool) => new Map(search.task.names.map((mention) => [mention.name, mention])),
@@ -9,14 +15,21 @@ const mentionsByName = remembered(
 
 /** By row, where the task spells out its name, and with how many namesakes it shares that. */
 export const namings = remembered((pool: Pool) => {
-  const mentions = pool.candidates.map(({ names }) => mentionsByName(pool).get(names[0] ?? ""));
-  const namesakes = new Map<NameMention, number>();
-  for (const each of mentions) if (each) namesakes.set(each, (namesakes.get(each) ?? 0) + 1);
-  return mentions.map((each) => each && { ...each, share: 1 / Math.sqrt(namesakes.get(each)!) });
+  const mentions = mentionsByName(pool);
+  const namesakes = new Map<NameMention, number[]>();
+  for (const { names, row } of pool.candidates) {
+    const mention = mentions.get(names[0] ?? "");
+    if (mention) append(namesakes, mention, row);
+  }
+  const byRow = new Map<number, NameMention & { share: number }>();
+  for (const [mention, rows] of namesakes) {
+    for (const row of rows) byRow.set(row, { ...mention, share: 1 / Math.sqrt(rows.length) });
+  }
+  return byRow;
 });
 
 function namedSo(fits: (mention: NameMention) => boolean): DefinitionMeasure {
-  return (pool) => namings(pool).map((naming) => (naming && fits(naming) ? naming.share : 0));
+  return (pool) => someDefinitions(pool, namings(pool), (each) => (fits(each) ? each.share : 0));
 }
 
 function qualified({ names }: Candidate, pool: Pool): NameMention | undefined {
@@ -39,7 +52,7 @@ export const named: DefinitionSignal = {
     classInTitle: eachDefinition((candidate, pool) => container(candidate, pool)?.part === "title"),
   },
   reason(pool, candidate) {
-    const own = qualified(candidate, pool) ?? namings(pool)[candidate.row];
+    const own = qualified(candidate, pool) ?? namings(pool).get(candidate.row);
     if (own?.marked || own?.part === "title") return `the task names \`${own.name}\``;
     const outer = container(candidate, pool);
     return outer && `in \`${outer.name}\`, which the task names`;

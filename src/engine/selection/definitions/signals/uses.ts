@@ -3,7 +3,7 @@ import { remembered } from "../../../../model/remember.js";
 import { wordsOf } from "../../../terms/terms.js";
 import { append } from "../../../../model/lists.js";
 import type { Pool } from "../pool.js";
-import type { DefinitionSignal } from "./signal.js";
+import { someDefinitions, type DefinitionSignal } from "./signal.js";
 
 /** A name that more definitions use is no evidence for any of them. */
 const MOST_USERS_SHOWN = 5;
@@ -17,8 +17,8 @@ const usedNames = remembered((pool: Pool) => {
   const inFileNames = new Set(files.flatMap(({ text }) => wordsOf(text)));
   for (const { name, marked, part } of names) {
     if (!marked || part === "code" || inFileNames.has(name)) continue;
-    const users = pool.candidates.filter(({ used }) => used.has(name));
-    for (const { row } of users) append(byRow, row, { name, users: users.length });
+    const users = pool.rowsUsing(name);
+    for (const row of users) append(byRow, row, { name, users: users.length });
   }
   return byRow;
 });
@@ -28,8 +28,8 @@ export const uses: DefinitionSignal = {
   name: "uses",
   measures: {
     names: (pool) =>
-      pool.candidates.map(({ row }) =>
-        (usedNames(pool).get(row) ?? []).reduce((sum, { users }) => sum + 1 / Math.sqrt(users), 0),
+      someDefinitions(pool, usedNames(pool), (names) =>
+        names.reduce((sum, { users }) => sum + 1 / Math.sqrt(users), 0),
       ),
   },
   reason(pool, { row }) {
