@@ -161,6 +161,20 @@ describe("a short question", async () => {
     });
   });
 
+  test("of the files that it calls, takes the one that few others import", async () => {
+    const logging = (name) => `from app.a_log import log\n\ndef ${name}(user):\n    log(user)\n`;
+    const index = await indexOf({
+      ...Object.fromEntries(pages),
+      "app/a_log.py": "def log(user):\n    pass\n",
+      "app/books.py": logging("lend"),
+      "app/hashing.py": "def verify(user):\n    return user\n",
+      "app/users.py": `from app.hashing import verify\n${logging("authenticate")}    verify(user)\n`,
+    });
+    const { files } = select("where is auth handled", index);
+    const called = files.filter(({ reason }) => reason.includes("uses its"));
+    expect(called.map(({ path }) => path)).toEqual(["app/hashing.py"]);
+  });
+
   test("keeps its verb when it has nothing else", () => {
     expect(pathsOf("where is it handled")).toEqual(["web/form.ts"]);
   });

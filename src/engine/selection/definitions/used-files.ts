@@ -12,29 +12,30 @@ const MOST_IMPORTS_READ = 20;
 const MOST_FILES = 2;
 
 /**
- * The files outside the pool whose functions the best definitions use. They often do the work that
- * a question is about, under other words: what `authenticate` calls may never say "auth".
+ * For each of the best definitions, a file outside the pool whose function it uses. That often does
+ * the work in question, under other words: what `authenticate` calls may never say "auth".
  */
 export function usedFiles(pool: Pool, ranked: readonly RankedDefinition[]): Hop[] {
   const { corpus } = pool.search;
-  const used = new Map<FileId, Hop & { strength: number }>();
-  const isOutside = (file: FileId): boolean =>
-    ownSource(corpus)[file] === 1 && !pool.files.some((each) => each.file === file);
+  const hops: Hop[] = [];
+  const isNew = (file: FileId): boolean =>
+    ownSource(corpus)[file] === 1 && ![...pool.files, ...hops].some((each) => each.file === file);
   for (const { file: from, definition, probability } of ranked.slice(0, USERS_READ)) {
     const user = pool.candidates.find((each) => each.definition === definition);
     if (user === undefined || probability < LEAST_PROBABILITY) continue;
-    const imported = corpus.neighbours(from, "linksFrom").filter(isOutside);
-    for (const file of imported.slice(0, MOST_IMPORTS_READ)) {
+    const imported = corpus.neighbours(from, "linksFrom").filter(isNew).slice(0, MOST_IMPORTS_READ);
+    const used = imported.flatMap((file) => {
       const called = usedFunction(pool, user, file);
-      if (called === undefined) continue;
-      const reason = `one hop, \`${definition.name}\` uses its \`${called.name}\` (L${called.line})`;
-      if (!used.has(file)) used.set(file, { file, reason, strength: 0 });
-      used.get(file)!.strength += probability;
-    }
+      return called ? { file, called, importers: corpus.neighbours(file, "linksTo").length } : [];
+    });
+    // A helper that everything imports says nothing of this question.
+    const [own] = used.sort((left, right) => left.importers - right.importers);
+    if (own === undefined) continue;
+    const { name, line } = own.called;
+    const reason = `one hop, \`${definition.name}\` uses its \`${name}\` (L${line})`;
+    if (hops.push({ file: own.file, reason }) === MOST_FILES) break;
   }
-  return [...used.values()]
-    .sort((left, right) => right.strength - left.strength || left.file - right.file)
-    .slice(0, MOST_FILES);
+  return hops;
 }
 
 function usedFunction({ search }: Pool, user: Candidate, file: FileId): Definition | undefined {
