@@ -103,8 +103,9 @@ export function roleOf(path: string, language: LanguageId = languageOf(path)): F
   return ROLE_OF_CATEGORY[LANGUAGES[language].category];
 }
 
+// Elsewhere, `vendors` is as often a shop's own code.
 const VENDORED_FOLDER =
-  /(?:^|\/)(?:node_modules|bower_components|_?vendor(?:ed)?|third[-_]?party|3rdparty|site-packages|Pods|\.yarn)\//;
+  /(?:^|\/)(?:node_modules|bower_components|_?vendor(?:ed)?|(?:assets|static|public)\/vendors|third[-_]?party|3rdparty|site-packages|Pods|\.yarn)\//;
 
 const GENERATED_FOLDER = /(?:^|\/)(?:__generated__|__snapshots__|\.next|\.nuxt|\.svelte-kit)\//;
 

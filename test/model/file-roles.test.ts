@@ -23,6 +23,8 @@ test.each(Object.entries(PATHS_BY_ROLE))("%s: %s", (role, paths) => {
 test.each([
   ["node_modules/a/index.js", "vendored"],
   ["lib/vendor/a.go", "vendored"],
+  ["webapp/assets/vendors/ace/ace.js", "vendored"],
+  ["app/vendors/models.py", "own"],
   ["app.min.js", "generated"],
   ["pnpm-lock.yaml", "generated"],
   ["api.pb.go", "generated"],

@@ -6,7 +6,7 @@ import type { Snapshot } from "../snapshot/snapshot.js";
 import type { ListingRules } from "../sources/source.js";
 
 /** Raise it when a language, a manifest format, a resolver or a path's role gives other results than before. */
-export const EXTRACTOR_VERSION = 8;
+export const EXTRACTOR_VERSION = 9;
 
 export interface IndexSettings {
   readonly limits: Limits;

@@ -24,7 +24,7 @@ export interface Manifest {
 
 /** What a repository holds for others to copy, or has copied, says nothing of the repository itself. */
 const NOT_THE_PRODUCT =
-  /(?:^|\/)(?:[\w-]{0,40}templates?(?:[_-][\w-]{1,40})?|starters?|scaffolds?|boilerplates?|skeletons?|stubs|deps|dist|sandbox|fuzz|testsite|external|(?:assets|static|public)\/vendors|\.examples?|_archived?|archives?)\//i;
+  /(?:^|\/)(?:[\w-]{0,40}templates?(?:[_-][\w-]{1,40})?|starters?|scaffolds?|boilerplates?|skeletons?|stubs|deps|dist|sandbox|fuzz|testsite|external|\.examples?|_archived?|archives?)\//i;
 export const BUILD_WRAPPER = /(?:^|\/)(?:mvnw|gradlew)\b/i;
 const NOT_ABOUT_IT: readonly FileRole[] = ["example", "fixture", "benchmark"];
 const MOST_MANIFESTS = 300;
