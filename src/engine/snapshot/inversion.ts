@@ -1,9 +1,15 @@
 import { pacer } from "../../model/pace.js";
 import type { ChunkTerms } from "../terms/scanner.js";
-import { withRoom } from "../terms/room.js";
 import { PostingList, PostingsEncoder, type PostingsReader } from "./postings.js";
 
 const BYTE_VALUES = 256;
+/** In numbers. */
+const PAGE = 1024;
+/**
+ * The C library gives memory back only where it was taken in large pieces. With an array for each
+ * bucket, a server stayed 150 MB larger after a cold index of 100,000 files.
+ */
+const SLAB = { first: BYTE_VALUES * PAGE, growth: 8, largest: 16 * 1024 * 1024 };
 
 /**
  * Turns the terms of each unit into the units of each term, by a radix sort. Postings go into
@@ -11,24 +17,27 @@ const BYTE_VALUES = 256;
  */
 export class Inverter {
   /** A posting is two numbers: the rest of its key above its count's byte, and its unit. */
-  private readonly buckets = new Array<Int32Array>(BYTE_VALUES).fill(new Int32Array());
+  private readonly pagesOfBucket = Array.from({ length: BYTE_VALUES }, (): Int32Array[] => []);
   private readonly bucketEnds = new Int32Array(BYTE_VALUES);
+  private slab = new Int32Array();
+  private slabEnd = 0;
   private unitCount = 0;
 
   /** Units are numbered as they come. */
   add({ keys, counts, ends }: ChunkTerms): void {
-    const { buckets, bucketEnds } = this;
+    const { pagesOfBucket, bucketEnds } = this;
     let at = 0;
     for (const end of ends) {
       const unit = this.unitCount++;
       for (; at < end; at++) {
         const top = keys[at]! >>> 24;
-        const position = bucketEnds[top]!;
-        if (position === buckets[top]!.length)
-          buckets[top] = withRoom(buckets[top]!, position + 16);
-        buckets[top]![position] = (keys[at]! << 8) | counts[at]!;
-        buckets[top]![position + 1] = unit;
-        bucketEnds[top] = position + 2;
+        const pages = pagesOfBucket[top]!;
+        const position = bucketEnds[top]! % PAGE;
+        if (position === 0) pages.push(this.newPage());
+        const page = pages[pages.length - 1]!;
+        page[position] = (keys[at]! << 8) | counts[at]!;
+        page[position + 1] = unit;
+        bucketEnds[top]! += 2;
       }
     }
   }
@@ -36,10 +45,12 @@ export class Inverter {
   async finish(): Promise<Uint8Array> {
     const pace = pacer();
     const encoder = new PostingsEncoder();
-    const scratch = new Int32Array(Math.max(...this.bucketEnds));
+    const bucket = new Int32Array(Math.max(...this.bucketEnds) + PAGE);
+    const scratch = new Int32Array(bucket.length);
     const list = new PostingList();
-    for (const [top, bucket] of this.buckets.splice(0).entries()) {
+    for (const [top, pages] of this.pagesOfBucket.splice(0).entries()) {
       const end = this.bucketEnds[top]!;
+      pages.forEach((page, position) => bucket.set(page, position * PAGE));
       sortByByte(bucket, scratch, end, 8);
       sortByByte(scratch, bucket, end, 16);
       sortByByte(bucket, scratch, end, 24);
@@ -47,6 +58,14 @@ export class Inverter {
       await pace();
     }
     return encoder.finish();
+  }
+
+  private newPage(): Int32Array {
+    if (this.slabEnd === this.slab.length) {
+      this.slab = new Int32Array(Math.min(this.slabEnd * SLAB.growth || SLAB.first, SLAB.largest));
+      this.slabEnd = 0;
+    }
+    return this.slab.subarray(this.slabEnd, (this.slabEnd += PAGE));
   }
 }
 
