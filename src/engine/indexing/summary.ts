@@ -16,14 +16,19 @@ function wasRead(file: IndexedFile): boolean {
 
 export function summarize({ snapshot, firstNewDocument }: IndexRun): IndexSummary {
   const { files: all, documentOfFile, pathCount } = snapshot.contents;
-  const read = documentOfFile.filter((_, file) => wasRead(all[file]!));
-  const parsed = read.filter((document) => document >= firstNewDocument).length;
+  let read = 0;
+  let parsed = 0;
+  for (let file = 0; file < all.length; file++) {
+    if (!wasRead(all[file]!)) continue;
+    read++;
+    if (documentOfFile[file]! >= firstNewDocument) parsed++;
+  }
   return {
     commit: snapshot.commit,
-    files: read.length,
+    files: read,
     parsed,
-    reused: read.length - parsed,
-    skipped: pathCount - read.length,
+    reused: read - parsed,
+    skipped: pathCount - read,
     edges: snapshot.graph.edgeCount(),
   };
 }

@@ -25,9 +25,15 @@ const wordsDefinedIn = rememberedByFile((corpus: Corpus, file): Map<string, stri
   return new Map(Array.from(words, (word) => [stem(word.toLowerCase()), word.toLowerCase()]));
 }, 10 * MOST_FILES_READ);
 
-const sourceFiles = remembered((corpus: Corpus): FileId[] =>
-  [...ownSource(corpus).keys()].filter((file) => ownSource(corpus)[file] === 1),
-);
+/** Null where they are too many to read. */
+const fewSourceFiles = remembered((corpus: Corpus): FileId[] | null => {
+  const isSource = ownSource(corpus);
+  const files: FileId[] = [];
+  for (let file = 0; file < isSource.length; file++) {
+    if (isSource[file] === 1 && files.push(file) > MOST_FILES_READ) return null;
+  }
+  return files;
+});
 
 function isInNames(corpus: Corpus, term: string): boolean {
   return (
@@ -54,14 +60,12 @@ function shortFormsOf(corpus: Corpus, term: string): Form[] {
 /** In a large repository, only the files that name something by the short form are read. */
 function longFormsOf(corpus: Corpus, term: string): Form[] {
   if (term.length < SHORTEST) return [];
-  const all = sourceFiles(corpus);
   const files =
-    all.length <= MOST_FILES_READ
-      ? all
-      : corpus
-          .inField(SYMBOLS_FIELD, term)
-          .units.toSorted()
-          .slice(0, MOST_FILES_READ / 5);
+    fewSourceFiles(corpus) ??
+    corpus
+      .inField(SYMBOLS_FIELD, term)
+      .units.toSorted()
+      .slice(0, MOST_FILES_READ / 5);
   const spellings = new Map<string, string[]>();
   for (const file of files) {
     for (const [long, word] of wordsDefinedIn(corpus, file)) {
