@@ -39,7 +39,7 @@ export async function damageIn(path: string): Promise<string | undefined> {
     const report = await withFile(path, (file) =>
       String(file.firstValueOf("select * from pragma_integrity_check")),
     );
-    return report === "ok" ? undefined : report.split("\n").find((line) => !line.startsWith("***"));
+    return report === "ok" ? undefined : report.replace(/^\*\*\*.*\n/, "").split("\n")[0];
   } catch (error) {
     if (!isDamage(error)) throw error;
     return messageOf(error);
