@@ -1,5 +1,5 @@
 import type { FileId } from "../../../model/files.js";
-import { OWN_RESULTS, type ShortLived } from "../../../model/remember.js";
+import { once, OWN_RESULTS, type ShortLived } from "../../../model/remember.js";
 import type { Search } from "../search.js";
 import type { SelectedFile } from "../selection.js";
 import { append } from "../../../model/lists.js";
@@ -35,9 +35,7 @@ export class Pool implements ShortLived {
   readonly candidates: Candidate[] = [];
   /** By place, and one more: the row of the file's first definition. */
   readonly firstRows = [0];
-  readonly #occurrences = new Map<string, Occurrences>();
   readonly #rowsByName = new Map<string, number[]>();
-  readonly #rowsUsing = new Map<string, number[]>();
   /** By place. */
   readonly #users: ReadonlyMap<string, readonly number[]>[] = [];
   readonly #places = new Map<FileId, number>();
@@ -76,22 +74,16 @@ export class Pool implements ShortLived {
   }
 
   /** Those whose code has the name. */
-  rowsUsing(name: string): readonly number[] {
-    let rows = this.#rowsUsing.get(name);
-    if (rows !== undefined) return rows;
-    this.#rowsUsing.set(name, (rows = []));
+  readonly rowsUsing = once((name: string): readonly number[] => {
+    const rows: number[] = [];
     for (let place = 0; place < this.#users.length; place++) {
       const parts = this.#users[place]!.get(name);
       if (parts) for (const part of parts) rows.push(this.firstRows[place]! + part);
     }
     return rows;
-  }
+  });
 
-  occurrencesOf(term: string): Occurrences {
-    let found = this.#occurrences.get(term);
-    if (found === undefined) this.#occurrences.set(term, (found = this.#read(term)));
-    return found;
-  }
+  readonly occurrencesOf = once((term: string): Occurrences => this.#read(term));
 
   #read(term: string): Occurrences {
     const counts = new Float32Array(this.candidates.length);
