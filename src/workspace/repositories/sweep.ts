@@ -10,6 +10,7 @@ import {
   findBranch,
   isWanted,
   wantIndex,
+  wantIndexOnce,
   type Branch,
 } from "./branches.js";
 import type { RepositoryContext } from "./context.js";
@@ -42,7 +43,7 @@ export async function runSweepJob(context: RepositoryContext, run: Run): Promise
 async function resumeIndexing(context: RepositoryContext, repositoryId: number): Promise<void> {
   const branches = await branchesOf(context.database, repositoryId);
   for (const branch of branches) {
-    if (deservesAnotherRun(context, branch)) await wantIndex(context, repositoryId, branch.name);
+    if (deservesAnotherRun(context, branch)) await wantIndexOnce(context, branch);
   }
   // The job may have used up its attempts on another branch.
   if (branches.some(isWanted)) {
@@ -51,7 +52,6 @@ async function resumeIndexing(context: RepositoryContext, repositoryId: number):
 }
 
 function deservesAnotherRun({ settings }: RepositoryContext, branch: Branch): boolean {
-  if (isWanted(branch)) return false;
   if (branch.error_code !== null) return !COMMIT_CODES.includes(branch.error_code);
   // After an upgrade, the default branch does not wait for a reader to find its snapshot outdated.
   return branch.name === DEFAULT_ROW && branch.built_by !== builderStamp(settings);
